@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from wellworn.model.base import Model, Time
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
 
@@ -37,6 +39,8 @@ class Proposal(Model):
     """The file's whole new text. The store keeps neither it, nor the diff, nor the body."""
     diff: str = ""
     """Of every file that it changes."""
+    links: dict[str, str] = Field(default_factory=dict)
+    """The symlinks that its commit adds, each with where it points. The store does not keep them."""
     branch: str
     base: str
     title: str

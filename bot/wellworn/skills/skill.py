@@ -16,7 +16,7 @@ MAX_DESCRIPTION = 1024
 MAX_COMPATIBILITY = 500
 MAX_FRONT_MATTER_DEPTH = 20
 MAX_FRONT_MATTER = 32 * 1024
-REGULAR_FILE = "100644"
+REGULAR_FILE, SYMLINK = "100644", "120000"
 ONE_TASK = "The steps that this repository follows to"
 NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 

@@ -29,7 +29,7 @@ def load(store: Store, pattern_id: str | None = None, *, place: str | None = Non
 
 
 def save(store: Store, proposal: Proposal, place: str = "") -> None:
-    document = proposal.model_dump_json(exclude={"content", "diff", "body"})
+    document = proposal.model_dump_json(exclude={"content", "diff", "links", "body"})
     row = {"repository": store.repository, "place": place, "number": proposal.number, "document": document}
     store.database.upsert(table, [row])
 

@@ -73,7 +73,8 @@ def record(workspace: Workspace, forge: Forge, pulls: Sequence[Pull], snapshot: 
     appends = [
         (proposal, _entry(workspace, forge, proposal, pull)) for proposal, pull in news if proposal.kind == "append"
     ]
-    ids = {*snapshot.entries(), *(i for proposal in (*known.values(), *dict(seen)) for i in proposal.patterns)}
+    every = (*known.values(), *(proposal for proposal, _ in seen))
+    ids = {*snapshot.entries(), *(pattern_id for proposal in every for pattern_id in proposal.patterns)}
     with store.write():
         for proposal, _ in seen:
             if proposal != known.get(proposal.number):
