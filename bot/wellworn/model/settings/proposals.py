@@ -1,12 +1,22 @@
+import re
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
+from pydantic_core import PydanticCustomError
 
+from wellworn.model.proposal import BRANCH_PREFIX
 from wellworn.model.settings.section import Section
 
 RepositoryName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]*/\.?[\w-][\w.-]*$", max_length=140)]
 Reviewer = Annotated[str, Field(pattern=r"^@?[A-Za-z0-9][\w-]*(/[\w.-]+)?$", max_length=140)]
 Prefix = Annotated[str, Field(pattern=r"^[^\x00-\x1f]*$", max_length=60)]
+
+
+def _starts_a_branch(prefix: str) -> str:
+    is_plain = all(re.fullmatch(r"\w[\w-]*(\.[\w-]+)*", part, re.ASCII) for part in f"{prefix}x".split("/"))
+    if not prefix or not is_plain or ".lock/" in prefix or prefix.startswith("refs/"):
+        raise PydanticCustomError("branch_prefix", "Expected the start of a branch's name, such as `docs/skills/`")
+    return prefix
 
 
 class ProposalSettings(Section):
@@ -24,10 +34,14 @@ class ProposalSettings(Section):
     """Whether to propose unasked in a repository that is a fork."""
     skill_repository: RepositoryName | None = None
     """`OWNER/NAME` of the repository that holds the skills, if it is not this one. It must be no more public."""
+    shared_with: tuple[RepositoryName, ...] = ()
+    """`OWNER/NAME` of each repository that may use this one as its `skill_repository`, and so read its skills."""
     skills_folder: str | None = None
     """Where new skills go. By default beside the existing ones, else where this repository's agents look."""
     pinned: tuple[str, ...] = ()
     """Skills that get no proposals: names, or globs of paths such as `plugins/**`."""
+    branch_prefix: Annotated[str, Field(max_length=60), AfterValidator(_starts_a_branch)] = BRANCH_PREFIX
+    """Starts the name of each new proposal's branch. Proposals under an earlier prefix are still followed."""
     title_prefix: Prefix = ""
     """Goes before each pull request's title, such as `docs(skills):`."""
     commit_prefix: Prefix | None = None
