@@ -15,7 +15,7 @@ def test_so_are_they_among_many_rows(database_url, workspace):
     rows = [{"repository": workspace.store.repository, "name": name, "value": f"{name}\0"} for name in "ab"]
     workspace.store.database.upsert(marks.table, rows)
     with workspace.store.read() as connection:
-        assert sorted(row.value for row in connection.execute(marks.table.select())) == ["a\ufffd", "b\ufffd"]
+        assert {row.value for row in connection.execute(marks.table.select())} >= {"a\ufffd", "b\ufffd"}
 
 
 def test_a_secret_in_a_reason_is_not_stored(workspace):

@@ -18,6 +18,8 @@ CALLERS_VARIABLES = frozenset(
         *("OBJECT_DIRECTORY", "ALTERNATE_OBJECT_DIRECTORIES", "EXTERNAL_DIFF", "DIFF_OPTS"),
     )
 )
+# A partial clone asks its remote for any object that it lacks. Git before 2.39.4 knows only the second variable.
+NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk")
 LAST_SECOND = 253402300799
 
@@ -57,6 +59,10 @@ class Git:
             cause = "Run wellworn inside one, or name one with -C." if "not a git repo" in str(error) else error
             raise InputError(f"{path.resolve()} is not a usable git repository. {cause}") from None
 
+    @property
+    def offline(self) -> "Git":
+        return Git(self.path, {**self.env, **NO_FETCHING})
+
     def argv(self, *args: str) -> list[str]:
         return ["git", "-C", str(self.path), "-c", "core.quotePath=false", "--literal-pathspecs", *args]
 
@@ -91,7 +97,7 @@ class Git:
     def find_commit(self, rev: str) -> str | None:
         if "\0" in rev:
             return None
-        found = self.maybe("rev-parse", "--verify", "--quiet", "--end-of-options", f"{rev}^{{commit}}")
+        found = self.offline.maybe("rev-parse", "--verify", "--quiet", "--end-of-options", f"{rev}^{{commit}}")
         return found if found and found.isalnum() else None
 
     def resolve(self, rev: str) -> str:
@@ -102,7 +108,7 @@ class Git:
         raise InputError(f"There is no revision '{rev}' in {self.path}.")
 
     def is_ancestor(self, older: str, newer: str) -> bool:
-        return self.maybe("merge-base", "--is-ancestor", older, newer) is not None
+        return self.offline.maybe("merge-base", "--is-ancestor", older, newer) is not None
 
     def is_shallow(self) -> bool:
         return self.text("rev-parse", "--is-shallow-repository") == "true"

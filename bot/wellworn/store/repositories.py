@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Column, Integer, String, Table, delete, insert, select, update
+from sqlalchemy import Column, Integer, String, Table, delete, insert, literal, select, update
 from sqlalchemy.exc import IntegrityError
 
 from wellworn.store.database import Database
-from wellworn.store.schema import metadata
+from wellworn.store.schema import metadata, whole_schema
+
+ACCESS_TABLES = ("tokens", "installed_repositories")
 
 table = Table(
     "repositories",
@@ -24,7 +26,8 @@ table = Table(
 class Repository:
     id: int
     key: str
-    """`remote:HOST/OWNER/NAME` or `path:FOLDER` for a clone, and `github:ID` for the App."""
+    """`remote:HOST/OWNER/NAME` or `path:FOLDER` for a clone, `gone:ID` once another has its folder, and
+    `github:ID` for the App."""
     name: str
     """`OWNER/NAME` where that is known."""
     path: str | None
@@ -57,6 +60,16 @@ def ensure(database: Database, key: str, name: str, path: str | None = None, anc
 def change(database: Database, repository: int, **values: str | None) -> None:
     with database.write() as connection:
         connection.execute(update(table).where(table.c.id == repository).values(values))
+
+
+def copy_data(database: Database, source: int, target: int) -> None:
+    """Gives a new repository all that is known of another, but none of the rights to it."""
+    with database.write() as connection:
+        for owned in whole_schema().sorted_tables:
+            if "repository" in owned.c and owned.name not in ACCESS_TABLES:
+                copied = [c for c in owned.c if c.name != "repository" and c is not owned.autoincrement_column]
+                rows = select(literal(target), *copied).where(owned.c.repository == source).order_by(*owned.primary_key)
+                connection.execute(insert(owned).from_select(["repository", *copied], rows))
 
 
 def remove(database: Database, repository: int) -> None:

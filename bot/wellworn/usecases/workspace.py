@@ -1,23 +1,19 @@
 """Everything that a use case needs of one repository."""
 
-import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from wellworn.encoding import well_formed
 from wellworn.errors import InputError
 from wellworn.model.base import now
 from wellworn.model.settings import Settings
+from wellworn.sources.clone_identity import REMOTE_URL as REMOTE_URL
 from wellworn.sources.git import Git
 from wellworn.sources.settings_file import read_settings
-from wellworn.store import repositories
 from wellworn.store.database import Database, Store
-
-REMOTE_URL = re.compile(r"(?:\w[\w+]*://)?(?:[^/]*@)?(?P<host>[\w.-]{2,})(?::\d+/|[:/])(?P<name>.+?)(?:\.git)?/?")
+from wellworn.usecases.clones import repository_of
 
 
 class Progress:
@@ -56,23 +52,7 @@ def open_workspace(path: Path, database: Database | None = None, progress: Progr
     """The workspace of the clone at this path, for the person who is running wellworn."""
     git = Git.open(path)
     settings = read_settings(git)
-    database = database or Database()
-    repository = _identify(git, database)
+    database, progress = database or Database(), progress or Progress()
+    repository = repository_of(git, database, progress.warn)
     actor = git.maybe("config", "--get", "user.name") or "local user"
-    return Workspace(Store(database, repository.id), repository.name, git, settings, actor, progress or Progress())
-
-
-def _identify(git: Git, database: Database) -> repositories.Repository:
-    """Clones of one remote share their data, and a clone keeps its data when its remote is added or renamed."""
-    folder = os.fsencode(git.common_dir()).decode(errors="backslashreplace")
-    url = git.remote_url() or ""
-    remote = None if url.startswith(("file:", ".")) else REMOTE_URL.fullmatch(url)
-    key = f"remote:{remote['host']}/{remote['name']}".lower() if remote else f"path:{folder}"
-    name = remote["name"] if remote else well_formed(git.path.name)
-    if known := repositories.find(database, key):
-        return known
-    for earlier in repositories.every(database):
-        if earlier.path == folder and (earlier.anchor is None or git.find_commit(earlier.anchor)):
-            repositories.change(database, earlier.id, key=key, name=name)
-            break
-    return repositories.ensure(database, key, name, folder, git.default_tip())
+    return Workspace(Store(database, repository.id), repository.name, git, settings, actor, progress)

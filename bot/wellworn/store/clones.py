@@ -1,0 +1,42 @@
+"""The clones that use each repository's data, and the remotes that the data has left."""
+
+from contextlib import suppress
+
+from pydantic import Field, ValidationError
+
+from wellworn.model.base import Model
+from wellworn.store import marks
+from wellworn.store.database import Database, Store
+from wellworn.store.repositories import Repository
+
+MARK = "clones"
+MOST_CLONES = 50
+"""CI may clone into a new folder for every run."""
+
+
+class Clone(Model):
+    folder: str
+    born: int | None = None
+    """When git made it, in nanoseconds."""
+    anchor: str | None = None
+    """A commit that it held."""
+    origin: str | None = None
+    """A hash of its remote's address."""
+
+
+class Users(Model):
+    clones: tuple[Clone, ...] = ()
+    former_keys: dict[str, str | None] = Field(default_factory=dict)
+    """Each with the first commit of the history that it named, if that is known."""
+
+
+def get(database: Database, repository: Repository) -> Users:
+    with suppress(ValidationError):
+        return Users.model_validate_json(marks.get(Store(database, repository.id), MARK) or "")
+    # The first release noted one clone, in the repository's own row.
+    return Users(clones=(Clone(folder=repository.path, anchor=repository.anchor),) if repository.path else ())
+
+
+def put(database: Database, repository: Repository, users: Users) -> None:
+    latest = users.but(clones=users.clones[-MOST_CLONES:])
+    marks.put(Store(database, repository.id), MARK, latest.model_dump_json(exclude_defaults=True))
