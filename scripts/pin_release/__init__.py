@@ -1,0 +1,1 @@
+"""Runs a release on inputs of our own, and keeps what it wrote for tests/released."""
