@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,8 @@ from wellworn.store.schema import REVISION
 
 URL_VARIABLE = "WELLWORN_DATABASE_URL"
 BUSY_SECONDS = 60
+ERASE_SECONDS = 5.0
+"""How long a deletion waits for readers. Other writers wait meanwhile."""
 MIGRATION_LOCK = 0x77656C6C
 
 
@@ -58,7 +60,9 @@ class Database:
         except (ArgumentError, ValueError) as error:
             raise InputError(f"{URL_VARIABLE} has an option that cannot be used: {error}") from None
         event.listen(self.engine, "before_cursor_execute", _with_storable_text, retval=True)
+        event.listen(self.engine, "after_cursor_execute", self._note_deletion)
         self._open = threading.local()
+        self._erasure_is_due = False
         self._migrate()
 
     @property
@@ -83,11 +87,18 @@ class Database:
             if self.is_sqlite:
                 # Taking the write lock first makes a second writer wait, where a later upgrade would fail.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            self._open.connection = connection
+            self._open.connection, self._open.erases = connection, False
             try:
                 yield connection
             finally:
                 self._open.connection = None
+        if self._open.erases or self._erasure_is_due:
+            self._empty_log(0 if self._erasure_is_due else ERASE_SECONDS)
+
+    def erase(self) -> None:
+        """Clears overwritten text from SQLite's files once the transaction ends. Deleted rows need no such call."""
+        with self.write():
+            self._open.erases = True
 
     def upsert(self, table: Table, rows: Sequence[Mapping[str, Any]], *, overwrite: bool = True) -> None:
         """Inserts rows. One whose primary key is taken replaces the stored one, or is dropped."""
@@ -106,6 +117,21 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+        self._empty_log(0)  # A process that a reader kept from it may have ended since.
+
+    def _note_deletion(self, _connection: object, cursor: Any, statement: str, *_rest: object) -> None:
+        if statement.startswith("DELETE") and cursor.rowcount:
+            self._open.erases = True
+
+    def _empty_log(self, seconds: float) -> None:
+        """`secure_delete` blanks a row only in its page's newest copy. Older ones are in the log and the main file."""
+        if not self.is_sqlite:
+            return
+        self._erasure_is_due = True
+        address = f"{Path(self.url.database or '').as_uri()}?mode=rw"
+        # What was written is committed, so a failure here must not fail the work. The next write tries again.
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, timeout=seconds, uri=True)) as connection:
+            self._erasure_is_due = bool(connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

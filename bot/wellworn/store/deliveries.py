@@ -3,12 +3,32 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from sqlalchemy import Boolean, Column, Float, Index, Integer, String, Table, Text, delete, func, insert, select
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ColumnElement,
+    Float,
+    Index,
+    Integer,
+    String,
+    Table,
+    Text,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from wellworn.model.delivery import Delivery, Outcome, Uses
+from wellworn.recall.query import UNNAMED
+from wellworn.store import usage
 from wellworn.store.cases import batches
 from wellworn.store.database import Store
 from wellworn.store.schema import UtcTime, metadata, repository_column
+
+PRUNED = ""
+"""The request of a row that says no more than that a session was shown a pattern."""
 
 table = Table(
     "deliveries",
@@ -51,7 +71,7 @@ def add(store: Store, deliveries: Sequence[Delivery]) -> None:
 
 def load(store: Store, pattern: str | None = None, since: datetime | None = None) -> list[Delivery]:
     """Oldest first. Misses are among them unless a pattern is named."""
-    query = select(table).where(table.c.repository == store.repository).order_by(table.c.time, table.c.id)
+    query = select(table).where(_whole(store)).order_by(table.c.time, table.c.id)
     if pattern:
         query = query.where(table.c.pattern == pattern)
     if since:
@@ -74,7 +94,7 @@ def shown(store: Store) -> dict[str, set[str]]:
 
 def given_to(store: Store, actor: str, since: datetime) -> list[Delivery]:
     """The patterns that one actor was given, in any session. Oldest first."""
-    query = select(table).where(table.c.repository == store.repository, table.c.actor == actor, table.c.time >= since)
+    query = select(table).where(_whole(store), table.c.actor == actor, table.c.time >= since)
     with store.read() as connection:
         rows = connection.execute(query.where(table.c.pattern.is_not(None)).order_by(table.c.time, table.c.id))
         return [Delivery.model_validate(dict(row)) for row in rows.mappings()]
@@ -82,7 +102,7 @@ def given_to(store: Store, actor: str, since: datetime) -> list[Delivery]:
 
 def uses(store: Store, patterns: Collection[str], since: datetime) -> dict[str, Uses]:
     summary = select(table.c.pattern, func.count(), func.min(table.c.time), func.max(table.c.time))
-    query = summary.where(table.c.repository == store.repository, table.c.time >= since).group_by(table.c.pattern)
+    query = summary.where(_whole(store), table.c.time >= since).group_by(table.c.pattern)
     with store.read() as connection:
         return {
             pattern: Uses(times, first, last)
@@ -93,9 +113,31 @@ def uses(store: Store, patterns: Collection[str], since: datetime) -> dict[str, 
 
 def requests(store: Store) -> tuple[int, int]:
     """How many requests got a pattern, and how many there were."""
-    query = select(func.count(table.c.request.distinct())).where(table.c.repository == store.repository)
+    query = select(func.count(table.c.request.distinct())).where(_whole(store))
     with store.read() as connection:
-        return connection.scalar(query.where(table.c.pattern.is_not(None))) or 0, connection.scalar(query) or 0
+        answered, asked = connection.scalar(query.where(table.c.pattern.is_not(None))), connection.scalar(query)
+    pruned = usage.total(store)
+    return (answered or 0) + pruned.answered, (asked or 0) + pruned.requests
+
+
+def prune(store: Store, before: datetime) -> int:
+    """Deletes older deliveries, and returns how many. Their counts stay, and so does who was shown what.
+
+    The last request for each pattern stays too, without its task, because it tells which text agents last got.
+    """
+    old = _whole(store) & (table.c.time < before)
+    with store.write() as connection:
+        rows = connection.execute(select(table).where(old).order_by(table.c.time, table.c.id)).mappings()
+        found = [Delivery.model_validate(dict(row)) for row in rows]
+        last = set({one.pattern: one.request for one in found if one.pattern}.values())
+        gone = [one for one in found if one.request not in last]
+        for batch in batches({one.request for one in gone}):
+            connection.execute(delete(table).where(old, table.c.request.in_(batch)))
+        if connection.execute(update(table).where(old, table.c.task != "").values(task="")).rowcount:
+            store.database.erase()
+        usage.add(store, gone)
+        _keep_shown(store, gone)
+    return len(gone)
 
 
 def save_outcomes(store: Store, saved: Sequence[Outcome]) -> None:
@@ -133,3 +175,17 @@ def remove(store: Store, *, sessions: Collection[str] = (), actors: Collection[s
             for column, values in ((source.c.session, sessions), (source.c.actor, actors)):
                 for batch in batches(values):
                     connection.execute(ours.where(column.in_(batch)))
+
+
+def _whole(store: Store) -> ColumnElement[bool]:
+    return (table.c.repository == store.repository) & (table.c.request != PRUNED)
+
+
+def _keep_shown(store: Store, gone: Sequence[Delivery]) -> None:
+    """A transcript can be read in at any later time, and its session must be no witness then either."""
+    query = select(table.c.session, table.c.pattern).where(table.c.repository == store.repository)
+    with store.read() as connection:
+        noted = {tuple(row) for row in connection.execute(query.where(table.c.request == PRUNED))}
+    named = (one for one in gone if one.pattern and one.session and not one.session.startswith(UNNAMED))
+    new = {(one.session, one.pattern): one for one in named if (one.session, one.pattern) not in noted}
+    add(store, [one.but(request=PRUNED, task="", tokens=0, agent=None, revision=None) for one in new.values()])

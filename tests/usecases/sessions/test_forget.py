@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from tests.support.command import Wellworn
@@ -7,6 +9,7 @@ from wellworn.errors import InputError
 from wellworn.model.status import Status
 from wellworn.store import cases, patterns, receipts
 from wellworn.store.schema import whole_schema
+from wellworn.usecases.patterns.backtest import backtest, last_backtest
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.sessions.forget import allow_again, forget
 from wellworn.usecases.sessions.ingest import ingest, ingested_cases
@@ -90,3 +93,20 @@ def test_the_command_says_what_it_forgot_and_refuses_an_unknown_name(repo, sessi
     cases_of(*sessions)
     assert Wellworn(repo.path).text("forget", "s0") == "Forgot 1 case.\n"
     assert "no case or session 's0'" in Wellworn(repo.path).refusal("forget", "s0")
+
+
+def test_a_backtest_leaves_out_forgotten_commits_and_an_earlier_one_is_dropped(tmp_path, workspace_at):
+    workspace = workspace_at(exporters_repo(tmp_path / "exporters", count=12).path)
+    detect(workspace)
+    before = backtest(workspace)
+    forget(workspace, "dev-1", actor=True)
+    assert last_backtest(workspace) is None
+    after = backtest(workspace)
+    assert after.mined + after.asked == before.mined + before.asked - 4
+
+
+def test_forgotten_text_is_in_none_of_the_stores_files_while_it_is_open(own_home, workspace, sessions, cases_of):
+    cases_of(*sessions)
+    detect(workspace)
+    forget(workspace, "s5")
+    assert subprocess.run(["grep", "-rqa", "zebra", own_home / "store"]).returncode == 1

@@ -24,6 +24,8 @@ class UpkeepSettings(Section):
     """How long `consolidate` keeps any other that is no live pattern's evidence."""
     keep_failures_days: int = Field(730, ge=1, le=36_500)
     """How long it keeps a failure that is rare and was costly."""
+    keep_deliveries_days: int = Field(180, ge=30, le=36_500)
+    """How long it keeps what agents asked recall for. The counts stay, and which session was shown which pattern."""
     canary_share: float = Field(1.0, gt=0, le=1)
     """The share of sessions that recall gives a newly merged pattern to. At 1, every session gets it at once."""
     canary_days: int = Field(14, ge=0, le=36_500)

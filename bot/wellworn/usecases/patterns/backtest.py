@@ -9,9 +9,9 @@ from wellworn.model.case import Case
 from wellworn.model.pattern import Fingerprint, Pattern
 from wellworn.model.status import Status
 from wellworn.recall.precedent import precedents_of
-from wellworn.sources.history import read_history
 from wellworn.store import marks
 from wellworn.usecases.embed import embed
+from wellworn.usecases.patterns.history import history_cases
 from wellworn.usecases.patterns.mine import find_patterns, successes
 from wellworn.usecases.patterns.precedents import ready_to_vote
 from wellworn.usecases.workspace import Workspace
@@ -46,13 +46,13 @@ class Backtest(Model):
 def backtest(workspace: Workspace, rev: str = "HEAD") -> Backtest:
     git, settings = workspace.git, workspace.settings.mining
     commit = git.resolve(rev)
-    history = read_history(git, commit, settings.max_changes)
+    history = history_cases(workspace, commit)
     if len(history) < FEWEST_CHANGES:
         raise InputError(f"A backtest needs {FEWEST_CHANGES} changes or more, and this history has {len(history)}.")
     later = history[: int(len(history) * LATER_SHARE)]
     split = history[len(later)].id
     # Read again, because what came later must not leak in as a rename or a revert.
-    older = read_history(git, split, settings.max_changes)[: len(history) - len(later)]
+    older = history_cases(workspace, split)[: len(history) - len(later)]
     found = [p for p in identify(find_patterns(workspace, older, split), []) if p.status is Status.DETECTED]
     rows = _predict(workspace, successes(older, settings), later, found)
 

@@ -13,11 +13,11 @@ from wellworn.model.base import Model, digest
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED, UNPROPOSED, Status
-from wellworn.sources.history import read_history
-from wellworn.store import cases, forgotten, marks, patterns
+from wellworn.store import cases, marks, patterns
 from wellworn.store.database import Store
 from wellworn.usecases.agents.feedback import shown_to
 from wellworn.usecases.patterns.approve import approved_steps, with_approved
+from wellworn.usecases.patterns.history import history_cases
 from wellworn.usecases.patterns.mine import find_patterns, smallest_cluster, successes
 from wellworn.usecases.patterns.precedents import save_precedents
 from wellworn.usecases.proposals.entries import refresh_entries
@@ -110,7 +110,7 @@ def _inputs(workspace: Workspace, commit: str, shown: Mapping[str, set[str]]) ->
 def _mine_and_store(workspace: Workspace, commit: str, shown: Mapping[str, set[str]]) -> Run:
     store, settings = workspace.store, workspace.settings.mining
     with workspace.progress.stage("Reading history"):
-        history = forgotten.without(store, read_history(workspace.git, commit, settings.max_changes))
+        history = history_cases(workspace, commit)
     update_rewards(workspace, history)
     cases_mark = marks.get(store, cases.CHANGED)
     mined = gather(history, cases.load(store, history=False), shown)

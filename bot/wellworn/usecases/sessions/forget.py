@@ -11,7 +11,7 @@ from wellworn.model.case import Case
 from wellworn.model.status import Status
 from wellworn.safety.redact import pseudonym
 from wellworn.store import cases, deliveries, forgotten, marks, patterns, proofs, receipts, transcripts, vectors
-from wellworn.usecases.patterns import precedents
+from wellworn.usecases.patterns import backtest, precedents
 from wellworn.usecases.workspace import Workspace
 
 REVIEWED = (Status.PROPOSED, Status.MERGED)
@@ -105,6 +105,8 @@ def _remove(workspace: Workspace, chosen: Collection[Case]) -> list[Affected]:
     vectors.clear(store)
     proofs.clear(store)
     marks.put(store, precedents.MARK, "")
+    if any(case.origin in ("history", "pull_request") for case in chosen):
+        marks.put(store, backtest.LAST_BACKTEST, "")
     for pattern in patterns.load(store):
         if (left := without_cases(pattern, ids)) == pattern:
             continue
@@ -127,5 +129,6 @@ def _proved_again(workspace: Workspace, affected: list[Affected]) -> list[Affect
 
     if workspace.clone and marks.get(workspace.store, LAST_RUN):
         detect(workspace)
+        workspace.store.database.erase()  # It has written over patterns that quoted the cases.
     statuses = {pattern.id: pattern.status for pattern in patterns.load(workspace.store)}
     return [Affected(a.pattern, a.title, a.before, statuses.get(a.pattern), a.needs_review) for a in affected]

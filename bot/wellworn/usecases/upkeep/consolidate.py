@@ -1,12 +1,13 @@
-"""Weighs each merged pattern against what has happened since, merges duplicates, and prunes old cases."""
+"""Weighs each merged pattern against what has happened since, merges duplicates, and prunes what is old."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Literal
 
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
-from wellworn.store import cases, forgotten, patterns, receipts, upkeep_notes
+from wellworn.store import cases, deliveries, forgotten, patterns, receipts, upkeep_notes
 from wellworn.upkeep.canary import clearly_worse, split_outcomes
 from wellworn.upkeep.decay import MOST_CHANCES, missed_chances, share_kept
 from wellworn.upkeep.findings import staleness
@@ -37,6 +38,8 @@ class Consolidation:
     changes: tuple[Change, ...]
     """In the order made. Each has left a receipt."""
     pruned: int
+    """Cases."""
+    pruned_deliveries: int = 0
 
 
 def consolidate(workspace: Workspace) -> Consolidation:
@@ -59,7 +62,9 @@ def consolidate(workspace: Workspace) -> Consolidation:
         old = prunable(known, evidence_of(patterns.load(store)) | latest, workspace.settings.upkeep, workspace.clock())
         forgotten.add(store, "case", (case.id for case in old))  # Or the next ingest would bring them back.
         cases.remove(store, [case.id for case in old])
-    return Consolidation(tuple(changes), len(old))
+        kept_for = timedelta(days=workspace.settings.upkeep.keep_deliveries_days)
+        pruned_deliveries = deliveries.prune(store, workspace.clock() - kept_for)
+    return Consolidation(tuple(changes), len(old), pruned_deliveries)
 
 
 def _resume_revised(workspace: Workspace, pattern: Pattern, _: Experience, __: Tree | None) -> Iterator[Change]:

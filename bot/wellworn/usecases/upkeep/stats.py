@@ -12,14 +12,15 @@ from wellworn.model.case import Case
 from wellworn.model.delivery import Delivery
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Receipt, Status
+from wellworn.model.usage import Usage
 from wellworn.skills.tokens import count_tokens
-from wellworn.store import cases, deliveries, patterns, proposals, receipts
+from wellworn.store import cases, deliveries, patterns, proposals, receipts, usage
 from wellworn.upkeep.canary import split_outcomes
-from wellworn.upkeep.figures import PatternFigures, Stats, calibration, count_proposals, count_recall
+from wellworn.upkeep.figures import PatternFigures, RecallFigures, Stats, calibration, count_proposals, count_recall
 from wellworn.upkeep.gaps import OFTEN_FAILING, Gap, Occasion, find_gaps
 from wellworn.upkeep.mistakes import mistakes
 from wellworn.upkeep.period import start_of
-from wellworn.upkeep.rates import difference
+from wellworn.upkeep.rates import difference, rate
 from wellworn.usecases.embed import embed
 from wellworn.usecases.proposals.entries import read_skills, refresh_entries
 from wellworn.usecases.upkeep.chances import Experience, experience_of
@@ -37,7 +38,9 @@ def stats(workspace: Workspace, period: str | None = None) -> Stats:
     start = since or LONG_AGO
     stored, known = patterns.load(store), cases.load(store)
     given, feedback = deliveries.load(store, since=since), deliveries.load_outcomes(store, since=since)
-    used = {one.pattern for one in given} | {outcome.pattern for outcome in feedback}
+    pruned = usage.total(store, start)
+    counted = Usage.of(given) + pruned
+    used = set(counted.times) | {outcome.pattern for outcome in feedback}
     in_use = [pattern for pattern in stored if pattern.path or pattern.id in used]
     experience = experience_of(workspace, in_use, known)
     counts = Counter(pattern.status for pattern in stored)
@@ -48,9 +51,9 @@ def stats(workspace: Workspace, period: str | None = None) -> Stats:
         until=now,
         statuses={status.value: counts[status] for status in Status if counts[status]},
         proposals=count_proposals(proposals.load(store), start),
-        recall=count_recall(given),
+        recall=_with_pruned(count_recall(given), pruned),
         entry_tokens=sum(count_tokens(pattern.markdown) for pattern in stored if pattern.path),
-        patterns=tuple(_figures(pattern, experience[pattern.id], given, start) for pattern in in_use),
+        patterns=tuple(_figures(pattern, experience[pattern.id], counted, start) for pattern in in_use),
         calibration=calibration(feedback),
         mistakes=mistakes([case for case in known if case.origin in ("session", "file")], start),
         gaps=_gaps(workspace, recent, given, [pattern for pattern in in_use if pattern.path], experience),
@@ -73,12 +76,17 @@ def log(workspace: Workspace, pattern_id: str | None = None, since: str | None =
     return [receipt for receipt in found if receipt.when >= start]
 
 
-def _figures(pattern: Pattern, seen: Experience, given: Sequence[Delivery], since: datetime) -> PatternFigures:
+def _with_pruned(kept: RecallFigures, pruned: Usage) -> RecallFigures:
+    answered, requests = kept.hits.count + pruned.answered, kept.hits.of + pruned.requests
+    return RecallFigures(rate(number < answered for number in range(requests)), kept.tokens + pruned.tokens.total())
+
+
+def _figures(pattern: Pattern, seen: Experience, counted: Usage, since: datetime) -> PatternFigures:
     recent = [chance for chance in seen.chances if chance.time >= since]
     with_it, without = split_outcomes(recent, seen.feedback, seen.given_to, since)
-    tokens = [one.tokens for one in given if one.pattern == pattern.id]
+    times, tokens = counted.times[pattern.id], counted.tokens[pattern.id]
     gain = difference(with_it, without)
-    return PatternFigures(pattern.id, pattern.title, pattern.status, len(tokens), sum(tokens), with_it, without, gain)
+    return PatternFigures(pattern.id, pattern.title, pattern.status, times, tokens, with_it, without, gain)
 
 
 def _gaps(
