@@ -1,6 +1,6 @@
 """`wellworn doctor`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,7 +10,11 @@ if TYPE_CHECKING:
     from wellworn.usecases.doctor import Finding
 
 
-def doctor_command(context: typer.Context, as_json: Json = False) -> None:
+def doctor_command(
+    context: typer.Context,
+    repair: Annotated[bool, typer.Option("--repair", help="Move damaged rows out of the store, into a file.")] = False,
+    as_json: Json = False,
+) -> None:
     """Check git, the repository, its settings, the store, the model, the GitHub token and the skills.
 
     Says how to mend what is wrong. Exits with 1 on a fault, and with 0 if there are only warnings.
@@ -19,7 +23,7 @@ def doctor_command(context: typer.Context, as_json: Json = False) -> None:
     """
     from wellworn.usecases.doctor import examine
 
-    findings = examine(repository_path(context))
+    findings = examine(repository_path(context), repair=repair)
     emit(findings, as_json, _describe)
     if any(finding.state == "fault" for finding in findings):
         raise typer.Exit(1)

@@ -95,6 +95,12 @@ def main() -> None:
         _fail(f"{error.strerror or error}{place}")
     except MemoryError:
         _fail("There is not enough memory.")
+    except Exception:
+        from wellworn.usecases.damage import damage_in_store
+
+        if damage := damage_in_store():
+            _fail(str(damage))
+        raise
 
 
 def _fail(message: str, exit_code: int = 1) -> NoReturn:

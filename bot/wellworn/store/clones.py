@@ -1,11 +1,10 @@
 """The clones that use each repository's data, and the remotes that the data has left."""
 
-from contextlib import suppress
-
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from wellworn.model.base import Model
 from wellworn.store import marks
+from wellworn.store.damage import read_cache
 from wellworn.store.database import Database, Store
 from wellworn.store.repositories import Repository
 
@@ -31,8 +30,8 @@ class Users(Model):
 
 
 def get(database: Database, repository: Repository) -> Users:
-    with suppress(ValidationError):
-        return Users.model_validate_json(marks.get(Store(database, repository.id), MARK) or "")
+    if users := read_cache(marks.get(Store(database, repository.id), MARK), Users.model_validate_json):
+        return users
     # The first release noted one clone, in the repository's own row.
     return Users(clones=(Clone(folder=repository.path, anchor=repository.anchor),) if repository.path else ())
 

@@ -115,6 +115,12 @@ class Database:
             else:
                 connection.execute(insert.on_conflict_do_nothing(index_elements=keys), rows)
 
+    def file_fault(self) -> str | None:
+        """The first thing that SQLite finds wrong with its file."""
+        with self.read() as connection:
+            said = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() if self.is_sqlite else "ok"
+        return None if said == "ok" else " ".join(str(said).split())
+
     def close(self) -> None:
         self.engine.dispose()
         self._empty_log(0)  # A process that a reader kept from it may have ended since.
@@ -140,7 +146,20 @@ class Database:
         except IntegrityError:
             raise
         except DatabaseError as error:
+            if "Could not decode" in str(error.orig):
+                self._refuse_damage()
             raise StoreError(f"Cannot use the store at {self.place}: {str(error.orig).strip()}") from error
+        except (ValueError, TypeError):
+            self._refuse_damage()
+            raise
+
+    def _refuse_damage(self) -> None:
+        """Rows are parsed inside `read` and `write`, so this one place can name the row that a parser stopped at."""
+        from wellworn.store import damage
+
+        with suppress(DatabaseError):
+            if found := damage.find(self):
+                raise damage.error_for(self, found) from None
 
     def _migrate(self) -> None:
         with self.read() as connection:

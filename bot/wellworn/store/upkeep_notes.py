@@ -2,7 +2,10 @@
 
 from wellworn.model.base import LONG_AGO, Model, Time
 from wellworn.store import marks
+from wellworn.store.damage import read_mark
 from wellworn.store.database import Store
+
+MARK = "upkeep of "
 
 
 class Note(Model):
@@ -19,11 +22,11 @@ class Note(Model):
 
 
 def get(store: Store, pattern_id: str) -> Note:
-    return Note.model_validate_json(marks.get(store, f"upkeep of {pattern_id}") or "{}")
+    return read_mark(store, MARK + pattern_id, Note.model_validate_json) or Note()
 
 
 def change(store: Store, pattern_id: str, **fields: object) -> None:
     with store.write():
         note = get(store, pattern_id)
         if (changed := note.but(**fields)) != note:
-            marks.put(store, f"upkeep of {pattern_id}", changed.model_dump_json(exclude_defaults=True))
+            marks.put(store, MARK + pattern_id, changed.model_dump_json(exclude_defaults=True))

@@ -10,6 +10,7 @@ from wellworn.model.base import LONG_AGO, Model
 from wellworn.model.delivery import Delivery
 from wellworn.model.usage import Usage
 from wellworn.store import marks
+from wellworn.store.damage import read_mark
 from wellworn.store.database import Store
 
 MARK = "pruned deliveries"
@@ -33,4 +34,4 @@ def total(store: Store, since: datetime = LONG_AGO) -> Usage:
 
 
 def _days(store: Store) -> dict[date, Usage]:
-    return Days.model_validate_json(marks.get(store, MARK) or "{}").days
+    return (read_mark(store, MARK, Days.model_validate_json) or Days()).days

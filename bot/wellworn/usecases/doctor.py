@@ -18,7 +18,9 @@ from wellworn.model.settings import SETTINGS_PATH
 from wellworn.skills.skill import specification_faults
 from wellworn.sources.git import Git
 from wellworn.sources.settings_file import read_settings
+from wellworn.store.damage import REPAIR, listed
 from wellworn.store.database import URL_VARIABLE, Database
+from wellworn.usecases import damage
 from wellworn.usecases.proposals.entries import read_skills
 from wellworn.usecases.workspace import open_workspace
 from wellworn.wording import counted
@@ -37,7 +39,7 @@ class Finding(Model):
     advice: str | None = None
 
 
-def examine(path: Path) -> list[Finding]:
+def examine(path: Path, *, repair: bool = False) -> list[Finding]:
     """One finding for each check. A check that rests on a failed one is left out."""
     findings: list[Finding] = []
 
@@ -54,7 +56,7 @@ def examine(path: Path) -> list[Finding]:
     if has_clone:
         passes("history", lambda: _history(Git.open(path)))
     has_settings = has_clone and passes("settings", lambda: _settings(Git.open(path)), "Correct the file.")
-    has_store = passes("store", _store, f"Mend that, or name another store in {URL_VARIABLE}.")
+    has_store = passes("store", lambda: _store(repair), f"Mend that, or name another store in {URL_VARIABLE}.")
     passes("model", _model)
     if has_clone:
         passes("token", lambda: _token(Git.open(path)), "Give a token that can write contents and pull requests.")
@@ -93,11 +95,21 @@ def _settings(git: Git) -> Answer:
     return "ok", f"{SETTINGS_PATH} sets {', '.join(names)}" if names else "the defaults", None
 
 
-def _store() -> Answer:
+def _store(repair: bool) -> Answer:
     database = Database()
     try:
         with database.write():
             pass  # Taking the write lock shows a store that is read-only or stuck.
+        if fault := database.file_fault():
+            advice = (
+                f"Restore it from a backup, or copy what is left with `.recover` in sqlite3 and set {URL_VARIABLE}."
+            )
+            return "fault", f"The file {database.url.database} is damaged: {fault}", advice
+        if repair and (saved := damage.repair(database)):
+            advice = "Run `wellworn ingest`, `detect` and `sync` to rebuild them. Delete the file when you are done."
+            return "warning", f"Damaged rows were moved to {saved}.", advice
+        if found := damage.damaged_rows(database):
+            return "fault", "\n".join([f"{counted(len(found), 'damaged row')}:", *listed(found)]), REPAIR
     finally:
         database.close()
     return "ok", str(database.url.database) if database.is_sqlite else database.place, None

@@ -10,6 +10,7 @@ from wellworn.model.pattern import Fingerprint, Pattern
 from wellworn.model.status import Status
 from wellworn.recall.precedent import precedents_of
 from wellworn.store import marks
+from wellworn.store.damage import read_mark
 from wellworn.usecases.embed import embed
 from wellworn.usecases.patterns.history import history_cases
 from wellworn.usecases.patterns.mine import find_patterns, successes
@@ -80,8 +81,7 @@ def backtest(workspace: Workspace, rev: str = "HEAD") -> Backtest:
 
 
 def last_backtest(workspace: Workspace) -> Backtest | None:
-    kept = marks.get(workspace.store, LAST_BACKTEST)
-    return Backtest.model_validate_json(kept) if kept else None
+    return read_mark(workspace.store, LAST_BACKTEST, Backtest.model_validate_json)
 
 
 def _predict(

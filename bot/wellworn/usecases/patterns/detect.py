@@ -14,6 +14,7 @@ from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED, UNPROPOSED, Status
 from wellworn.store import cases, marks, patterns
+from wellworn.store.damage import read_cache
 from wellworn.store.database import Store
 from wellworn.usecases.agents.feedback import shown_to
 from wellworn.usecases.patterns.approve import approved_steps, with_approved
@@ -72,7 +73,7 @@ def detect(workspace: Workspace, rev: str = "HEAD") -> Detection:
     store, commit = workspace.store, workspace.git.resolve(rev)
     refresh_entries(workspace)
     shown = shown_to(workspace)
-    run = Run.model_validate_json(marks.get(store, LAST_RUN) or "{}")
+    run = read_cache(marks.get(store, LAST_RUN), Run.model_validate_json) or Run()
     if run.inputs != _inputs(workspace, commit, shown):
         run = _mine_and_store(workspace, commit, shown)
     quarantine_conflicts(workspace)

@@ -22,6 +22,7 @@ from wellworn.model.settings.mining import MiningSettings
 from wellworn.sources.revision import revision_at
 from wellworn.store import proofs
 from wellworn.store.cases import digests
+from wellworn.store.damage import read_cache
 from wellworn.usecases.embed import embed
 from wellworn.usecases.patterns.cluster import cut_kept_tree
 from wellworn.usecases.workspace import Workspace
@@ -79,10 +80,12 @@ def _proved_once(
         return digest(context, *witnesses, length=24)
 
     by_key, kept = {key_of(cluster): cluster for cluster in clusters}, proofs.load(workspace.store)
-    new, added = [key for key in by_key if key not in kept], {}
+    proved = {key: read_cache(kept.get(key), Pattern.model_validate_json) for key in by_key}
+    new, added = [key for key in by_key if not proved[key] and kept.get(key) != ""], {}
     with workspace.progress.stage("Proving", len(new)) as advance:
         for key, pattern in zip(new, miner.patterns([by_key[key] for key in new]), strict=True):
             added[key] = pattern.model_dump_json(exclude_defaults=True) if pattern else ""
+            proved[key] = read_cache(added[key], Pattern.model_validate_json)  # Just as a later run will have it.
             advance(1)
     proofs.update(workspace.store, added, kept.keys() - by_key.keys())
-    yield from (Pattern.model_validate_json(proved) for key in by_key if (proved := added.get(key) or kept.get(key)))
+    yield from filter(None, proved.values())

@@ -7,6 +7,7 @@ from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.recall.precedent import Precedent, Precedents, precedents_of
 from wellworn.store import marks
+from wellworn.store.damage import read_mark
 from wellworn.usecases.embed import embed
 from wellworn.usecases.workspace import Workspace
 
@@ -22,8 +23,8 @@ def save_precedents(workspace: Workspace, cases: Iterable[Case], patterns: Seque
 
 
 def load_precedents(workspace: Workspace, patterns: Iterable[Pattern]) -> Precedents:
-    kept = marks.get(workspace.store, MARK)
-    return ready_to_vote(workspace, Kept.model_validate_json(kept).precedents if kept else [], patterns)
+    kept = read_mark(workspace.store, MARK, Kept.model_validate_json)
+    return ready_to_vote(workspace, kept.precedents if kept else [], patterns)
 
 
 def ready_to_vote(workspace: Workspace, precedents: Sequence[Precedent], patterns: Iterable[Pattern]) -> Precedents:

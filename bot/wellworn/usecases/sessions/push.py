@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 import httpx
+from pydantic import TypeAdapter
 
 from wellworn.errors import InputError, WellwornError
 from wellworn.model.base import digest
 from wellworn.safety.redact import redact_case
 from wellworn.sources.casefile import case_to_json
 from wellworn.store import cases, marks
+from wellworn.store.damage import read_mark
 from wellworn.usecases.workspace import Workspace
 
 TOKEN_VARIABLE = "WELLWORN_TOKEN"
@@ -21,6 +23,7 @@ BATCH_BYTES = 2 * 1024 * 1024
 BATCH_CASES = 500
 MAX_CASE_BYTES = 24 * 1024 * 1024
 TIMEOUT_SECONDS = 120
+MARK = "pushed "
 EVERYTHING = "all"
 
 
@@ -68,8 +71,8 @@ class Pushed:
 
 def push(workspace: Workspace, team: Team, *, resend: bool = False, dry_run: bool = False) -> Pushed:
     """Each batch is noted once the App has it, so a push that is cut off carries on where it stopped."""
-    mark = f"pushed {digest(team.url)}"
-    sent: dict[str, str] = json.loads(marks.get(workspace.store, mark) or "{}")
+    mark = MARK + digest(team.url)
+    sent = read_mark(workspace.store, mark, read_sent) or {}
     new = {}
     for case in cases.load(workspace.store, history=False):
         text = json.dumps(case_to_json(redact_case(case).but(actor=None)))
@@ -84,6 +87,11 @@ def push(workspace: Workspace, team: Team, *, resend: bool = False, dry_run: boo
         sent |= {case_id: digest(text) for case_id, text in batch.items()}
         marks.put(workspace.store, mark, json.dumps(sent))
     return Pushed(list(new), repository, actor)
+
+
+def read_sent(kept: str) -> dict[str, str]:
+    """A hash of each case as it was sent, by its id."""
+    return TypeAdapter(dict[str, str]).validate_json(kept)
 
 
 def forget_on_server(team: Team, case_or_session: str) -> int:
