@@ -68,3 +68,20 @@ def test_any_text_is_settings_or_a_message_that_names_the_file(text):
         assert isinstance(parse_settings(text.encode()), Settings)
     except SettingsError as error:
         assert str(error).startswith(".github/wellworn.yml")
+
+
+@pytest.mark.parametrize("nothing", ["", "null", "# none yet"])
+def test_a_key_with_no_value_has_its_default(nothing):
+    sections = Settings().model_dump()
+    text = "".join(f"{name}:\n" + "".join(f"  {key}: {nothing}\n" for key in keys) for name, keys in sections.items())
+    assert parse_settings(text.encode()) == Settings()
+
+
+def test_an_empty_list_item_is_left_out():
+    assert parse_settings(b"mining:\n  exclude:\n    - vendor\n    - # docs\n").mining.exclude == ("vendor",)
+
+
+@pytest.mark.parametrize("content", [b"proposals:\n  title_prefx:\n", b"proposal:\n"])
+def test_a_misspelt_key_is_refused_though_it_has_no_value(content):
+    with pytest.raises(SettingsError, match="Did you mean"):
+        parse_settings(content)

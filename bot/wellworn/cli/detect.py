@@ -66,6 +66,7 @@ def with_options(workspace: "Workspace", options: dict[str, str | float | None])
 
 def describe(detection: "Detection") -> str:
     from wellworn.cli.patterns import table
+    from wellworn.model.status import Status
     from wellworn.wording import counted
 
     read = counted(detection.cases, "case") + (
@@ -73,8 +74,10 @@ def describe(detection: "Detection") -> str:
     )
     aside = [f"Also found, but {p.status}: {p.title} ({p.id})" for p in detection.set_aside]
     if detection.patterns:
-        first = detection.patterns[0].id
-        hint = f"Next: `wellworn show {first}`, then `wellworn propose {first} --dry-run`."
+        if first := next((pattern.id for pattern in detection.patterns if pattern.status is Status.DETECTED), None):
+            hint = f"Next: `wellworn show {first}`, then `wellworn propose {first} --dry-run`."
+        else:
+            hint = f"Nothing is left to propose. `wellworn show {detection.patterns[0].id}` gives the steps."
         found = f"{counted(len(detection.patterns), 'pattern')} in {read}:"
         return "\n\n".join(filter(None, [found, table(detection.patterns), "\n".join(aside), hint]))
     lines = [f"No {'new ' * bool(aside)}pattern in {read}.", *aside]

@@ -40,10 +40,17 @@ def parse_settings(content: bytes | None) -> Settings:
     if not isinstance(values, dict):
         raise SettingsError(f"{SETTINGS_PATH}, line 1: expected sections such as `mining:` and `proposals:`.")
     try:
-        # A section whose keys are all commented out reads as null.
-        return Settings.model_validate({key: {} if value is None else value for key, value in values.items()})
+        return Settings.model_validate(_without_blanks(values, (), _known_keys(Settings, ())))
     except ValidationError as error:
         raise SettingsError(_explain(error.errors()[0], lines)) from None
+
+
+def _without_blanks(value: object, place: tuple[str, ...], known: list[tuple[str, ...]]) -> object:
+    """A key or an item with no value, perhaps commented out, is not given. An unknown key stays, to be refused."""
+    if isinstance(value, dict):
+        given = {key: item for key, item in value.items() if item is not None or (*place, key) not in known}
+        return {key: _without_blanks(item, (*place, key), known) for key, item in given.items()}
+    return [item for item in value if item is not None] if isinstance(value, list) else value
 
 
 def _load(content: bytes) -> tuple[object, dict[tuple[str, ...], int]]:
