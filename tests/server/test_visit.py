@@ -19,6 +19,7 @@ from wellworn.store.database import Store
 from wellworn.usecases.app.visit import CONSOLIDATED
 
 SKILL_REPOSITORY = {SETTINGS_PATH: "proposals:\n  skill_repository: acme/skills\n"}
+SHARED = {SETTINGS_PATH: "proposals:\n  shared_with: [acme/project]\n"}
 
 
 def store_of(app, repository):
@@ -199,6 +200,7 @@ def test_the_clone_holds_no_token_and_survives_damage_and_a_new_default_branch(g
 
 def test_a_skill_repository_takes_the_proposal_and_its_closing_there_is_a_rejection(github, project, sources, app):
     skills = github.add_repository("acme/skills", sources[0])
+    skills.push("trunk", SHARED)
     project.push("trunk", SKILL_REPOSITORY)
     app.deliver(github.install(project, skills))
     (proposal,) = github.proposals(skills)
@@ -216,6 +218,7 @@ def test_evidence_stays_out_of_a_more_public_or_foreign_skill_repository(
     github, project, sources, app, visibility, installation, reason
 ):
     skills = github.add_repository("acme/skills", sources[0], visibility=visibility)
+    skills.push("trunk", SHARED)
     project.push("trunk", SKILL_REPOSITORY)
     app.deliver(github.install(skills, installation=installation))
     github.requests.clear()

@@ -33,6 +33,13 @@ class Endpoints:
             raise Refusal(404, f"{login} is not a user")
         return {"permission": "write" if login in call.repository.writers else "read", "user": account(login)}
 
+    @route("GET", REPO + "/contents/(?P<path>.+)", "contents")
+    def get_content(self, call, path):
+        text = call.repository.read(path, call.query.get("ref", call.repository.default_branch))
+        if text is None:
+            raise Refusal(404, "Not Found")
+        return {"type": "file", "encoding": "base64", "content": base64.encodebytes(text.encode()).decode()}
+
     # Git data
 
     @route("GET", REPO + "/git/ref/heads/(?P<branch>.+)", "contents")

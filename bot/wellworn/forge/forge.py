@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from wellworn.errors import ProposeError
+from wellworn.forge.answers import RepositoryInfo
 from wellworn.forge.api import Api
 from wellworn.forge.branches import Branches
 from wellworn.forge.git_data import DEFAULT_SIGNER, GitDataBranches
@@ -20,19 +21,25 @@ class Forge:
     """Where the skills live and proposals are opened: the source itself, or its skill repository."""
     branches: Branches
 
+    @property
+    def is_elsewhere(self) -> bool:
+        return self.github.info.id != self.source.info.id
+
     def refuse_leak(self) -> None:
         """Evidence never goes to a more public repository than its own."""
         source, target = self.source.info, self.github.info
-        if AUDIENCES.index(target.audience) > AUDIENCES.index(source.audience):
-            reason = f"it is {target.audience}"
-        elif source.private and source.owner.lower() != target.owner.lower():
-            reason = "it has another owner"
-        else:
-            return
-        raise ProposeError(
-            f"Will not propose to {target.full_name}: {reason}, and {source.full_name}, where the evidence is from, "
-            f"is {source.audience}. Change `proposals.skill_repository`."
-        )
+        if reason := why_leak(source, target):
+            raise ProposeError(
+                f"Will not propose to {target.full_name}: {reason}, and {source.full_name}, where the evidence is "
+                f"from, is {source.audience}. Change `proposals.skill_repository`."
+            )
+
+
+def why_leak(source: RepositoryInfo, target: RepositoryInfo) -> str | None:
+    """Why the target must not get what is the source's."""
+    if AUDIENCES.index(target.audience) > AUDIENCES.index(source.audience):
+        return f"it is {target.audience}"
+    return "it has another owner" if source.private and source.owner.lower() != target.owner.lower() else None
 
 
 def api_forge(api: Api, name: str, settings: ProposalSettings, signer: str = DEFAULT_SIGNER) -> Forge:

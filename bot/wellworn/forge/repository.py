@@ -61,6 +61,12 @@ class GitHubRepository:
         blobs = {name: parse(Blob, self.call("GET", f"git/blobs/{name}")) for name in dict.fromkeys(names)}
         return {name: base64.b64decode(blob.content) for name, blob in blobs.items()}
 
+    def read(self, path: str) -> bytes | None:
+        """A small file on the default branch."""
+        answer = self.api.find(self.path(f"contents/{path}"))
+        is_file = isinstance(answer, dict) and answer.get("type") == "file"
+        return base64.b64decode(parse(Blob, answer).content) if is_file else None
+
     def pulls_since(self, since: datetime | None) -> tuple[list[Pull], datetime | None]:
         """Pull requests from proposals' branches, open or not, changed since then; and the time of the last change."""
         found, newest = {}, None
@@ -161,3 +167,14 @@ class GitHubRepository:
                 yield folder + item.path, TreeEntry(item.mode, item.sha)
             elif too_large:
                 yield from self._walk(item.sha, f"{folder}{item.path}/")
+
+
+def find_by_id(api: Api, repository: int) -> RepositoryInfo | None:
+    """None if the token cannot see it."""
+    try:
+        answer = api.find(f"/repositories/{repository}")
+    except GitHubError as error:
+        if error.status not in (403, 451):
+            raise
+        return None
+    return parse(RepositoryInfo, answer) if answer else None

@@ -31,6 +31,8 @@ members = Table(
     Column("capped", Boolean, nullable=False, default=False),
     Column("skill_repository", BigInteger, index=True),
 )
+NOT_INSTALLED = 0
+"""Stands for a skill repository that is not in the installation. No repository has this id."""
 _NAMED = select(members, repositories.table.c.name).join(repositories.table).order_by(members.c.id)
 
 
@@ -60,7 +62,7 @@ class Installed(Model):
     capped: bool
     """Whether a proposal waits for room under the installation's cap."""
     skill_repository: int | None
-    """GitHub's id of the other repository that takes its proposals."""
+    """GitHub's id of the other repository that takes its proposals, or `NOT_INSTALLED`."""
 
 
 def every(database: Database) -> list[Installation]:

@@ -1,8 +1,9 @@
 """Small notes of how far work has got, so that it is not done twice."""
 
 import uuid
+from collections.abc import Collection
 
-from sqlalchemy import Column, String, Table, Text, select
+from sqlalchemy import Column, String, Table, Text, delete, or_, select
 
 from wellworn.store.database import Store
 from wellworn.store.schema import metadata, repository_column
@@ -25,6 +26,18 @@ def get(store: Store, name: str) -> str | None:
 
 def put(store: Store, name: str, value: str) -> None:
     store.database.upsert(table, [{"repository": store.repository, "name": name, "value": value}])
+
+
+def names(store: Store, *starts: str) -> list[str]:
+    """Of the marks whose name starts in one of these ways."""
+    wanted = or_(*(table.c.name.startswith(start, autoescape=True) for start in starts))
+    with store.read() as connection:
+        return list(connection.scalars(select(table.c.name).where(table.c.repository == store.repository, wanted)))
+
+
+def remove(store: Store, unwanted: Collection[str]) -> None:
+    with store.write() as connection:
+        connection.execute(delete(table).where(table.c.repository == store.repository, table.c.name.in_(unwanted)))
 
 
 def touch(store: Store, name: str) -> None:

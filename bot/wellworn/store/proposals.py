@@ -1,9 +1,10 @@
 """The proposals on GitHub, as they were last seen. `sync` can rebuild them all."""
 
-from sqlalchemy import Column, Integer, String, Table, Text, select
+from sqlalchemy import Column, Integer, String, Table, Text, delete, select
 
 from wellworn.model.base import LONG_AGO
 from wellworn.model.proposal import Proposal
+from wellworn.store import marks
 from wellworn.store.database import Store
 from wellworn.store.schema import metadata, repository_column
 
@@ -32,6 +33,24 @@ def save(store: Store, proposal: Proposal, place: str = "") -> None:
     document = proposal.model_dump_json(exclude={"content", "diff", "links", "body"})
     row = {"repository": store.repository, "place": place, "number": proposal.number, "document": document}
     store.database.upsert(table, [row])
+
+
+def clear(store: Store) -> None:
+    """Only which rejections were undone is kept, since GitHub cannot tell that again."""
+    with store.write() as connection:
+        for proposal in load(store):
+            if proposal.restored:
+                marks.put(store, _restored_mark(proposal), "yes")
+        connection.execute(delete(table).where(table.c.repository == store.repository))
+
+
+def was_restored(store: Store, proposal: Proposal) -> bool:
+    """Before the proposals were cleared."""
+    return proposal.state == "rejected" and bool(marks.get(store, _restored_mark(proposal)))
+
+
+def _restored_mark(proposal: Proposal) -> str:
+    return f"restored {proposal.patterns[0]} {proposal.number} {proposal.closed_at}"
 
 
 def mark_restored(store: Store, pattern_id: str) -> None:

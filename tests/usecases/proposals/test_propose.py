@@ -2,12 +2,18 @@ import httpx
 import pytest
 
 from tests.support.github import READ
-from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, drifted
-from wellworn.errors import ProposeError
+from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, drifted, proved
+from wellworn.errors import InputError, ProposeError
 from wellworn.forge.errors import AccessError, UnavailableError
 from wellworn.forge.marker import GENERATED_BY
+from wellworn.model.settings import SETTINGS_PATH
 from wellworn.skills.entry import append_entry
+from wellworn.usecases.agents.borrow import borrowed
+from wellworn.usecases.patterns.explain import list_patterns
+from wellworn.usecases.proposals.ignore import restore
 from wellworn.usecases.proposals.propose import propose
+
+SHARED = "proposals:\n  shared_with: [acme/app]\n"
 
 
 class Crash(BaseException):
@@ -186,7 +192,56 @@ class TestSkillRepository:
     @pytest.fixture
     def shelf(self, team):
         team.configure(skill_repository="acme/skills")
-        return team.github.add_repository("acme/skills", team.repo.path)
+        hosted = team.github.add_repository("acme/skills", team.repo.path)
+        hosted.push("trunk", {SETTINGS_PATH: SHARED})
+        return hosted
+
+    def test_without_its_consent_the_error_gives_the_line_to_add(self, team, shelf):
+        shelf.push("trunk", {SETTINGS_PATH: None})
+        for attempt in (team.sync, team.propose, team.due):
+            with pytest.raises(InputError, match=r"branch of acme/skills.*\n\nproposals:\n  shared_with: \[acme/app]"):
+                attempt()
+        assert team.github.writes() == []
+
+    def test_its_pins_hold_for_a_named_skill_and_in_a_dry_run(self, team, shelf):
+        shelf.push("trunk", {SETTINGS_PATH: SHARED + "  pinned: [exporters]\n"})
+        for dry_run in (False, True):
+            with pytest.raises(ProposeError, match="pinned"):
+                team.propose(target_skill="exporters", dry_run=dry_run)
+
+    @pytest.mark.parametrize("loss", ["unlisted", "out of the token's reach", "setting removed"])
+    def test_a_persons_edit_goes_with_access_and_the_pattern_is_not_rejected(self, team, shelf, loss):
+        shelf.merge(team.propose().number)
+        shelf.push("trunk", {SKILL: shelf.read(SKILL).replace("Change", "Quietly change")})
+        team.sync()
+        if loss == "setting removed":
+            team.configure()
+        else:
+            shelf.push("trunk", {SETTINGS_PATH: None})
+            for access in team.github.tokens.values() if loss != "unlisted" else ():
+                access.repositories = {team.hosted.id}
+            with pytest.raises((InputError, AccessError)):
+                team.sync()
+        [pattern] = list_patterns(team.workspace)
+        assert (pattern.status, pattern.path, pattern.steps) == ("candidate", None, team.pattern.steps)
+        assert "Quietly" not in pattern.markdown
+
+    def test_a_rejection_and_its_undoing_outlast_a_loss_of_access(self, team, shelf):
+        other = team.add(proved("Cut a release", ["VERSION", "NEWS.rst"]))
+        for pattern in (team.pattern, other):
+            shelf.close(team.propose(pattern).number)
+        team.sync()
+        restore(team.workspace, other.id)
+        for name in (None, "acme/skills"):
+            team.configure(skill_repository=name)
+            team.sync()
+            assert (team.status(), team.status(other)) == ("ignored", "detected")
+
+    def test_its_entries_are_not_lent_to_the_owners_other_clones(self, team, shelf, repo, workspace_at):
+        shelf.merge(team.propose().number)
+        team.sync()
+        repo.git("remote", "add", "origin", f"{team.github.site}/acme/other")
+        assert borrowed(workspace_at(repo.path), team=True) == []
 
     def test_the_proposal_goes_there_and_its_merge_comes_back(self, team, shelf):
         proposal = team.propose()

@@ -33,7 +33,8 @@ class ProposalSettings(Section):
     forks: bool = False
     """Whether to propose unasked in a repository that is a fork."""
     skill_repository: RepositoryName | None = None
-    """`OWNER/NAME` of the repository that holds the skills, if it is not this one. It must be no more public."""
+    """`OWNER/NAME` of the repository that holds the skills, if it is not this one. That one must be no more
+    public, and must name this one in its `shared_with`."""
     shared_with: tuple[RepositoryName, ...] = ()
     """`OWNER/NAME` of each repository that may use this one as its `skill_repository`, and so read its skills."""
     skills_folder: str | None = None
@@ -50,3 +51,6 @@ class ProposalSettings(Section):
     """Whether commits carry a `Signed-off-by` line."""
     reviewers: tuple[Reviewer, ...] = Field((), max_length=15)
     """Who is asked to review: logins, or teams as `ORG/TEAM`."""
+
+    def shares_with(self, name: str) -> bool:
+        return name.lower() in (listed.lower() for listed in self.shared_with)

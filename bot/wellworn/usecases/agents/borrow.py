@@ -8,6 +8,7 @@ from wellworn.skills.entry import find_entries
 from wellworn.sources.shelf import read_shelf
 from wellworn.store import patterns, repositories
 from wellworn.store.database import Store
+from wellworn.usecases.proposals.copies import holds_copies
 from wellworn.usecases.workspace import Workspace
 
 
@@ -51,6 +52,8 @@ def _of_the_team(workspace: Workspace) -> list[Sourced]:
         Sourced(pattern.but(scope="team"), other.name)
         for other in known.values()
         if other.key.rpartition("/")[0] == ours.key.rpartition("/")[0]
+        # What a skill repository shared with one repository is not that one's to lend.
+        and not holds_copies(Store(database, other.id))
         for pattern in patterns.load(Store(database, other.id), [Status.MERGED])
         if pattern.scope != "agent"
     ]

@@ -16,6 +16,7 @@ from wellworn.store import installations, repositories, runs, tokens
 from wellworn.store.database import Store
 from wellworn.store.installations import Installation, Installed
 from wellworn.usecases.app.context import AppContext
+from wellworn.usecases.app.sharing import check_grants, whose_terms_may_differ
 
 VISIT_AT_LEAST_EVERY = timedelta(days=1)
 MOST_OPEN_PULLS_COUNTED = 1000
@@ -45,12 +46,15 @@ def refresh_installation(context: AppContext, installation: int) -> Iterator[Job
             installations.mark_changed(database, installation)
             return
         access = app.access(installation)
+        before = installations.repositories_of(database, installation)
         missing = _refresh_repositories(context, installation, access)
+    check_grants(database, installations.repositories_of(database, installation), missing)
     members = [member for member in installations.repositories_of(database, installation) if member.id not in missing]
     last_runs = runs.find(database, [job_for(member).subject for member in members])
     has_room = sum(member.open_proposals for member in members) < context.max_open_proposals
+    unsettled = whose_terms_may_differ(before, members)
     for member in members:
-        if _is_due(member, last_runs[job_for(member).subject], has_room, now()):
+        if member.id in unsettled or _is_due(member, last_runs[job_for(member).subject], has_room, now()):
             yield job_for(member)
     if missing:
         with context.within_rate_limit(installation):

@@ -15,10 +15,13 @@ from wellworn.safety.screen import screen
 from wellworn.skills.markdown import code, fenced, link, plain
 from wellworn.store import cases, proposals
 from wellworn.usecases.patterns.detect import Detection
+from wellworn.usecases.proposals.copies import quotes_copies
 from wellworn.usecases.proposals.pacing import Paced
+from wellworn.usecases.upkeep.gates import merged_patterns
 from wellworn.usecases.workspace import Workspace
 
 MOST_SHOWN = 5
+LEFT_OUT = "A note is left out here, since it quotes the skill repository."
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,13 @@ class Outcome:
 
     @classmethod
     def of(cls, workspace: Workspace, forge: Forge, detection: Detection, paced: Paced, warnings: list[str]) -> Self:
-        # A skill repository may be more private than this one, and a reason may quote its entries.
-        may_quote = forge.github is forge.source
+        # A check run outlasts any access to a skill repository, so it quotes none.
+        may_quote = not forge.is_elsewhere
+        opened = [proposal for proposal in proposals.load(workspace.store) if proposal.state == "open"]
+        if not may_quote:
+            quotes = quotes_copies(workspace.store, [pattern.id for pattern in merged_patterns(workspace)])
+            warnings = [LEFT_OUT if quotes(warning) else warning for warning in warnings]
+            opened = [proposal.but(title=f"Pull request {proposal.number}") for proposal in opened]
         quarantined = [pattern for pattern in detection.set_aside if pattern.status is Status.QUARANTINED]
         reasons = [
             *((p, paced.refused[p.id] if may_quote else "") for p in detection.patterns if p.id in paced.refused),
@@ -44,7 +52,7 @@ class Outcome:
         return cls(
             waiting=paced.waiting,
             detection=detection,
-            open=[proposal for proposal in proposals.load(workspace.store) if proposal.state == "open"],
+            open=opened,
             nearly=[_nearly(workspace, pattern, reason) for pattern, reason in reasons[:MOST_SHOWN]],
             warnings=list(dict.fromkeys(warnings)),
         )

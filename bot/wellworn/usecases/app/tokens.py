@@ -12,6 +12,8 @@ from wellworn.model.settings import Settings
 from wellworn.store import installations, marks, tokens
 from wellworn.store.database import Database, Store
 from wellworn.store.tokens import Grant
+from wellworn.usecases.app.sharing import check_grant
+from wellworn.usecases.proposals.copies import keep_only
 from wellworn.usecases.workspace import Workspace
 
 PREFIX = "wellworn_"
@@ -79,6 +81,9 @@ def workspace_for(database: Database, grant: Grant) -> Workspace:
     """It has no clone, so its settings are those that the App last read from the default branch."""
     store = Store(database, grant.repository)
     settings = Settings.model_validate_json(marks.get(store, SETTINGS_MARK) or "{}")
+    keep_only(store, settings.proposals.skill_repository)
+    if member := installations.with_store_id(database, grant.repository):
+        check_grant(database, member)
     return Workspace(store, grant.name, settings=settings, actor=grant.actor)
 
 

@@ -13,19 +13,22 @@ from wellworn.forge.repository import GitHubRepository
 from wellworn.model.base import now
 from wellworn.model.job import Job
 from wellworn.model.settings import SETTINGS_PATH
+from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.sources.clones import Remote
 from wellworn.sources.git import Git
 from wellworn.sources.settings_file import SettingsError, parse_settings
 from wellworn.store import installations, marks
 from wellworn.store.database import Store
-from wellworn.store.installations import Installed
+from wellworn.store.installations import NOT_INSTALLED, Installed
 from wellworn.usecases.app.context import AppContext
 from wellworn.usecases.app.installations import job_for
 from wellworn.usecases.app.merges import store_merges
 from wellworn.usecases.app.proposals import count_open, propose_within_cap
+from wellworn.usecases.app.sharing import drop_unlisted
 from wellworn.usecases.app.summary import Outcome, summarise
 from wellworn.usecases.app.tokens import remember_settings
 from wellworn.usecases.patterns.detect import detect
+from wellworn.usecases.proposals.copies import drop_copies
 from wellworn.usecases.proposals.sync import sync
 from wellworn.usecases.rules import core_rules
 from wellworn.usecases.upkeep.consolidate import consolidate
@@ -64,7 +67,7 @@ def visit(context: AppContext, job: Job) -> Iterator[Job]:
         context.sweep_clones()  # It was uninstalled meanwhile, and the store took no more of its data.
         return
     # A proposal that is closed in a skill repository is news for the repository that it came from.
-    if (visited := installations.find_repository(database, job.id)) and not visited.skill_repository:
+    if (visited := installations.find_repository(database, job.id)) and visited.skill_repository is None:
         yield from map(job_for, installations.proposing_to(database, job.id))
 
 
@@ -74,6 +77,8 @@ def _visit(context: AppContext, member: Installed) -> None:
     if github.info.id != member.id:
         raise AccessError(f"{member.name} is now another repository's name.")
     if github.info.archived:
+        # It gets no more visits, so it would never learn that its skill repository had stopped sharing.
+        drop_copies(Store(context.database, member.repository))
         installations.change_repository(context.database, member.id, open_proposals=0, capped=False)
         return
     url = context.app.clone_url(github.info.full_name)
@@ -96,8 +101,15 @@ def _visit(context: AppContext, member: Installed) -> None:
 
 
 def _work(context: AppContext, member: Installed, github: GitHubRepository, git: Git) -> Outcome:
-    settings, notes = parse_settings(git.read("HEAD", SETTINGS_PATH)), Notes()
-    store = Store(context.database, member.repository)
+    store, notes = Store(context.database, member.repository), Notes()
+    try:
+        settings = parse_settings(git.read("HEAD", SETTINGS_PATH))
+    except SettingsError:
+        # Broken settings name no skill repository, and share with nobody.
+        drop_copies(store)
+        drop_unlisted(context.database, member, ProposalSettings())
+        raise
+    drop_unlisted(context.database, member, settings.proposals)
     workspace = Workspace(store, github.info.full_name, git, settings, progress=notes)
     forge = _forge(context, member, workspace, github)
     # Agents that ask over HTTP are answered from the store, with no clone.
@@ -121,6 +133,8 @@ def _forge(context: AppContext, member: Installed, workspace: Workspace, github:
     if name and name.lower() != workspace.name.lower():
         skills = installations.named(context.database, name)
         if skills is None or skills.installation != member.installation:
+            drop_copies(workspace.store)
+            installations.change_repository(context.database, member.id, skill_repository=NOT_INSTALLED)
             raise SettingsError(
                 f"{SETTINGS_PATH}: `proposals.skill_repository` is {name}, which is not in this installation of the "
                 "App. Check the name, or add that repository to the installation."

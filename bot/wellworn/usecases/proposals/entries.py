@@ -3,8 +3,6 @@
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from pydantic import TypeAdapter
-
 from wellworn.model.base import Model
 from wellworn.model.proposal import Subject
 from wellworn.model.status import Status
@@ -15,6 +13,7 @@ from wellworn.sources.git import Git
 from wellworn.sources.skill_files import PastEntry, past_entries, read_snapshot
 from wellworn.store import marks, patterns, proposals
 from wellworn.store.database import Store
+from wellworn.usecases.proposals.copies import ENTRIES, keep_only, keep_snapshot, kept_snapshot, withheld_from, without
 from wellworn.usecases.proposals.identity import recognise, take_text
 from wellworn.usecases.workspace import Workspace
 
@@ -39,9 +38,9 @@ def read_skills(workspace: Workspace) -> list[SkillFile]:
 
 def known_snapshot(workspace: Workspace) -> Snapshot | None:
     """The newest skills that this machine has seen. A skill repository's are those of the last `sync`."""
-    if name := workspace.settings.proposals.skill_repository:
-        kept = marks.get(workspace.store, f"skills of {name.lower()}")
-        return TypeAdapter(Snapshot).validate_json(kept) if kept else None
+    keep_only(workspace.store, name := workspace.settings.proposals.skill_repository)
+    if name:
+        return kept_snapshot(workspace.store, name)
     git, seen = workspace.clone, _seen(workspace)
     if git is None or not (tip := _tip(git, seen)):
         return None
@@ -51,6 +50,7 @@ def known_snapshot(workspace: Workspace) -> Snapshot | None:
 
 def refresh_entries(workspace: Workspace) -> None:
     """Marks entries as merged, takes people's edits, and treats a deleted entry as rejected. Needs no network."""
+    keep_only(workspace.store, workspace.settings.proposals.skill_repository)
     git, seen = workspace.clone, _seen(workspace)
     if git is None or workspace.settings.proposals.skill_repository or not (tip := _tip(git, seen)):
         return
@@ -60,9 +60,10 @@ def refresh_entries(workspace: Workspace) -> None:
 
 def apply_snapshot(workspace: Workspace, snapshot: Snapshot, *, from_github: bool = True) -> None:
     """Makes the store agree with these skills, which must be the default branch's newest."""
-    store, seen = workspace.store, _seen(workspace)
-    branch = snapshot.branch if from_github else seen.branch
-    if (snapshot.commit, branch) == (seen.commit, seen.branch):
+    store, seen, withheld = workspace.store, _seen(workspace), withheld_from(workspace.store)
+    snapshot, branch = without(snapshot, withheld), snapshot.branch if from_github else seen.branch
+    present = snapshot.entries()
+    if (snapshot.commit, branch, set(present)) == (seen.commit, seen.branch, set(seen.entries)):
         return
     elsewhere, git = workspace.settings.proposals.skill_repository, workspace.clone
     past: dict[str, PastEntry] = {}
@@ -70,18 +71,17 @@ def apply_snapshot(workspace: Workspace, snapshot: Snapshot, *, from_github: boo
     if git and not elsewhere and git.find_commit(snapshot.commit):
         since = seen.commit if seen.commit and git.is_ancestor(seen.commit, snapshot.commit) else None
         past, time = past_entries(git, snapshot.commit, since), git.commit_time(snapshot.commit)
-    present = snapshot.entries()
     with store.write():
         if _seen(workspace) != seen:
             return  # Another process has just done this.
         for skill, entry in present.values():
             merged_at = past[entry.id].added_at if entry.id in past else workspace.clock()
             _note_present(store, entry, skill.path, merged_at, {*present, *past})
-        _note_deleted(store, {*seen.entries, *past} - set(present), past, {*present, *past})
+        _note_deleted(store, {*seen.entries, *past} - set(present) - withheld, past, {*present, *past})
         now_seen = Seen(commit=snapshot.commit, time=time, entries=tuple(present), branch=branch)
         marks.put(store, _mark(workspace), now_seen.model_dump_json())
         if elsewhere:
-            marks.put(store, f"skills of {elsewhere.lower()}", TypeAdapter(Snapshot).dump_json(snapshot).decode())
+            keep_snapshot(store, elsewhere, snapshot)
 
 
 def note_removed(store: Store, pattern_id: str) -> None:
@@ -134,7 +134,7 @@ def _is_stale(git: Git, tip: str, seen: Seen) -> bool:
 
 
 def _mark(workspace: Workspace) -> str:
-    return f"entries in {(workspace.settings.proposals.skill_repository or '.').lower()}"
+    return ENTRIES + (workspace.settings.proposals.skill_repository or ".").lower()
 
 
 def _seen(workspace: Workspace) -> Seen:

@@ -31,6 +31,12 @@ def recognise(
     return patterns.change(store, subject.id, lineage=with_self(known.lineage, subject.fingerprint))
 
 
+def start_over(store: Store, pattern: Pattern, *, who: str, why: str) -> None:
+    """Makes it a candidate, for `detect` to prove again. No move does that, since no person undid its review."""
+    patterns.remove(store, [pattern.id])
+    patterns.add(store, pattern.but(status=Status.CANDIDATE, lacks=why), who=who, why=why)
+
+
 def closest(candidates: Collection[Pattern], fingerprint: Fingerprint) -> Pattern | None:
     same = [pattern for pattern in candidates if pattern.overlap(fingerprint) >= SAME_PATTERN_SHARE]
     return max(same, key=lambda pattern: pattern.overlap(fingerprint), default=None)

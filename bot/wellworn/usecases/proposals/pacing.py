@@ -12,9 +12,11 @@ from wellworn.model.proposal import Proposal
 from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.model.status import Status
 from wellworn.store import patterns, proposals
+from wellworn.usecases.proposals.copies import grant_of, withheld_from
 from wellworn.usecases.proposals.planning import Destination, Plan, plan_append
 from wellworn.usecases.proposals.propose import destination_of, offline_destination
 from wellworn.usecases.proposals.publishing import publish
+from wellworn.usecases.proposals.sharing import with_pins
 from wellworn.usecases.proposals.sync import in_step
 from wellworn.usecases.workspace import Workspace
 
@@ -34,7 +36,7 @@ def propose_due(
     """Syncs, then opens what the pace allows, and no more than `limit`. A dry run plans the next one only."""
     paced = Paced()
     if dry_run:
-        paced.waiting = why_wait(proposals.load(workspace.store), workspace.settings.proposals, workspace.clock()) or ""
+        paced.waiting = _why_wait_in(workspace) or ""
         plan = None if paced.waiting else next(_plans(workspace, offline_destination(workspace), paced), None)
         paced.opened += [plan.proposal] if plan else []
         return paced
@@ -61,6 +63,13 @@ def why_not_now(workspace: Workspace, forge: Forge) -> str | None:
         return "the repository is archived"
     if source.fork and not settings.forks:
         return "the repository is a fork, and `proposals.forks` is off"
+    return _why_wait_in(workspace)
+
+
+def _why_wait_in(workspace: Workspace) -> str | None:
+    settings, grant = workspace.settings.proposals, grant_of(workspace.store)
+    if grant and not grant.enabled and settings.skill_repository:
+        return f"`proposals.enabled` is off in {settings.skill_repository}"
     return why_wait(proposals.load(workspace.store), settings, workspace.clock())
 
 
@@ -90,8 +99,10 @@ def _plans(workspace: Workspace, destination: Destination, paced: Paced) -> Iter
         if earlier := next((p for p in known if p.kind == "append" and not p.restored and p.is_about(pattern)), None):
             paced.refused[pattern.id] = f"It was proposed in {earlier.url}. `wellworn propose {pattern.id}` asks again."
             continue
+        if pattern.id in withheld_from(workspace.store):
+            continue  # It has an entry already, which this repository may not read.
         try:
-            yield plan_append(workspace, pattern, destination, None, introduce=not known)
+            yield plan_append(with_pins(workspace), pattern, destination, None, introduce=not known)
         except ProposeError as error:
             paced.refused[pattern.id] = str(error)
     paced.waiting = "no other pattern is ready" if paced.opened else "no pattern is ready"

@@ -14,6 +14,7 @@ from wellworn.usecases.proposals.entries import known_snapshot, refresh_entries
 from wellworn.usecases.proposals.identity import closest
 from wellworn.usecases.proposals.planning import Destination, plan_append, plan_change
 from wellworn.usecases.proposals.publishing import as_it_stands, publish
+from wellworn.usecases.proposals.sharing import with_pins
 from wellworn.usecases.proposals.sync import InStep, in_step, known_proposals
 from wellworn.usecases.workspace import Workspace
 
@@ -32,7 +33,7 @@ def propose(
     asked = patterns.get(workspace.store, pattern_id)
     if dry_run:
         destination = offline_destination(workspace)
-        return plan_append(workspace, _now(workspace, asked), destination, target_skill).proposal
+        return plan_append(with_pins(workspace), _now(workspace, asked), destination, target_skill).proposal
     with in_step(workspace, forge) as step:
         pattern = _now(workspace, asked)
         pending = [p for p in known_proposals(workspace, step.forge) if p.state == "open" and p.kind == "append"]
@@ -40,7 +41,8 @@ def propose(
             return as_it_stands(workspace, step.forge, own[0])
         if alike := [proposal for proposal in pending if proposal.is_about(pattern)]:
             raise ProposeError(f"Pattern {pattern.id} is much the same as the one under review in {alike[0].url}")
-        return publish(workspace, step, plan_append(workspace, pattern, destination_of(step), target_skill))
+        plan = plan_append(with_pins(workspace), pattern, destination_of(step), target_skill)
+        return publish(workspace, step, plan)
 
 
 def propose_change(
@@ -60,9 +62,10 @@ def propose_change(
     if not changed:
         raise ProposeError("There is no entry to change.")
     if dry_run:
-        return plan_change(workspace, kind, changed, why, offline_destination(workspace)).proposal
+        destination = offline_destination(workspace)
+        return plan_change(with_pins(workspace), kind, changed, why, destination).proposal
     with in_step(workspace, forge) as step:
-        plan = plan_change(workspace, kind, changed, why, destination_of(step))
+        plan = plan_change(with_pins(workspace), kind, changed, why, destination_of(step))
         for other in known_proposals(workspace, step.forge):
             shared = set(other.patterns) & set(plan.proposal.patterns)
             if shared and other.state == "open" and other.branch != plan.proposal.branch:

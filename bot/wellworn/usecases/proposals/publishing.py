@@ -8,9 +8,13 @@ from wellworn.forge.branches import is_sealed
 from wellworn.forge.errors import BranchMovedError, GitHubError
 from wellworn.forge.forge import Forge
 from wellworn.model.proposal import Proposal
+from wellworn.skills.skill import SYMLINK
+from wellworn.skills.target import refuse_unwritable
 from wellworn.store import patterns, receipts
+from wellworn.usecases.proposals.copies import withheld_from
 from wellworn.usecases.proposals.planning import Plan
 from wellworn.usecases.proposals.reading import LIST_LAG, proposed_files
+from wellworn.usecases.proposals.sharing import with_pins
 from wellworn.usecases.proposals.sync import InStep, known_proposals, record, tend
 from wellworn.usecases.proposals.tending import finish_opening
 from wellworn.usecases.workspace import Workspace
@@ -20,6 +24,11 @@ def publish(workspace: Workspace, step: InStep, plan: Plan) -> Proposal:
     forge, planned = step.forge, plan.proposal
     if forge.github.info.archived:
         raise ProposeError(f"{forge.github.name} is archived, so it takes no pull requests.")
+    if planned.kind == "append" and planned.patterns[0] in withheld_from(workspace.store):
+        raise ProposeError(f"Pattern {planned.patterns[0]} has an entry in {forge.github.name} already.")
+    for file in plan.files:
+        if file.mode != SYMLINK:
+            refuse_unwritable(file, step.snapshot, with_pins(workspace).settings)
     earlier = _earlier(workspace, step, planned.branch)
     if earlier and earlier[0].state == "open":
         pull = earlier[1]

@@ -13,6 +13,7 @@ from wellworn.model.proposal import Proposal
 from wellworn.skills.skill import SkillFile
 from wellworn.skills.snapshot import Snapshot, skill_file
 from wellworn.sources.skill_files import Objects, read_snapshot
+from wellworn.usecases.proposals.copies import grant_of
 from wellworn.usecases.proposals.entries import known_snapshot
 from wellworn.usecases.workspace import Workspace
 
@@ -59,7 +60,8 @@ def current_snapshot(workspace: Workspace, forge: Forge) -> Snapshot:
     if not (commit := github.tip(branch)):
         raise ProposeError(f"{github.name} has no commits on GitHub yet. Push {branch} first.")
     forge.branches.fetch(commit)
-    if forge.github is not forge.source and (kept := known_snapshot(workspace)) and kept.commit == commit:
+    is_kept_whole = (grant := grant_of(workspace.store)) and not grant.withheld
+    if is_kept_whole and (kept := known_snapshot(workspace)) and kept.commit == commit:
         return replace(kept, branch=branch)
     return read_snapshot(_objects(workspace, forge, commit), branch, commit)
 

@@ -13,10 +13,13 @@ from wellworn.model.proposal import Proposal
 from wellworn.skills.entry import Entry
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import marks, proposals
+from wellworn.usecases.proposals.copies import PULLS, withheld_from
 from wellworn.usecases.proposals.entries import apply_snapshot
 from wellworn.usecases.proposals.reading import as_proposal, changed_pulls, current_snapshot, proposed_files
+from wellworn.usecases.proposals.sharing import admit, with_pins
 from wellworn.usecases.proposals.statuses import meet, settle
 from wellworn.usecases.proposals.tending import tend_open, tidy_closed
+from wellworn.usecases.proposals.withholding import withhold
 from wellworn.usecases.workspace import Workspace
 
 Seen = Sequence[tuple[Proposal, Pull]]
@@ -48,12 +51,14 @@ def sync(workspace: Workspace, forge: Forge | None = None) -> Synced:
 def in_step(workspace: Workspace, forge: Forge | None) -> Iterator[InStep]:
     forge = forge or user_forge(workspace.git, workspace.settings.proposals)
     with forge.branches.exclusive():
+        admit(workspace, forge)
         known = {proposal.number: proposal for proposal in known_proposals(workspace, forge)}
-        mark = f"pull requests of {_place(forge)}"
+        mark = PULLS + _place(forge)
         since = marks.get(workspace.store, mark)
         pulls, newest = changed_pulls(forge, known, datetime.fromisoformat(since) if since else None)
         # The branch is read second, so that it holds the entry of each pull request that was read as merged.
         snapshot = current_snapshot(workspace, forge)
+        withhold(workspace.store, forge, snapshot)
         seen, changes = record(workspace, forge, pulls, snapshot)
         if newest:
             marks.put(workspace.store, mark, newest.isoformat())
@@ -66,12 +71,15 @@ def known_proposals(workspace: Workspace, forge: Forge) -> list[Proposal]:
 
 def record(workspace: Workspace, forge: Forge, pulls: Sequence[Pull], snapshot: Snapshot) -> tuple[Seen, list[str]]:
     """Stores those that are proposals, and moves their patterns. Returns them, and the news."""
-    store = workspace.store
+    store, withheld = workspace.store, withheld_from(workspace.store)
     known = {proposal.number: proposal for proposal in known_proposals(workspace, forge)}
     seen = [(proposal, pull) for pull in pulls if (proposal := as_proposal(forge, pull, known.get(pull.number)))]
+    seen = [(p.but(restored=True) if proposals.was_restored(store, p) else p, pull) for p, pull in seen]
     news = [(proposal, pull) for proposal, pull in seen if _is_news(proposal, known)]
     appends = [
-        (proposal, _entry(workspace, forge, proposal, pull)) for proposal, pull in news if proposal.kind == "append"
+        (proposal, _entry(workspace, forge, proposal, pull))
+        for proposal, pull in news
+        if proposal.kind == "append" and proposal.patterns[0] not in withheld
     ]
     every = (*known.values(), *(proposal for proposal, _ in seen))
     ids = {*snapshot.entries(), *(pattern_id for proposal in every for pattern_id in proposal.patterns)}
@@ -104,7 +112,7 @@ def _tend_one(workspace: Workspace, forge: Forge, proposal: Proposal, pull: Pull
     if proposal.state == "open":
         others = known_proposals(workspace, forge)
         earlier = [other for other in others if other.state == "open" and (other.number or 0) < pull.number]
-        steps = list(tend_open(workspace, forge, proposal, pull, snapshot, earlier))
+        steps = list(tend_open(with_pins(workspace), forge, proposal, pull, snapshot, earlier))
         yield from (f"#{pull.number}: {step}" for step in steps)
         if steps and (changed := forge.github.pull(pull.number)) and changed.state != "open":
             yield from tend(workspace, forge, record(workspace, forge, [changed], snapshot)[0], snapshot)
