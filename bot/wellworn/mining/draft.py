@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 from wellworn.mining.commits import mostly_commits
-from wellworn.mining.file_roles import PROSE
 from wellworn.mining.independence import Group, witness_of
 from wellworn.mining.procedure import arrange, worth
 from wellworn.mining.proof import Proof
@@ -17,6 +16,7 @@ from wellworn.mining.templates import fixed_folder
 from wellworn.mining.titles import Wording, word
 from wellworn.model.case import Case
 from wellworn.model.claim import Held, Step
+from wellworn.model.file_roles import PROSE
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 

@@ -8,13 +8,13 @@ from pathlib import PurePosixPath
 
 from wellworn.mining.claims.command import verifies
 from wellworn.mining.commits import mostly_commits
-from wellworn.mining.file_roles import CHANGELOG, LOCK_FILE, MANIFEST, PROSE, TEST
 from wellworn.mining.line_forms import OPEN_VALUE, is_whole
 from wellworn.mining.quorum import MIN_WITNESSES
 from wellworn.mining.revision import Revision
 from wellworn.mining.templates import fixed_folder, matcher
 from wellworn.model.case import Case
 from wellworn.model.claim import PLACEHOLDER, Step
+from wellworn.model.file_roles import CHANGELOG, LOCK_FILE, MANIFEST, PROSE, TEST
 
 OPTIONAL_BELOW = 0.8
 LINES_PER_FIX = 16

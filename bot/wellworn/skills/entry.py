@@ -80,6 +80,13 @@ def find_entries(text: str) -> list[Entry]:
     return entries
 
 
+def without_own_entries(text: str) -> str:
+    """The text without the entries that are still as wellworn wrote them."""
+    for start, end in reversed([entry.span for entry in find_entries(text) if not entry.edited]):
+        text = text[:start] + text[end:]
+    return text
+
+
 def append_entry(text: str, markdown: str) -> str:
     """Adds the entry at the end of the section, which is made if it is missing."""
     page = outline(text)

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
-from wellworn.mining.file_roles import INSTRUCTION_FILES, is_generated
 from wellworn.mining.revision import Revision
+from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case, Source
+from wellworn.model.file_roles import is_generated
 from wellworn.safety.redact import redact
 from wellworn.sources.git import Git
 from wellworn.sources.history import read_diffs
+from wellworn.sources.instructions import instructions_at
 
 NOTICE_BYTES = 2000
 
@@ -31,8 +33,8 @@ def revision_at(git: Git, commit: str, exclude: Sequence[str]) -> Revision:
         )
 
     def in_full(cases: Sequence[Case]) -> list[Case]:
-        commits = [case.id for case in cases if case.origin == "history"]
-        diffs = read_diffs(git, commits)
+        commits = [case for case in cases if case.origin == "history"]
+        diffs = read_diffs(git, [case.id for case in commits])
         instructions = _instructions(git, commits)
         return [
             case.but(diff=redact(diffs[case.id]), sources=instructions[case.id]) if case.id in diffs else case
@@ -42,17 +44,17 @@ def revision_at(git: Git, commit: str, exclude: Sequence[str]) -> Revision:
     return Revision(tree.keys(), generated, excluded, in_full)
 
 
-def _instructions(git: Git, commits: Sequence[str]) -> dict[str, tuple[Source, ...]]:
-    """The instruction files as each commit's author found them."""
-    names = [f"{commit}^:{file}" for commit in commits for file in INSTRUCTION_FILES]
-    answers = git.run("cat-file", "--batch-check=%(objectname)", stdin="".join(f"{n}\n" for n in names).encode())
-    blobs = {name: blob for name, blob in zip(names, answers.decode().splitlines(), strict=True) if blob.isalnum()}
-    texts = {blob: content.decode(errors="replace") for blob, content in git.read_blobs(blobs.values()).items()}
+def _instructions(git: Git, commits: Sequence[Case]) -> dict[str, tuple[Source, ...]]:
+    """What an agent could have been told about each commit's files, as the commit's author found it."""
+    in_order = sorted(commits, key=lambda case: case.time or LONG_AGO)
+    asked = "".join(f"{case.id}^\n" for case in in_order).encode()
+    parents = git.run("cat-file", "--batch-check=%(objectname)", stdin=asked).decode().splitlines()
+    rules = instructions_at(git, [parent for parent in parents if parent.isalnum()], on_request=True)
     return {
-        commit: tuple(
-            Source(name=file, text=texts[blob])
-            for file in INSTRUCTION_FILES
-            if (blob := blobs.get(f"{commit}^:{file}")) in texts
+        case.id: tuple(
+            Source(name=rule.path, text=rule.text)
+            for rule in rules.get(parent, ())
+            if rule.holds_for(file.was or file.path for file in case.files)
         )
-        for commit in commits
+        for case, parent in zip(in_order, parents, strict=True)
     }

@@ -8,17 +8,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from wellworn.encoding import decode, encoding_of
+from wellworn.encoding import decode
 from wellworn.errors import InputError
+from wellworn.model.agents import instructed_folder
 from wellworn.model.rule import Rule
 from wellworn.skills.outline import LINE, front_matter_length, with_newline
-from wellworn.skills.skill import front_matter
+from wellworn.skills.skill import SYMLINK, front_matter
 from wellworn.sources.git import Git
+from wellworn.sources.instructions import MAX_BYTES, instructions_at, instructions_in_work_tree, read_in_work_tree
 
-INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md")
 SUFFIXES = (".md", ".qmd")
-MAX_BYTES = 1024 * 1024
-SYMLINK = "120000"
 PRIORITIES = {"critical": 100, "high": 75, "medium": 50, "normal": 50, "low": 25}
 SCOPES = {"owner": "team", "repo": "repository", "project": "repository"}
 
@@ -26,25 +25,19 @@ SCOPES = {"owner": "team", "repo": "repository", "project": "repository"}
 def read_rules(git: Git, globs: Collection[str]) -> list[Rule]:
     """Highest priority first. They are the work tree's, or the default branch's in a bare clone."""
     if (git.path / ".git").exists():
-        files = _in_work_tree(git, globs)
+        instructions, files = instructions_in_work_tree(git), _in_work_tree(git, globs)
+    elif commit := git.default_tip():
+        instructions, files = instructions_at(git, [commit])[commit], _at_commit(git, globs, commit)
     else:
-        commit = git.default_tip()
-        files = _at_commit(git, globs, commit) if commit else {}
-    rules: dict[str, Rule] = {}
-    for path, content in files.items():
-        rule = parse_rule(path, content)
-        # CLAUDE.md is often a copy of AGENTS.md, or a link to it.
-        rules.setdefault(rule.text if rule.instruction_file else path, rule)
-    return sorted((rule for rule in rules.values() if rule.text), key=lambda rule: (-rule.priority, rule.path))
+        return []
+    named = [parse_rule(path, content) for path, content in files.items()]
+    rules = [*(rule for rule in instructions if rule.path not in files), *named]
+    return sorted((rule for rule in rules if rule.text), key=lambda rule: (-rule.priority, rule.path))
 
 
 def parse_rule(path: str, content: bytes) -> Rule:
     if len(content) > MAX_BYTES:
         raise InputError(f"The rule file {path} is larger than {MAX_BYTES // 1024 // 1024} MB.")
-    if path in INSTRUCTION_FILES:
-        # These are not written for wellworn, so a stray byte in one must not stop it.
-        text = content.decode(encoding_of(content), errors="replace")
-        return Rule(id=path, path=path, text=with_newline(text, "\n").strip(), instruction_file=True)
     text = with_newline(decode(content, path), "\n").lstrip()
     lines = LINE.findall(text)
     length = front_matter_length(lines)
@@ -80,8 +73,9 @@ def _rule_fields(written: dict[str, Any]) -> dict[str, Any]:
 def _rule_paths(paths: Iterable[str], globs: Collection[str]) -> list[str]:
     documents = (path for path in paths if path.lower().endswith(SUFFIXES))
     spellings = {spelling for glob in globs for spelling in (glob, glob.replace("**/", ""), f"{glob.rstrip('/')}/*")}
-    named = sorted(path for path in documents if any(fnmatchcase(path, glob) for glob in spellings))
-    return list(dict.fromkeys([*INSTRUCTION_FILES, *named]))
+    named = (path for path in documents if any(fnmatchcase(path, glob) for glob in spellings))
+    # A broad glob also fits `AGENTS.md`, which every agent has without being given it again.
+    return sorted(path for path in named if path.count("/") > 1 or instructed_folder(path) != "")
 
 
 def _in_work_tree(git: Git, globs: Collection[str]) -> dict[str, bytes]:
@@ -89,17 +83,12 @@ def _in_work_tree(git: Git, globs: Collection[str]) -> dict[str, bytes]:
     folders = {re.split(r"[*?\[]", glob)[0].rpartition("/")[0] or "." for glob in globs}
     inside = [folder for folder in folders if not folder.startswith("/") and ".." not in folder.split("/")]
     listing = git.text("ls-files", "-z", "-co", "--exclude-standard", "--", *inside) if inside else ""
-    files, top = {}, git.path.resolve()
-    for path in _rule_paths(listing.split("\0"), globs):
-        file = top / path
-        if file.is_file() and file.resolve().is_relative_to(top):
-            with file.open("rb") as opened:
-                files[path] = opened.read(MAX_BYTES + 1)
-    return files
+    contents = {path: read_in_work_tree(git, path) for path in _rule_paths(listing.split("\0"), globs)}
+    return {path: content for path, content in contents.items() if content is not None}
 
 
 def _at_commit(git: Git, globs: Collection[str], commit: str) -> dict[str, bytes]:
     tree = git.tree(commit)
-    blobs = {path: tree[path].blob for path in _rule_paths(tree, globs) if path in tree and tree[path].mode != SYMLINK}
+    blobs = {path: tree[path].blob for path in _rule_paths(tree, globs) if tree[path].mode != SYMLINK}
     contents = git.read_blobs(blobs.values())
     return {path: contents[blob] for path, blob in blobs.items() if blob in contents}

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wellworn.mining.diffs import FileDiff, parse_diff
-from wellworn.mining.file_roles import CHANGELOG, is_generated
 from wellworn.mining.layout import Place, lay_out
 from wellworn.mining.line_forms import (
     Forms,
@@ -20,6 +19,7 @@ from wellworn.mining.line_forms import (
 from wellworn.mining.quorum import quorum
 from wellworn.model.case import Action, Case
 from wellworn.model.claim import Claim
+from wellworn.model.file_roles import CHANGELOG, is_generated
 
 MAX_LINES_PER_FILE = 400
 MAX_TASK_NAMES = 8

@@ -7,7 +7,7 @@ class RecallSettings(Section):
     """What agents are given."""
 
     rules: tuple[str, ...] = (".github/wellworn/rules/*",)
-    """Globs of the `.md` and `.qmd` files that hold core rules. `AGENTS.md` and `CLAUDE.md` always count."""
+    """Globs of the `.md` and `.qmd` files that hold core rules. Agents' instruction files always count."""
     max_patterns: int = Field(12, ge=1, le=100)
     """The most patterns in one answer."""
     max_tokens: int = Field(800, ge=50, le=100_000)

@@ -7,13 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 from wellworn.encoding import encoding_of
-from wellworn.model.case import Source
+from wellworn.model.rule import Rule
 from wellworn.sources.git import Git
-from wellworn.sources.rules import INSTRUCTION_FILES, MAX_BYTES
+from wellworn.sources.instructions import MAX_BYTES, instructions_at, instructions_in_work_tree
 from wellworn.sources.transcripts.activity import Session
 from wellworn.sources.transcripts.layout import AGENTS_WORKTREE, Layout, hash_of, portable, within
 
-UNTRACKED_INSTRUCTIONS = ("CLAUDE.local.md", "AGENTS.override.md")
 REMOTE = re.compile(r"(?:\w[\w+]*://)?(?:[^/]*@)?([^/:]+)(?::\d+/|[:/])(.*?)(?:\.git)?/?")
 
 
@@ -21,7 +20,7 @@ class Checkout:
     def __init__(self, git: Git, personal_instructions: Sequence[Path] = ()) -> None:
         self.git = git
         self.personal_instructions = personal_instructions
-        self.instructions_by_day: dict[date, list[Source]] = {}
+        self.instructions_by_day: dict[date, list[Rule]] = {}
 
     @cached_property
     def worktrees(self) -> list[str]:
@@ -41,30 +40,21 @@ class Checkout:
             return session.folder
         return self._folders_by_hash.get(session.folder_hash) if session.folder_hash else None
 
-    def instructions(self, time: datetime | None) -> list[Source]:
+    def instructions(self, time: datetime | None) -> list[Rule]:
         """As they are now, and as they were committed on that day: one that has been cleaned up since still misled."""
         if time is None:
             return self._instructions_now
         if time.date() not in self.instructions_by_day:
             ends = (f"--before={time:%Y-%m-%d}T{hour}Z" for hour in ("00:00:00", "23:59:59"))
             commits = {self.git.maybe("rev-list", "-1", "--first-parent", end, "HEAD", "--") for end in ends}
-            names = [f"{commit}:{name}" for commit in commits if commit for name in INSTRUCTION_FILES]
-            found = sorted(self.git.read_blobs(names).items())
-            self.instructions_by_day[time.date()] = [_source(name.partition(":")[2], text) for name, text in found]
-        return [*self._instructions_now, *self.instructions_by_day[time.date()]]
+            found = instructions_at(self.git, sorted(filter(None, commits)))
+            self.instructions_by_day[time.date()] = [rule for rules in found.values() for rule in rules]
+        return list(dict.fromkeys([*self._instructions_now, *self.instructions_by_day[time.date()]]))
 
     @cached_property
-    def _instructions_now(self) -> list[Source]:
-        files = {name: self.git.path / name for name in (*INSTRUCTION_FILES, *UNTRACKED_INSTRUCTIONS)}
-        # A link that a repository brings must not lead to someone's private files.
-        files = {name: file for name, file in files.items() if file.resolve().is_relative_to(self.git.path.resolve())}
-        files |= {f"the user's own {file.name}": file for file in self.personal_instructions}
-        sources = []
-        for name, file in files.items():
-            if file.is_file():
-                with file.open("rb") as opened:
-                    sources.append(_source(name, opened.read(MAX_BYTES)))
-        return sources
+    def _instructions_now(self) -> list[Rule]:
+        personal = [_personal(file) for file in self.personal_instructions if file.is_file()]
+        return [*instructions_in_work_tree(self.git), *personal]
 
     def _holds(self, folder: str) -> bool:
         if "\0" in folder:
@@ -94,5 +84,8 @@ def _in_nested_repository(root: Path, rest: str) -> bool:
     return any((folder / ".git").exists() and not AGENTS_WORKTREE.fullmatch(folder.as_posix()) for folder in folders)
 
 
-def _source(name: str, content: bytes) -> Source:
-    return Source(name=name, text=content[:MAX_BYTES].decode(encoding_of(content), "replace"))
+def _personal(file: Path) -> Rule:
+    with file.open("rb") as opened:
+        content = opened.read(MAX_BYTES)
+    name = f"the user's own {file.name}"
+    return Rule(id=name, path=name, text=content.decode(encoding_of(content), "replace"), instruction_file=True)

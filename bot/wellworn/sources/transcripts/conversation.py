@@ -1,10 +1,11 @@
 """One session's activity, split into tasks."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from wellworn.mining.shell.invocations import invocations
+from wellworn.model.rule import Rule
 from wellworn.sources.transcripts.activity import (
     Activity,
     Edited,
@@ -49,6 +50,23 @@ class Conversation:
         self.shown: dict[str, None] = {}
         self.tasks: deque[Task] = deque()
         self.turns: deque[_Turn] = deque(maxlen=100)
+        self.not_yet_given: Sequence[Rule] = ()
+
+    def instruct(self, rules: Sequence[Rule]) -> None:
+        """Each is heard once the session comes to a file or folder that it holds for."""
+        self.not_yet_given = rules
+        self._come_to("")
+        self._come_to_folder(self.session.folder)
+
+    def _come_to_folder(self, folder: str | None) -> None:
+        if self.not_yet_given and (inside := self.paths.subfolder(folder or "")):
+            self._come_to(f"{inside}/")
+
+    def _come_to(self, path: str) -> None:
+        given = [rule for rule in self.not_yet_given if rule.holds_for([path])]
+        self.not_yet_given = [rule for rule in self.not_yet_given if rule not in given]
+        for rule in given:
+            self._read(Read(rule.path, rule.text, "instructions"))
 
     def hear(self, activity: Activity) -> None:
         match activity:
@@ -147,6 +165,8 @@ class Conversation:
         name = source_name(read, self.paths)
         self.shown |= dict.fromkeys(patterns_in(read.name, read.text))
         self.reading.add(name, read.text, lasting=read.kind == "instructions")
+        if read.kind in ("file", "command"):
+            self._come_to(name)
         if self.tasks and (task := self._own_task()):
             if skill := skill_of(name):
                 task.skills[skill] = None
@@ -177,6 +197,7 @@ class Conversation:
     def _ran(self, task: Task, ran: Ran) -> None:
         if len(ran.run) > MAX_RUN_CHARACTERS:
             ran.run = ends_of(ran.run)
+        self._come_to_folder(ran.folder)
         task.run(ran, self.paths.subfolder(ran.folder))
         if steps := invocations(ran.run):
             self._note_work(task)
@@ -188,6 +209,7 @@ class Conversation:
         if path is None:
             task.diff.outside[portable(edit.path).rpartition("/")[2]] = None
             return
+        self._come_to(path)
         moved_to = edit.moved_to and self.paths.in_repository(edit.moved_to)
         task.diff.add(replace(edit, path=path, moved_to=moved_to))
         task.edited_since[moved_to or path] = None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from wellworn.mining.commits import OWN_BRANCH
 from wellworn.model.base import digest
 from wellworn.model.case import Case
-from wellworn.sources.transcripts.activity import Activity, Prompt, Read, Session, Unknown
+from wellworn.sources.transcripts.activity import Activity, Prompt, Session, Unknown
 from wellworn.sources.transcripts.checkout import Checkout
 from wellworn.sources.transcripts.conversation import OPEN_TO_NEWS, Conversation
 from wellworn.sources.transcripts.layout import Paths
@@ -68,8 +68,7 @@ class Transcript:
         self.prompts += 1
         session = conversation.session
         if not conversation.tasks:
-            for source in self.surroundings.checkout.instructions(prompt.time):
-                conversation.hear(Read(source.name, source.text, "instructions"))
+            conversation.instruct(self.surroundings.checkout.instructions(prompt.time))
         key = digest(self.agent, prompt.id or f"{session.id} {self.prompts}", prompt.text, length=16)
         owner = session.id if prompt.copied else self.surroundings.owners.setdefault(key, session.id)
         if not session.parent and owner != session.id:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Gate, Pattern
+from wellworn.model.rule import Rule
 from wellworn.model.status import Status
 from wellworn.skills.entry import unwrap
 from wellworn.store import cases, patterns
@@ -21,8 +22,8 @@ WHO = "gates"
 
 
 def check_gates(workspace: Workspace, pattern: Pattern) -> tuple[Gate, ...]:
-    settings, rules, merged = workspace.settings.upkeep, _rules(workspace), merged_patterns(workspace)
-    merged = [other for other in merged if other.id != pattern.id]
+    settings, rules = workspace.settings.upkeep, _rules_for(pattern, core_rules(workspace))
+    merged = [other for other in merged_patterns(workspace) if other.id != pattern.id]
     written = [*(Passage(skill.path, 1, skill.text) for skill in read_skills(workspace)), *rules]
     return (
         gates.witnesses_gate(pattern),
@@ -39,13 +40,13 @@ def quarantine_conflicts(workspace: Workspace) -> list[Pattern]:
     statuses = {status for _, status in patterns.roster(store)}
     if statuses.isdisjoint((Status.DETECTED, Status.QUARANTINED)):
         return []
-    rules = _rules(workspace)
+    rules = core_rules(workspace)
     if not rules and statuses.isdisjoint((Status.MERGED, Status.PAUSED, Status.QUARANTINED)):
         return []  # There is nothing to conflict with, and nothing to release.
     with store.write():
         merged = merged_patterns(workspace)
         for pattern in patterns.load(store, (Status.DETECTED, Status.QUARANTINED)):
-            if conflict := _conflict(pattern, rules, merged):
+            if conflict := _conflict(pattern, _rules_for(pattern, rules), merged):
                 patterns.change(store, pattern.id, lacks=str(conflict))
                 quarantined.append(patterns.move(store, pattern.id, Status.QUARANTINED, who=WHO, why=str(conflict)))
             elif pattern.status is Status.QUARANTINED:
@@ -63,9 +64,11 @@ def as_passage(pattern: Pattern) -> Passage:
     return Passage(f"pattern {pattern.id} in {pattern.path}", 0, unwrap(pattern.markdown), pattern.id)
 
 
-def _rules(workspace: Workspace) -> list[Passage]:
+def _rules_for(pattern: Pattern, rules: Sequence[Rule]) -> list[Passage]:
+    """Those that hold for the files that the pattern names."""
+    paths = [step.path for step in pattern.steps if step.path]
     # A rule file's text comes without its front matter, so its lines cannot be numbered.
-    return [Passage(rule.path, int(rule.instruction_file), rule.text) for rule in core_rules(workspace)]
+    return [Passage(rule.path, int(rule.instruction_file), rule.text) for rule in rules if rule.holds_for(paths)]
 
 
 def _conflict(pattern: Pattern, rules: Sequence[Passage], merged: Sequence[Pattern]) -> Conflict | None:

@@ -26,8 +26,6 @@ GENERATED_NOTICE = re.compile(
 )
 NOTICE_LINES = 8
 
-INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md", ".cursorrules")
-
 
 def is_generated(path: str, start: str) -> bool:
     """`start` is the beginning of the file's text."""
