@@ -1,5 +1,7 @@
 """Counts and excerpts, as messages, pull requests and the report give them."""
 
+from collections.abc import Sequence
+
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     plural = plural or f"{noun}{'es' if noun.endswith('s') else 's'}"
@@ -9,3 +11,8 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 def first_line(text: str, width: int = 120) -> str:
     line = text.strip().partition("\n")[0]
     return line if len(line) <= width else f"{line[: width - 1]}…"
+
+
+def listed(names: Sequence[str]) -> str:
+    """`a, b and c`."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -120,3 +120,25 @@ def test_what_is_unproved_or_unsafe_is_refused(project, workspace_at, changes, c
     workspace = workspace_at(project.path)
     with pytest.raises(ProposeError, match=cause):
         propose(workspace, store_pattern(workspace, PATTERN.but(**changes)).id, dry_run=True)
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({}, "Cursor and OpenCode will load this skill. `.claude/skills/add-exporter` is a symlink to it."),
+        ({f".claude/{SKILL}": SKILL_TEXT, "AGENTS.md": "Be brief."}, "Codex looks in `.agents/skills/`, and will not"),
+        ({f"app/.codex/{SKILL}": SKILL_TEXT}, "Codex and Cursor will load this skill when working in `app/`."),
+        ({SKILL: SKILL_TEXT}, "No agent looks in this folder by itself."),
+    ],
+)
+def test_it_says_which_agents_will_load_the_skill(repo, workspace, files, words):
+    repo.commit("Set up", {"app/registry.py": "", **files})
+    assert words in propose(workspace, store_pattern(workspace, PATTERN).id, dry_run=True).body
+
+
+def test_a_commit_whose_title_is_left_out_is_not_called_a_session(workspace):
+    first, *rest = PATTERN.witnesses
+    pattern = store_pattern(workspace, PATTERN.but(witnesses=(first.but(task="Add a\u200b csv exporter"), *rest)))
+    body = propose(workspace, pattern.id, dry_run=True).body
+    assert f"1. A change whose title is not shown (`{first.commit[:7]}`)" in body
+    assert "session" not in body

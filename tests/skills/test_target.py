@@ -5,22 +5,25 @@ from hypothesis import strategies as st
 from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, exporter_pattern
 from wellworn.errors import ProposeError
 from wellworn.model.settings import Settings
-from wellworn.skills.layout import skill_paths
 from wellworn.skills.skill import SkillFile, name_for, new_skill, specification_faults
-from wellworn.skills.snapshot import snapshot_of
+from wellworn.skills.snapshot import paths_to_read, snapshot_of
 from wellworn.skills.target import choose_target, named_target
 from wellworn.usecases.upkeep.similarity import similarity_in
 
 PATTERN = exporter_pattern()
 DEPLOY = ".claude/skills/deploy/SKILL.md"
 DEPLOY_TEXT = "---\nname: deploy\ndescription: Use when shipping the site to production.\n---\n"
+SHARED, CLAUDES = ".agents/skills", ".claude/skills"
 NEW = "add-exporter/SKILL.md"
 
 
 def snapshot(files, links=()):
-    contents = {path: text if isinstance(text, bytes) else text.encode() for path, text in files.items()}
+    """`links` maps each symlink to where it points."""
+    contents = {
+        path: text if isinstance(text, bytes) else text.encode() for path, text in (files | dict(links)).items()
+    }
     modes = dict.fromkeys(files, "100644") | dict.fromkeys(links, "120000")
-    return snapshot_of("trunk", "0" * 40, modes, {path: contents[path] for path in skill_paths(files)})
+    return snapshot_of("trunk", "0" * 40, modes, {path: contents[path] for path in paths_to_read(modes)})
 
 
 def with_field(line):
@@ -28,11 +31,16 @@ def with_field(line):
 
 
 @pytest.fixture
-def chosen(workspace):
+def target(workspace):
     def choose(files, pattern=PATTERN, links=(), **settings):
-        return choose_target(pattern, snapshot(files, links), Settings(**settings), similarity_in(workspace)).file.path
+        return choose_target(pattern, snapshot(files, links), Settings(**settings), similarity_in(workspace))
 
     return choose
+
+
+@pytest.fixture
+def chosen(target):
+    return lambda *given, **more: target(*given, **more).file.path
 
 
 def test_the_skill_that_the_cases_used_comes_before_the_nearest(chosen):
@@ -41,17 +49,92 @@ def test_the_skill_that_the_cases_used_comes_before_the_nearest(chosen):
 
 
 @pytest.mark.parametrize(
-    ("files", "links", "shelf"),
+    ("files", "links", "folder", "linked"),
     [
-        ({DEPLOY: DEPLOY_TEXT, "AGENTS.md": ""}, (), ".claude/skills"),
-        ({"CLAUDE.md": ""}, (), ".claude/skills"),
-        ({".github/copilot-instructions.md": ""}, (), ".github/skills"),
-        ({"CLAUDE.md": ""}, [".claude/skills"], ".agents/skills"),
-        ({}, (), ".agents/skills"),
+        ({}, {}, SHARED, [CLAUDES]),
+        ({"CLAUDE.md": "", "AGENTS.md": ""}, {}, SHARED, [CLAUDES]),
+        ({"CLAUDE.md": "", "web/AGENTS.md": ""}, {}, SHARED, [CLAUDES]),
+        ({DEPLOY: DEPLOY_TEXT, ".cursor/mcp.json": ""}, {}, SHARED, [CLAUDES]),
+        ({".github/copilot-instructions.md": ""}, {}, SHARED, [CLAUDES]),
+        ({"examples/deploy/SKILL.md": DEPLOY_TEXT, f"web/{DEPLOY}": DEPLOY_TEXT}, {}, SHARED, [CLAUDES]),
+        ({"CLAUDE.md": "", "vendor/lib/AGENTS.md": "", ".github/workflows/ci.yml": ""}, {}, CLAUDES, []),
+        ({DEPLOY: DEPLOY_TEXT}, {}, CLAUDES, []),
+        ({"CLAUDE.md": ""}, {CLAUDES: "../.agents/skills"}, SHARED, []),
+        ({"AGENTS.md": ""}, {SHARED: "../.claude/skills/"}, CLAUDES, []),
+        ({"AGENTS.md": ""}, {".claude": ".agents"}, SHARED, []),
+        ({"AGENTS.md": ""}, {SHARED: "../tools/ai"}, "tools/ai", [CLAUDES]),
+        ({"skills/deploy/SKILL.md": DEPLOY_TEXT}, {}, "skills", [SHARED, CLAUDES]),
+        ({"skills/ship/SKILL.md": DEPLOY_TEXT, DEPLOY: DEPLOY_TEXT, "AGENTS.md": ""}, {}, SHARED, [CLAUDES]),
     ],
 )
-def test_with_no_near_skill_a_new_one_goes_where_the_repositorys_agents_look(chosen, files, links, shelf):
-    assert chosen(files, links=links) == f"{shelf}/{NEW}"
+def test_with_no_near_skill_a_new_one_goes_where_the_repositorys_agents_look(target, files, links, folder, linked):
+    found = target(files, links=links)
+    assert (found.file.path, found.missed) == (f"{folder}/{NEW}", ())
+    assert "Claude Code" in [agent.name for agent in found.reach.agents]
+    assert found.links == {f"{other}/add-exporter": f"../../{folder}/add-exporter" for other in linked}
+
+
+@pytest.mark.parametrize(
+    ("files", "links", "settings", "folder"),
+    [
+        ({"CLAUDE.md": ""}, {}, {"skills_folder": ".agents/skills/"}, SHARED),
+        ({"CLAUDE.md": "", "AGENTS.md": ""}, {CLAUDES: "../../outside"}, {}, SHARED),
+        ({".rulesync/skills/deploy/SKILL.md": DEPLOY_TEXT, DEPLOY: DEPLOY_TEXT}, {}, {}, ".rulesync/skills"),
+        ({"skills/deploy/SKILL.md": DEPLOY_TEXT}, {}, {"skill_repository": "acme/skills"}, "skills"),
+    ],
+)
+def test_no_link_is_added_where_people_chose_the_folder_or_it_cannot_be(target, files, links, settings, folder):
+    found = target(files, links=links, proposals=settings)
+    assert (found.file.path, found.links) == (f"{folder}/{NEW}", {})
+
+
+def test_a_new_skill_takes_no_name_that_an_agent_knows_already(chosen):
+    assert chosen({"AGENTS.md": ""}, links={f"{CLAUDES}/add-exporter": "/opt/x"}) == f"{SHARED}/add-exporter-2/SKILL.md"
+
+
+@pytest.mark.parametrize(
+    ("folder", "links", "is_chosen"),
+    [
+        ("examples", {}, False),
+        ("web/.claude/skills", {}, False),
+        ("app/.claude/skills", {}, True),
+        (".github/skills", {}, True),
+        ("tools/ai", {}, False),
+        ("tools/ai", {f"{SHARED}/exporters": "../../tools/ai/exporters"}, True),
+    ],
+)
+def test_a_near_skill_is_chosen_only_where_an_agent_at_this_work_finds_it(chosen, folder, links, is_chosen):
+    path = f"{folder}/exporters/SKILL.md"
+    assert (chosen({path: SKILL_TEXT}, links=links) == path) == is_chosen
+
+
+@pytest.mark.parametrize(("paths", "is_chosen"), [("app/**/*.py", True), ("[web/**, app]", True), ("web/**", False)])
+def test_a_skill_with_paths_takes_only_work_that_starts_in_them(chosen, paths, is_chosen):
+    assert (chosen({SKILL: with_field(f"paths: {paths}")}) == SKILL) == is_chosen
+
+
+@pytest.mark.parametrize(
+    ("text", "files"),
+    [
+        (SKILL_TEXT, {"skills-lock.json": '\ufeff{"skills": {"exporters": {"sourceType": "github"}}}'}),
+        (SKILL_TEXT, {".ruler/skills/exporters/SKILL.md": ""}),
+        (SKILL_TEXT, {f"{SHARED}/exporters/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n"}),
+        (with_field("metadata:\n  github-repo: https://github.test/acme/skills"), {}),
+        (with_field("# Generated by a script"), {}),
+        (f"{SKILL_TEXT}\n> **Auto-generated** from docs/.\n", {}),
+        (f"{SKILL_TEXT}\n<!-- Generated from docs/. DO NOT EDIT. -->\n", {}),
+    ],
+)
+def test_a_skill_that_another_tool_writes_or_hides_is_passed_over_but_may_be_named(chosen, text, files):
+    path = f"{SHARED}/exporters/SKILL.md"
+    assert chosen({path: SKILL_TEXT, "skills-lock.json": "[broken"}) == path
+    assert chosen({path: text, **files}) != path
+    assert named_target(path, PATTERN, snapshot({path: text, **files}), Settings()).drawback
+
+
+def test_the_source_of_an_installed_skill_is_still_a_target(chosen):
+    lock = '{"skills": {"exporters": {"sourceType": "local"}}}'
+    assert chosen({SKILL: SKILL_TEXT, f"{SHARED}/exporters/SKILL.md": SKILL_TEXT, "skills-lock.json": lock}) == SKILL
 
 
 @pytest.mark.parametrize(
@@ -111,7 +194,9 @@ def test_targets_that_are_not_the_bots_to_change_are_refused(name, cause):
     files = {"README.md": "", "skills/pinned/SKILL.md": with_field("pinned: true")}
     files |= {"skills/wide/SKILL.md": SKILL_TEXT.encode("utf-16"), "a/twice/SKILL.md": "", "b/twice/SKILL.md": ""}
     with pytest.raises(ProposeError, match=cause):
-        named_target(name, PATTERN, snapshot(files, ["linked", "skills/link/SKILL.md"]), Settings())
+        named_target(
+            name, PATTERN, snapshot(files, {"linked": "/etc", "skills/link/SKILL.md": "../../README.md"}), Settings()
+        )
 
 
 @given(st.text(), st.text())

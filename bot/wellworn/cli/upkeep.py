@@ -21,8 +21,9 @@ def audit_command(
 ) -> None:
     """Check that the committed skills are still true, small and valid. Exits with 1 on a finding.
 
-    It looks for entries whose paths are gone or that recent cases contradict, duplicates, drift from your global
-    skills, skills over budget, and skills that break the Agent Skills specification.
+    It looks for entries whose paths are gone, that recent cases contradict, or that an agent would act on as it
+    loads them. It also finds duplicates, drift from your global skills, skills over budget, and skills that break
+    the Agent Skills specification.
 
     Example: wellworn audit
     """

@@ -14,7 +14,7 @@ from wellworn.model.settings import SETTINGS_PATH
 from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.skills.markdown import code, fenced, link, plain
 from wellworn.skills.target import Target
-from wellworn.wording import counted
+from wellworn.wording import counted, listed
 
 MAX_BODY = 64_000
 """GitHub takes 65,536 characters. The rest is for a note, if wellworn later withdraws it."""
@@ -48,6 +48,7 @@ def append_body(evidence: Evidence, target: Target, marker: Marker, introduction
     place = f"{'a new skill,' if target.is_new and target.file.is_main else 'the skill'} {code(target.file.path)}"
     opening = [
         f"This adds **{plain(pattern.title)}** to {place}, so that coding agents follow it. {_summary(pattern)}",
+        _who_loads(target),
         introduction,
     ]
     closing = [
@@ -60,6 +61,24 @@ def append_body(evidence: Evidence, target: Target, marker: Marker, introduction
         f"- **Get fewer of these:** set `proposals.interval_days` or `proposals.enabled` in `{SETTINGS_PATH}`.",
     ]
     return _fitted(opening, evidence, closing, marker)
+
+
+def _who_loads(target: Target) -> str:
+    agents, within = [agent.name for agent in target.reach.agents], target.reach.within
+    if agents:
+        where = f" when working in {code(within)}" if within else ""
+        sentences = [f"{listed(agents)} will load this skill{where}."]
+    else:
+        sentences = ["No agent looks in this folder by itself. Each loads the skill once it is installed or copied."]
+    if target.links:
+        links = listed([code(path) for path in target.links])
+        sentences.append(f"{links} {'is a symlink' if len(target.links) == 1 else 'are symlinks'} to it.")
+    if agents and target.missed:
+        missed = [f"{agent.name} looks in {code(agent.skills[0])}" for agent in target.missed]
+        sentences.append(f"{listed(missed)}, and will not find it.")
+    if target.drawback:
+        sentences.append(f"Mind that {plain(target.drawback.replace('`', ''))}.")
+    return " ".join(sentences)
 
 
 def change_body(marker: Marker, why: str, diff: str, evidence: Evidence | None) -> str:
@@ -139,8 +158,8 @@ def _evidence(evidence: Evidence, rows: int) -> Iterator[str]:
     if len(pattern.steps) > rows:
         yield f"The diff has {counted(len(pattern.steps) - rows, 'more step')}."
     if numbers:
-        listed = (f"{n}. {_witness(witness, evidence)}" for n, witness in enumerate(pattern.witnesses[:rows], 1))
-        yield _folded("The witnesses", "\n".join(listed))
+        items = (f"{n}. {_witness(witness, evidence)}" for n, witness in enumerate(pattern.witnesses[:rows], 1))
+        yield _folded("The witnesses", "\n".join(items))
     if pattern.gates:
         yield "### Gates"
         cells = [(plain(gate.name.capitalize()), plain(gate.figure), RESULTS[gate.passed]) for gate in pattern.gates]
@@ -158,7 +177,8 @@ def _step(step: Step, numbers: dict[str, int]) -> tuple[str, str, str]:
 
 def _witness(witness: Witness, evidence: Evidence) -> str:
     is_public = witness.case == witness.commit or witness.case in evidence.public_cases
-    label = plain(re.sub(r" \(#\d+\)$", "", witness.task)) if is_public and witness.task else "An agent's session"
+    untitled = "A change whose title is not shown" if is_public else "An agent's session"
+    label = plain(re.sub(r" \(#\d+\)$", "", witness.task)) if is_public and witness.task else untitled
     commit = f" ({link(code(witness.commit[:7]), _url(witness, evidence.site))})" if witness.commit else ""
     day = f", {witness.time:%Y-%m-%d}" if witness.time else ""
     return f"{label}{commit}{day}"

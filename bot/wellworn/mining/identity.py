@@ -12,6 +12,7 @@ from wellworn.mining.writing import render
 from wellworn.model.base import digest
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
 from wellworn.model.status import UNPROPOSED, Status
+from wellworn.safety.loaders import loader_syntax
 
 FIRST_SELVES, LATEST_SELVES = 3, 5
 # A step near the quorum comes and goes by chance. Only a clear change is worth a person's review.
@@ -72,7 +73,8 @@ def _updated(known: Pattern, found: Pattern) -> Pattern:
         found.when,
         found.steps,
     )
-    text = found.but(id=known.id, markdown=known.markdown) if reads_the_same else written(found, known.id)
+    is_inert = not loader_syntax(known.markdown)
+    text = found.but(id=known.id, markdown=known.markdown) if reads_the_same and is_inert else written(found, known.id)
     return text.but(
         status=known.status if keeps_status else found.status,
         lacks=known.lacks if keeps_status else found.lacks,

@@ -20,8 +20,10 @@ from wellworn.mining.quorum import (
 )
 from wellworn.mining.revision import Revision
 from wellworn.mining.templates import SLOT, fixed_folder
+from wellworn.mining.writing import describe
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim, Held, Step
+from wellworn.safety.loaders import loader_syntax
 from wellworn.safety.redact import is_redacted
 from wellworn.safety.risk import risk_of
 from wellworn.safety.screen import screen
@@ -66,8 +68,9 @@ def _judge(claim: Claim, heard: list[Case], made: Mapping[str, set[str]], revisi
     if _too_few(len(witnesses), of):
         names = ", ".join(sorted(set(copied.values()))[:3])
         reason = f"{ONE_ORIGIN}: {len(copied)} of its witnesses had read it in {names}"
-    reason = reason or _too_risky(risk, witnesses) or _no_longer_applies(claim, revision) or _unfit_to_publish(claim)
     evidence = _evidence(claim, witnesses, of) | {"risk": risk}
+    reason = reason or _too_risky(risk, witnesses) or _no_longer_applies(claim, revision)
+    reason = reason or _unfit_to_publish(Step(**evidence))
     return Held(**evidence, reason=reason) if reason else Step(**evidence)
 
 
@@ -100,13 +103,13 @@ def _no_longer_applies(claim: Claim, revision: Revision) -> str | None:
     return None
 
 
-def _unfit_to_publish(claim: Claim) -> str | None:
+def _unfit_to_publish(claim: Step) -> str | None:
     text = "\n".join(filter(None, (claim.path, claim.text, claim.trigger)))
     if claim.kind == "file" and UNWRITABLE.search(claim.key.replace(SLOT, "")):
         return "unfit to publish: a step cannot name such a path as it is"
     if is_redacted(claim):
         return "unfit to publish: it held a secret or personal data"
-    return next((f"unfit to publish: {finding}" for finding in screen(text)), None)
+    return next((f"unfit to publish: {finding}" for finding in (*screen(text), *loader_syntax(describe(claim)))), None)
 
 
 def _evidence(claim: Claim, witnesses: list[Case], of: int) -> dict[str, Any]:

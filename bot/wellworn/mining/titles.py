@@ -9,7 +9,7 @@ from wellworn.mining.quorum import MIN_WITNESSES
 from wellworn.mining.subjects import A_VERSION, GAP, MAX_WORDS, SMALL_WORDS, TOKEN, VERBS, subject_of, verb_of, word_key
 from wellworn.mining.task_text import stem
 from wellworn.model.case import Case
-from wellworn.safety.screen import screen
+from wellworn.safety.loaders import unfit_for_a_skill
 
 SHARED_BY = 0.55
 CHANGE_TYPE = re.compile(
@@ -58,7 +58,7 @@ def word(witnesses: Sequence[Case], unproved: Collection[str] = (), made: str | 
     spellings = Counter(token for subject in subjects for token in TOKEN.findall(subject))
     spelt = TOKEN.sub(lambda token: _usual_spelling(token, spellings), typical)
     title, has_action = _title(spelt, made)
-    if not title or screen(typical):
+    if not title or unfit_for_a_skill(typical):
         return None
     return Wording(
         title, _when(title, typical, has_action), sum(telling.values()) / len(telling) / len(subjects), has_action

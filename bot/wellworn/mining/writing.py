@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from wellworn.model.claim import Step
 from wellworn.skills.entry import wrap
-from wellworn.skills.markdown import code, plain
+from wellworn.skills.markdown import code, command, plain
 
 FILE_VERBS = {"add": "Create", "modify": "Edit", "delete": "Delete"}
 
@@ -23,7 +23,7 @@ def describe(step: Step) -> str:
     if step.kind == "line":
         return f"In {code(step.path or '')}, {_line(step)}"
     if step.kind == "command":
-        return f"{'Verify with' if step.verifies else 'Run'} {code(step.text or '')}"
+        return f"{'Verify with' if step.verifies else 'Run'} {command(step.text or '')}"
     return _note(step).removesuffix(".")
 
 
@@ -60,7 +60,7 @@ def _line(step: Step) -> str:
 
 def _note(step: Step) -> str:
     if step.kind == "recovery":
-        fix = f"edit {code(step.path)}" if step.path else f"run {code(step.text or '')}"
+        fix = f"edit {code(step.path)}" if step.path else f"run {command(step.text or '')}"
         return f"On {code(step.trigger or 'an error')}: {fix}, then try again."
     if step.trigger and step.text:
         return f"Avoid: {plain(step.trigger)}. Instead: {plain(step.text)}."
@@ -72,4 +72,4 @@ def _prose(text: str) -> str:
     parts = text.split("`")
     if len(parts) != 3:
         return plain(text)
-    return f"{plain(parts[0])} {code(parts[1])}{plain(parts[2])}"
+    return f"{plain(parts[0])} {command(parts[1])}{plain(parts[2])}"

@@ -9,7 +9,7 @@ from wellworn.model.proposal import Kind, Subject
 from wellworn.model.settings import Settings
 from wellworn.skills.entry import append_entry, remove_entry, replace_entry
 from wellworn.skills.outline import LINE
-from wellworn.skills.skill import SkillFile
+from wellworn.skills.skill import SYMLINK, SkillFile
 from wellworn.skills.snapshot import Snapshot
 from wellworn.skills.target import refuse_unwritable
 
@@ -31,13 +31,22 @@ def apply_change(
         else:
             text = remove_entry(file.text, subject.id)
         changed[file.path] = replace(file, text=text)
+        refuse_loader_syntax(changed[file.path], subject.id)
     return list(changed.values())
+
+
+def refuse_loader_syntax(file: SkillFile, pattern_id: str) -> None:
+    """The last look, at the entry in its place. It also catches text that an earlier release stored."""
+    if reasons := [why for entry in file.entries if entry.id == pattern_id for why in file.loader_syntax_in(entry)]:
+        raise ProposeError(f"Pattern {pattern_id} is not fit to publish in {file.path}: {'; '.join(reasons)}.")
 
 
 def unified_diff(files: Sequence[SkillFile], snapshot: Snapshot) -> str:
     lines: list[str] = []
     for file in files:
         old = snapshot.file(file.path)
+        if file.mode == SYMLINK:
+            lines.append(f"diff --git a/{file.path} b/{file.path}\nnew file mode {SYMLINK}\n")
         names = (f"a/{file.path}" if old else "/dev/null", f"b/{file.path}")
         lines += difflib.unified_diff(LINE.findall(old.text if old else ""), LINE.findall(file.text), *names)
     return "".join(line if line.endswith(("\n", "\r")) else f"{line}\n\\ No newline at end of file\n" for line in lines)

@@ -23,8 +23,16 @@ def code(text: str) -> str:
     """A code span that shows exactly this text, on one line."""
     text = one_line(text) or " "
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " if "`" in (text[0], text[-1]) else ""
+    # Beside a backtick, an exclamation mark starts a command for an agent's skill loader.
+    is_touching = "`" in (text[0], text[-1]) or text[-1] == "!" or (text[0] == "!" and len(fence) > 2)
+    padding = " " if is_touching else ""
     return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def command(text: str) -> str:
+    """A code span for a command. Agents attach the file that a bare `@word` names, and a shell ignores its quotes."""
+    has_quoting = re.search(r"[\"'`\\]", text)
+    return code(text if has_quoting else re.sub(r"(?<=\s)@[\w./@:^~-]+(?!\S)", r'"\g<0>"', text))
 
 
 def plain(text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from wellworn.safety.loaders import leaves_a_command_open, loader_syntax
 from wellworn.skills.entry import Entry, find_entries
 from wellworn.skills.layout import main_file, skill_name
 from wellworn.skills.markdown import one_line, plain
@@ -47,8 +48,23 @@ class SkillFile:
     @property
     def pinned(self) -> bool:
         """Whether its front matter says `pinned: true`, at the top or under `metadata`."""
-        places = (self.fields, self.fields.get("metadata"))
-        return any(isinstance(place, dict) and str(place.get("pinned")).lower() in ("true", "yes") for place in places)
+        return any(str(place.get("pinned")).lower() in ("true", "yes") for place in self.settings)
+
+    @property
+    def settings(self) -> list[dict[str, Any]]:
+        """The two places in front matter where tools put their own keys."""
+        return [place for place in (self.fields, self.fields.get("metadata")) if isinstance(place, dict)]
+
+    @property
+    def arguments(self) -> list[str]:
+        """The names that Claude Code replaces in its text, after a dollar sign."""
+        return re.findall(r"[\w-]+", str(self.fields.get("arguments") or ""))
+
+    def loader_syntax_in(self, entry: Entry) -> list[str]:
+        """What an agent that loads this file would do with one of its entries but read it."""
+        is_captured = leaves_a_command_open(self.text[: entry.span[0]])
+        captured = ["the text before it opens a command, which would take it in"] if is_captured else []
+        return [*loader_syntax(entry.markdown, self.arguments), *captured]
 
     @cached_property
     def fields(self) -> dict[str, Any]:
@@ -127,10 +143,16 @@ def new_skill(name: str, title: str, when: str = "") -> str:
     """A valid `SKILL.md` with no entries. Agents choose a skill by its description, so that says when to use it."""
     import yaml
 
-    task, when = (one_line(re.sub("[<>]", "", text)).rstrip(".") for text in (title, when))
+    task, when = (_described(text) for text in (title, when))
     task = task[:1].lower() + task[1:] if task[1:2].islower() else task
     occasion = f"Use when {when.removeprefix('When ').removeprefix('when ')}" if when else f"Use when asked to {task}"
     description = f"{ONE_TASK} {task[:300]}. {occasion[:600]}."
     fields = yaml.safe_dump({"name": name, "description": description}, sort_keys=False, allow_unicode=True, width=2000)
     heading = title if name == name_for(title) else name.replace("-", " ").capitalize()
     return f"---\n{fields}---\n\n# {plain(heading)}\n"
+
+
+def _described(text: str) -> str:
+    """A description only has to be found, so it can do without whatever a loader would act on."""
+    words = one_line(re.sub("[<>]", "", text)).split()
+    return " ".join(word for word in words if not loader_syntax(f"{word}.")).rstrip(".")

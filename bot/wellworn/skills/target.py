@@ -1,21 +1,35 @@
 """Which skill file a pattern goes to."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from itertools import count
 from pathlib import PurePosixPath
 
 from wellworn.errors import ProposeError
+from wellworn.model.agents import SKILL_FOLDERS, Agent, agents_in
+from wellworn.model.globs import fits, globs_in
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings import Settings
-from wellworn.skills.layout import SKILL_FILE, main_file, refuse_forbidden, skill_name, skill_paths, why_forbidden
+from wellworn.safety.loaders import loader_syntax
+from wellworn.skills.layout import (
+    CODEX_POLICY,
+    SKILL_FILE,
+    main_file,
+    refuse_forbidden,
+    skill_name,
+    skill_paths,
+    why_forbidden,
+)
+from wellworn.skills.managed import why_overwritten
+from wellworn.skills.reach import Reach, folder_for_new_skills, is_in_a_chosen_folder, links_for_new_skill, reach_of
 from wellworn.skills.skill import MAX_NAME, ONE_TASK, SkillFile, is_valid_name, name_for, new_skill
 from wellworn.skills.snapshot import Snapshot
 from wellworn.skills.tokens import count_tokens
 
 NEAR_ENOUGH = 0.5
+ONLY_WHEN_ASKED = re.compile(r"\ballow_implicit_invocation\W{1,4}false\b", re.IGNORECASE)
 Similarity = Callable[[str, Sequence[str]], Sequence[float]]
 
 
@@ -25,26 +39,39 @@ class Target:
     why: str
     """For the reviewer: it completes "It goes in this skill because"."""
     is_new: bool = False
+    links: Mapping[str, str] = field(default_factory=dict)
+    """The symlinks that a new skill comes with, each with where it points."""
+    reach: Reach = field(default_factory=Reach)
+    missed: tuple[Agent, ...] = ()
+    """The repository's agents that load skills, but not this one."""
+    drawback: str | None = None
+    """Why wellworn would not have chosen it."""
 
 
 def choose_target(pattern: Pattern, snapshot: Snapshot, settings: Settings, similarity: Similarity) -> Target:
     """The skill that its cases used, else the nearest in meaning, else a new one."""
-    usable = [skill for skill in snapshot.skills if _takes_entries(skill, pattern, snapshot, settings)]
+    open_to_it = [skill for skill in snapshot.skills if _takes_entries(skill, pattern, snapshot, settings)]
+    usable = [skill for skill in open_to_it if _is_found(skill, pattern, snapshot, settings)]
+    # Of one skill's copies, that which most agents load comes first.
+    usable.sort(key=lambda skill: -len(reach_of(skill.path, snapshot).agents))
     for used in pattern.skills:
-        # An agent names a plugin's skill as `plugin:skill`.
-        if found := [skill for skill in usable if used.rpartition(":")[2] == skill.name or used == skill.path]:
-            return Target(found[0], "the cases used it")
+        # An agent names a plugin's skill as `plugin:skill`, and has then found it wherever it is.
+        among = open_to_it if ":" in used else usable
+        if found := [skill for skill in among if used.rpartition(":")[2] == skill.name or used == skill.path]:
+            return _at(found[0].path, pattern, snapshot, settings, "the cases used it")
     # A skill that wellworn made is loaded only for its one task, so an entry for another would never be read.
     general = [skill for skill in usable if not skill.description.startswith(ONE_TASK)]
     topics = [(skill, topic) for skill in general for topic in _topics(skill)]
     scores = similarity(pattern.title, [topic for _, topic in topics])
     if topics and max(scores) >= NEAR_ENOUGH:
-        return Target(topics[list(scores).index(max(scores))][0], "it is the nearest in meaning")
-    stem, shelf = name_for(pattern.title), _shelf(snapshot, settings)
+        nearest = topics[list(scores).index(max(scores))][0]
+        return _at(nearest.path, pattern, snapshot, settings, "it is the nearest in meaning")
+    stem = name_for(pattern.title)
+    if namesake := next((skill for skill in usable if skill.name == stem), None):
+        return _at(namesake.path, pattern, snapshot, settings, "it is named for this task")
     names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    taken = {skill.name for skill in snapshot.skills if skill not in usable} | {"agents"}
-    path = f"{shelf}/{next(name for name in names if name not in taken)}/{SKILL_FILE}"
-    return _at(path, pattern, snapshot, settings, "no existing skill fits it")
+    name = next(name for name in names if _is_free(name, snapshot))
+    return _at(_new_path(name, snapshot, settings), pattern, snapshot, settings, "no existing skill fits it")
 
 
 def named_target(name: str, pattern: Pattern, snapshot: Snapshot, settings: Settings) -> Target:
@@ -60,7 +87,7 @@ def named_target(name: str, pattern: Pattern, snapshot: Snapshot, settings: Sett
     paths = [skill.path for skill in snapshot.skills if skill.is_main and skill.name.lower() == wanted.lower()]
     if len(paths) > 1:
         raise ProposeError(f"Several skills are called '{name}'. Name one by its path: {', '.join(paths)}.")
-    path = paths[0] if paths else f"{_shelf(snapshot, settings)}/{wanted}/{SKILL_FILE}"
+    path = paths[0] if paths else _new_path(wanted, snapshot, settings)
     return _at(path, pattern, snapshot, settings, why)
 
 
@@ -79,7 +106,21 @@ def _at(path: str, pattern: Pattern, snapshot: Snapshot, settings: Settings, why
     existing = snapshot.file(path)
     file = existing or _new_file(path, pattern, snapshot)
     refuse_unwritable(file, snapshot, settings)
-    return Target(file, why, is_new=existing is None)
+    is_placed_by_us = not existing and path == _new_path(file.name, snapshot, settings)
+    links = links_for_new_skill(path, snapshot, settings.proposals) if is_placed_by_us else {}
+    reach = reach_of(path, snapshot, links)
+    missed = tuple(agent for agent in agents_in(snapshot.modes) if agent.skills and agent not in reach.agents)
+    return Target(file, why, existing is None, links, reach, missed, _drawback(file, pattern, snapshot))
+
+
+def _new_path(name: str, snapshot: Snapshot, settings: Settings) -> str:
+    return str(PurePosixPath(folder_for_new_skills(snapshot, settings.proposals), name, SKILL_FILE))
+
+
+def _is_free(name: str, snapshot: Snapshot) -> bool:
+    """An agent knows a skill by its name alone, whichever of its folders it is in."""
+    is_listed = any(f"{folder}{name}" in snapshot.modes for folder in SKILL_FOLDERS)
+    return name != "agents" and not is_listed and all(skill.name != name for skill in snapshot.skills)
 
 
 def _new_file(path: str, pattern: Pattern, snapshot: Snapshot) -> SkillFile:
@@ -108,16 +149,39 @@ def _why_unwritable(file: SkillFile, snapshot: Snapshot, settings: Settings) -> 
 
 
 def _takes_entries(skill: SkillFile, pattern: Pattern, snapshot: Snapshot, settings: Settings) -> bool:
-    """Unasked, an entry goes only where an agent will load it."""
-    is_loaded = skill.is_main and str(skill.fields.get("disable-model-invocation")).lower() != "true"
-    return is_loaded and not _why_unwritable(skill, snapshot, settings) and has_room(skill, pattern.markdown, settings)
+    if not skill.is_main or _why_unwritable(skill, snapshot, settings) or _drawback(skill, pattern, snapshot):
+        return False
+    is_inert = loader_syntax(pattern.markdown, skill.arguments) == loader_syntax(pattern.markdown)
+    return is_inert and has_room(skill, pattern.markdown, settings)
+
+
+def _drawback(file: SkillFile, pattern: Pattern, snapshot: Snapshot) -> str | None:
+    """Why an entry here would be lost, or not read when it is needed."""
+    skill = snapshot.file(main_file(file.path)) or file
+    policy = snapshot.companions.get(str(PurePosixPath(skill.path).parent / CODEX_POLICY), "")
+    if reason := why_overwritten(skill, snapshot):
+        return f"another tool overwrites it: {reason}"
+    if str(skill.fields.get("disable-model-invocation")).lower() == "true" or ONLY_WHEN_ASKED.search(policy):
+        return "it is set to load only when a person asks for it"
+    start = _first_path(pattern).removeprefix(reach_of(skill.path, snapshot).within)
+    if (globs := globs_in(skill.fields.get("paths"))) and not (start and fits(start, globs)):
+        return "its `paths` leave out the file that this work starts with"
+    return None
+
+
+def _is_found(skill: SkillFile, pattern: Pattern, snapshot: Snapshot, settings: Settings) -> bool:
+    """Whether it lies where an agent that starts on this work would find it."""
+    reach = reach_of(skill.path, snapshot)
+    if reach.agents and _first_path(pattern).startswith(reach.within):
+        return True
+    return is_in_a_chosen_folder(skill.path, snapshot, settings.proposals)
+
+
+def _first_path(pattern: Pattern) -> str:
+    return next((step.path for step in pattern.steps if step.path), "")
 
 
 def _topics(skill: SkillFile) -> list[str]:
     """Each sentence apart, since a long description is near to nothing."""
     sentences = re.split(r"(?<=[.!?。])\s+", skill.description)[:10]
     return [topic for topic in (skill.name.replace("-", " "), *sentences) if topic]
-
-
-def _shelf(snapshot: Snapshot, settings: Settings) -> str:
-    return str(PurePosixPath(settings.proposals.skills_folder or snapshot.shelf))

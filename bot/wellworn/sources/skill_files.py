@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from wellworn.skills.entry import OPENING, Entry
-from wellworn.skills.layout import SKILL_FILE, is_the_projects, skill_paths
+from wellworn.skills.layout import SKILL_FILE, is_the_projects
 from wellworn.skills.skill import REGULAR_FILE
-from wellworn.skills.snapshot import Snapshot, is_regular, skill_file, snapshot_of
+from wellworn.skills.snapshot import Snapshot, paths_to_read, skill_file, snapshot_of
 from wellworn.sources.git import Git, TreeEntry, seconds_of
 
 MAX_COMMITS = 10_000
@@ -34,10 +34,11 @@ class PastEntry:
 
 def read_snapshot(objects: Objects, branch: str, commit: str) -> Snapshot:
     tree = objects.tree(commit)
-    paths = skill_paths([path for path, file in tree.items() if is_regular(file.mode)])
+    modes = {path: file.mode for path, file in tree.items()}
+    paths = paths_to_read(modes)
     blobs = objects.read_blobs(tree[path].blob for path in paths) if paths else {}
     contents = {path: blobs[tree[path].blob] for path in paths if tree[path].blob in blobs}
-    return snapshot_of(branch, commit, {path: file.mode for path, file in tree.items()}, contents)
+    return snapshot_of(branch, commit, modes, contents)
 
 
 def past_entries(git: Git, commit: str, since: str | None = None) -> dict[str, PastEntry]:

@@ -18,7 +18,7 @@ from wellworn.upkeep.instructions import Tree, gone_paths
 from wellworn.upkeep.passages import passages
 from wellworn.upkeep.twins import find_twin
 
-Kind = Literal["gone", "contradicted", "duplicate", "drift", "budget", "specification"]
+Kind = Literal["gone", "contradicted", "duplicate", "drift", "budget", "specification", "loader"]
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,11 @@ def over_budget(skill: SkillFile, settings: UpkeepSettings) -> Iterator[Finding]
     if skill.is_main and (tokens := count_tokens(skill.text)) > settings.max_tokens:
         message = f"it takes about {tokens} tokens, and upkeep.max_tokens is {settings.max_tokens}"
         yield Finding("budget", skill.path, message)
+
+
+def acting_on_load(skill: SkillFile) -> list[Finding]:
+    found = ((entry, skill.loader_syntax_in(entry)) for entry in skill.entries)
+    return [Finding("loader", skill.path, "; ".join(reasons), entry.id) for entry, reasons in found if reasons]
 
 
 def against_specification(skill: SkillFile) -> list[Finding]:

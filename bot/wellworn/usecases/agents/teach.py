@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from wellworn.errors import InputError
 from wellworn.mining.taught import steps_of
-from wellworn.mining.writing import render
+from wellworn.mining.writing import describe, render
 from wellworn.model.base import digest
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Pattern
 from wellworn.model.status import Status
 from wellworn.recall.query import ANYONE, Asker
+from wellworn.safety.loaders import loader_syntax, unfit_for_a_skill
 from wellworn.safety.redact import pseudonym, redact
 from wellworn.safety.screen import screen
 from wellworn.store import patterns
@@ -56,7 +57,9 @@ def teach(
         agents=(_clean("The agent", only_for),) if only_for else (),
         last_seen=workspace.clock(),
     )
-    _refuse_unless_clean("The procedure", taught.markdown)
+    for number, step in enumerate(read, 1):
+        _refuse(f"Step {number}", loader_syntax(describe(step)))
+    _refuse("The procedure", unfit_for_a_skill(taught.markdown))
     refresh_entries(workspace)
     with workspace.store.write():
         stored = patterns.load(workspace.store)
@@ -90,10 +93,10 @@ def _clean(what: str, text: str) -> str:
     if len(text) > MAX_LINE or len(text.splitlines()) > 1:
         raise InputError(f"{what} must be one line of at most {MAX_LINE} characters.")
     text = redact(text)
-    _refuse_unless_clean(what, text)
+    _refuse(what, screen(text))
     return text
 
 
-def _refuse_unless_clean(what: str, text: str) -> None:
-    if reasons := screen(text):
+def _refuse(what: str, reasons: Sequence[str]) -> None:
+    if reasons:
         raise InputError(f"{what} was refused, and nothing was stored: {'; '.join(reasons)}.")

@@ -7,10 +7,11 @@ from wellworn.mining.alignment import consensus_order
 from wellworn.mining.claims import command
 from wellworn.mining.procedure import teaches_nothing
 from wellworn.mining.quorum import MIN_WITNESSES
-from wellworn.mining.writing import render
+from wellworn.mining.writing import describe, render
 from wellworn.model.claim import Held, Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import UNPROPOSED, Status
+from wellworn.safety.loaders import loader_syntax
 from wellworn.safety.redact import has_redaction, redact
 from wellworn.safety.risk import risk_of
 from wellworn.safety.screen import screen
@@ -31,7 +32,8 @@ def releasable(workspace: Workspace, pattern_id: str, claim: str) -> Held:
     pattern = _unreviewed(workspace, pattern_id)
     held = pattern.held[_index(pattern, pattern.held, claim, "held")]
     text = "\n".join(filter(None, (held.path, held.text, held.trigger)))
-    if findings := ["a secret or personal data was removed from it"] if has_redaction(text) else screen(text):
+    findings = ["a secret or personal data was removed from it"] if has_redaction(text) else screen(text)
+    if findings := findings or loader_syntax(describe(held)):
         raise InputError(f"Claim {held.digest} cannot be published, even with approval: {'; '.join(findings)}.")
     return held.but(risk=risk_of(held))
 

@@ -5,6 +5,7 @@ from wellworn.mining.writing import render
 from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
+from wellworn.safety.loaders import loader_syntax
 from wellworn.safety.redact import has_redaction, redact
 from wellworn.safety.screen import screen
 from wellworn.store import approvals, patterns, receipts
@@ -23,9 +24,10 @@ def approve_whole(workspace: Workspace, pattern_id: str, why: str = "") -> Patte
         if not (pattern := awaiting_approval(workspace, pattern_id)):
             raise InputError(f"Pattern {pattern_id} is no taught or imported candidate, so name one of its claims.")
         text = pattern.markdown
-        if faults := ["a secret or personal data was removed from it"] if has_redaction(text) else screen(text):
-            raise InputError(f"Pattern {pattern.id} cannot be published, even with approval: {'; '.join(faults)}.")
+        faults = ["a secret or personal data was removed from it"] if has_redaction(text) else screen(text)
         claims = (*pattern.steps, *pattern.held)
+        if faults := faults or loader_syntax(render(pattern.id, pattern.title, pattern.when, claims)):
+            raise InputError(f"Pattern {pattern.id} cannot be published, even with approval: {'; '.join(faults)}.")
         if not claims:
             raise InputError(f"Pattern {pattern.id} has no steps to approve: {pattern.lacks}.")
         steps = tuple(Step(**claim.model_dump(exclude={"reason"})).but(approved_by=who) for claim in claims)

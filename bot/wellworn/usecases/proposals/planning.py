@@ -8,14 +8,14 @@ from wellworn.forge.body import Evidence, append_body, change_body, introduction
 from wellworn.forge.marker import Marker
 from wellworn.model.base import digest
 from wellworn.model.pattern import Pattern
-from wellworn.model.proposal import BRANCH_PREFIX, Kind, Proposal, Subject
+from wellworn.model.proposal import Kind, Proposal, Subject
 from wellworn.model.status import Status
 from wellworn.safety.screen import screen
-from wellworn.skills.changes import apply_change, unified_diff
+from wellworn.skills.changes import apply_change, refuse_loader_syntax, unified_diff
 from wellworn.skills.entry import append_entry, find_entries, wrap
 from wellworn.skills.markdown import inert
 from wellworn.skills.outline import outline
-from wellworn.skills.skill import MAX_NAME, SkillFile, slug
+from wellworn.skills.skill import MAX_NAME, SYMLINK, SkillFile, slug
 from wellworn.skills.snapshot import Snapshot
 from wellworn.skills.target import choose_target, has_room, named_target
 from wellworn.store import cases, patterns
@@ -72,14 +72,18 @@ def plan_append(
         target = named_target(target_skill, pattern, snapshot, settings)
         if not has_room(target.file, markdown, settings):
             workspace.progress.warn(f"{target.file.path} will be over its budget, which `wellworn audit` reports.")
+        if target.drawback:
+            workspace.progress.warn(f"{target.file.path} is a poor place for this entry, since {target.drawback}.")
     gates = check_gates(workspace, pattern)
     if failed := [f"{gate.name}: {gate.figure}" for gate in gates if gate.passed is False]:
         raise ProposeError(f"Pattern {pattern.id} does not pass the gates. {'; '.join(failed)}.")
     file = replace(target.file, text=append_entry(target.file.text, markdown))
+    refuse_loader_syntax(file, pattern.id)
+    links = [SkillFile(path, leads_to, SYMLINK) for path, leads_to in target.links.items()]
     marker = Marker(kind="append", source=destination.source, subjects=(_subject(pattern, file.path),))
     evidence = _evidence(workspace, pattern.but(gates=gates), destination)
     body = append_body(evidence, target, marker, introduction(settings.proposals) if introduce else "")
-    return _plan(workspace, marker, [file], pattern.content_hash, body, snapshot)
+    return _plan(workspace, marker, [file, *links], pattern.content_hash, body, snapshot)
 
 
 def plan_change(
@@ -156,7 +160,8 @@ def _plan(
         path=file.path,
         content=file.text,
         diff=unified_diff(files, snapshot),
-        branch=f"{BRANCH_PREFIX}{slug(file.name, MAX_NAME) or 'skill'}-{content_hash}",
+        links={link.path: link.text for link in files if link.mode == SYMLINK},
+        branch=f"{settings.branch_prefix}{slug(file.name, MAX_NAME) or 'skill'}-{content_hash}",
         base=snapshot.branch,
         title=f"{settings.title_prefix.strip()} {summary}".strip(),
         body=body,

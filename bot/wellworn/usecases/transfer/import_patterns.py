@@ -12,6 +12,7 @@ from wellworn.mining.transfer.json_form import read_json
 from wellworn.mining.transfer.markdown_form import read_markdown
 from wellworn.model.base import Model
 from wellworn.model.status import Status
+from wellworn.safety.loaders import loader_syntax
 from wellworn.safety.redact import pseudonym, redact
 from wellworn.safety.screen import screen
 from wellworn.sources.whole_file import read_whole
@@ -46,6 +47,8 @@ def import_patterns(workspace: Workspace, arrivals: Sequence[SharedPattern], sou
         if reasons := [*screen(clean.whole_text), *markup_faults(clean.text)]:
             raise InputError(f"{source}, pattern {number}: {'; '.join(reasons)}. Nothing was imported.")
         candidates.append(as_candidate(clean).but(author=author, last_seen=workspace.clock()))
+        if reasons := loader_syntax(candidates[-1].markdown):
+            workspace.progress.warn(f"{source}, pattern {number} cannot go into a skill as it is: {reasons[0]}.")
     refresh_entries(workspace)
     results = []
     with workspace.store.write():

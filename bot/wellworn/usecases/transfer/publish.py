@@ -1,11 +1,13 @@
 """Puts a merged pattern on the user's shelf, in two steps, so that a person sees the text between them."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from wellworn.errors import InputError
 from wellworn.model.base import Model
 from wellworn.model.status import Status
-from wellworn.safety.screen import screen
+from wellworn.safety.loaders import unfit_for_a_skill
+from wellworn.skills.changes import refuse_loader_syntax
 from wellworn.skills.entry import append_entry, find_entries, unwrap, wrap
 from wellworn.skills.skill import SkillFile, is_valid_name, name_for, new_skill
 from wellworn.sources.shelf import change_skill, read_shelf, read_skill, skill_path
@@ -47,7 +49,7 @@ def plan_publication(
     name = skill or name_for(title)
     path, markdown = skill_path(name), wrap(pattern.id, anonymiser.markdown(unwrap(pattern.markdown)), ())
     start = "" if path.exists() else new_skill(name, title, when)
-    if reasons := screen(start + markdown):
+    if reasons := unfit_for_a_skill(start + markdown):
         raise InputError(f"Pattern {pattern.id} is not fit to publish: {'; '.join(reasons)}.")
     publication = Publication(pattern=pattern.id, path=path, start=start, entry=markdown, replaced=anonymiser.replaced)
     _appended(publication, read_skill(path))
@@ -70,4 +72,6 @@ def _appended(publication: Publication, text: str | None) -> str:
         raise InputError(f"{publication.path} is pinned. Name another skill with --skill.")
     if any(entry.id == publication.pattern for entry in skill.entries):
         return skill.text
-    return append_entry(skill.text, publication.entry)
+    skill = replace(skill, text=append_entry(skill.text, publication.entry))
+    refuse_loader_syntax(skill, publication.pattern)
+    return skill.text

@@ -44,6 +44,7 @@ def audit(workspace: Workspace, rev: str = "HEAD") -> Audit:
     ]
     for skill in snapshot.skills:
         found += [*findings.over_budget(skill, workspace.settings.upkeep), *findings.against_specification(skill)]
+        found += findings.acting_on_load(skill)
     in_order = sorted(found, key=lambda finding: finding.path)
     return Audit(commit, sum(skill.is_main for skill in snapshot.skills), len(entries), tuple(in_order))
 
