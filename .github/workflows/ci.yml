@@ -30,6 +30,8 @@ jobs:
         with:
           path: ~/.cache/huggingface/hub
           key: models-${{ hashFiles('bot/wellworn/embedding/choice.py') }}
+      # The tests run real agents in a network namespace, which Ubuntu lets only root make.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
         env:
           # PyPI's torch is the CUDA build, of several gigabytes.
