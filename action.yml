@@ -6,7 +6,7 @@ branding:
 
 inputs:
   token:
-    description: Needs write access to contents and pull requests.
+    description: Needs write access to contents and pull requests, and to issues for creating the labels.
     default: ${{ github.token }}
   dry-run:
     description: If true, show the next proposal in the run's summary and do not open it.
@@ -33,8 +33,11 @@ runs:
           fail "There is no clone here. Run actions/checkout first, with fetch-depth: 0."
         [ "$(git rev-parse --is-shallow-repository)" = false ] ||
           fail "The clone is shallow, and wellworn learns from history. Give actions/checkout fetch-depth: 0."
-        if [ -n "$DEFAULT_BRANCH" ] && [ "${DRY_RUN,,}" = false ]; then
-          git merge-base --is-ancestor HEAD "refs/remotes/origin/$DEFAULT_BRANCH" ||
+        # actions/checkout leaves origin/HEAD unset, and a runner that keeps its clone may have an old one.
+        git remote set-head origin "${DEFAULT_BRANCH:---auto}" >/dev/null ||
+          fail "The clone lacks the default branch, or git cannot tell which it is. Give actions/checkout fetch-depth: 0."
+        if [ "${DRY_RUN,,}" = false ]; then
+          git merge-base --is-ancestor HEAD refs/remotes/origin/HEAD ||
             fail "The clone is not on the default branch, and only merged work and settings count. Check that out."
         fi
         echo "model=$(git hash-object "$GITHUB_ACTION_PATH/bot/wellworn/embedding/choice.py")" >> "$GITHUB_OUTPUT"
@@ -57,6 +60,8 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # This Python finds its own library only at the path of GitHub's runners, unless it is told.
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -I -m venv "$RUNNER_TEMP/wellworn"
         "$RUNNER_TEMP/wellworn/bin/pip" install --quiet --disable-pip-version-check \
           --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
@@ -67,7 +72,10 @@ runs:
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
         DRY_RUN: ${{ inputs.dry-run }}
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        WELLWORN_COMMIT_WITH: api # So that GitHub signs the commits.
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         export PATH="$RUNNER_TEMP/wellworn/bin:$PATH"
         export HF_HOME="${HF_HOME:-$RUNNER_TEMP/wellworn-model}"
         export WELLWORN_DATABASE_URL="${WELLWORN_DATABASE_URL:-sqlite:///$RUNNER_TEMP/wellworn.db}"

@@ -7,6 +7,7 @@ public: false
 default_permissions:
   checks: write # Reads merged pull requests' checks, and writes its own neutral check run.
   contents: write # Reads the history, and writes its own branches. It never pushes to the default branch.
+  issues: write # Only to create its two labels. It reads and opens no issues.
   metadata: read # Every App has this.
   pull_requests: write # Reads reviews, and opens and labels drafts. It never merges or approves.
   statuses: read # Reads the results of CI services that report by commit status.

@@ -88,7 +88,7 @@ def test_a_huge_pattern_still_fits_in_a_body():
 def test_the_first_marker_format_is_read_for_ever():
     data = '{"kind":"append","source":7,"subjects":[{"id":"%s","path":"%s","claims":["0badc0de"]}]}'
     line = f"<!-- wellworn-proposal v1 {data % (PATTERN.id, SKILL)} -->"
-    assert write_marker(MARKER).endswith(line)
+    assert write_marker(MARKER).endswith(line.replace("]} -->", '],"deleting_rejects":true} -->'))
     assert read_marker(f"Edited in a browser.\r\n{line}\r\nA bot's note.") == MARKER
 
 

@@ -7,15 +7,18 @@ import respx
 from tests.support.github import TOKEN
 from tests.support.github_state import Refusal, invalid
 from wellworn.errors import InputError
+from wellworn.forge import remote
 from wellworn.forge.api import Api
 from wellworn.forge.errors import AccessError, RateLimitError, UnavailableError
 from wellworn.forge.git_data import GitDataBranches
 from wellworn.forge.remote import api_url, find_token, parse_remote, user_forge
 from wellworn.forge.repository import GitHubRepository
+from wellworn.forge.worktree import WorktreeBranches
 from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.sources.git import Git
 
 REPOSITORY = "/repos/acme/app"
+SITE, URL = "https://github.test/", "https://github.test/acme/app"
 
 
 @pytest.fixture
@@ -36,8 +39,8 @@ def hosted(github, project):
     ],
 )
 def test_every_spelling_of_a_remote_gives_its_name_and_site(url, site):
-    remote = parse_remote(url)
-    assert (remote.name, remote.site) == ("acme/app", site)
+    found = parse_remote(url)
+    assert (found.name, found.site) == ("acme/app", site)
 
 
 def test_the_api_is_found_for_each_kind_of_github(github):
@@ -85,6 +88,42 @@ def test_git_is_given_the_token_only_for_the_host_whose_api_it_is_for(github, pr
     project.git("remote", "add", "origin", f"https://{host}/acme/app")
     variables = user_forge(Git(project.path), ProposalSettings()).branches.git.env
     assert any("Authorization" in value for value in variables.values()) == is_given
+
+
+@pytest.mark.parametrize(
+    ("written", "rules", "writer"),
+    [
+        ("gh:acme/app", {"https://github.test/.insteadOf": "gh:"}, WorktreeBranches),
+        ("work:app", {"git@github.test:acme/.insteadOf": "work:"}, WorktreeBranches),
+        ("https://git.test/acme/app", {"https://github.test/.insteadOf": "https://git.test/"}, WorktreeBranches),
+        (URL, {"git@github.test:.insteadOf": SITE}, WorktreeBranches),
+        (URL, {"https://mirror.test/.insteadOf": SITE, "git@github.test:.pushInsteadOf": SITE}, WorktreeBranches),
+        (URL, {"git@work:.insteadOf": SITE}, WorktreeBranches),
+        (URL, {"git@mirror.test:.insteadOf": SITE}, GitDataBranches),
+        (URL, {"https://mirror.test/cache/.insteadOf": SITE}, GitDataBranches),
+        (URL, {"/srv/mirror/.insteadOf": SITE}, GitDataBranches),
+    ],
+)
+def test_a_rewritten_remote_leads_to_github_and_nothing_is_pushed_to_a_mirror(
+    github, project, tmp_path, monkeypatch, written, rules, writer
+):
+    (ssh := tmp_path / "bin/ssh").parent.mkdir()
+    ssh.write_text('#!/bin/sh\n[ "$3" = work ] && echo "hostname github.test" || echo "hostname $3"\n')
+    ssh.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{ssh.parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setattr(remote, "_answers_as_github", lambda api: api == github.url)
+    project.git("remote", "add", "origin", written)
+    for key, start in rules.items():
+        project.git("config", f"url.{key}", start)
+    forge = user_forge(Git(project.path), ProposalSettings())
+    assert (forge.github.api.url, forge.github.name, type(forge.branches)) == (github.url, "acme/app", writer)
+    assert "mirror" not in str(getattr(forge.branches, "local", forge.branches).git.env)
+
+
+def test_an_alias_gives_the_repositorys_page_with_no_network(project):
+    project.git("remote", "add", "origin", "gh:acme/app")
+    project.git("config", "url.git@github.com:.insteadOf", "gh:")
+    assert remote.web_url(Git(project.path)) == "https://github.com/acme/app"
 
 
 def test_a_patient_client_waits_as_long_as_it_is_told_and_repeats_a_read(github, hosted):

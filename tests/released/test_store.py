@@ -62,9 +62,17 @@ def test_the_commands_that_read_kept_results_can_read_them(upgraded, tmp_path):
     assert "Archive old invoices" in wellworn.text("stats")
     wellworn.text("report", "-o", tmp_path / "report.html")
     assert "Refresh the translations" in (tmp_path / "report.html").read_text()
+
+
+def test_a_skill_repositorys_entries_come_back_only_with_its_consent(upgraded, tmp_path):
     upgraded.restore("service")
-    recalled = Wellworn(tmp_path / "service").json("recall", "Archive old invoices")
-    assert [pattern["id"] for pattern in recalled] == [upgraded.ids["merged"]]
+    service = Wellworn(tmp_path / "service")
+    assert service.json("recall", "Archive old invoices") == []
+    assert "Archive old invoices" not in service.text("list")
+
+    upgraded.hosted.push("trunk", {".github/wellworn.yml": "proposals:\n  shared_with: [acme/service]\n"})
+    service.text("sync")
+    assert [pattern["id"] for pattern in service.json("recall", "Archive old invoices")] == [upgraded.ids["merged"]]
 
 
 def test_the_app_goes_on_where_it_stopped(upgraded, tmp_path):

@@ -173,6 +173,20 @@ def test_forks_and_archived_and_empty_repositories_get_no_proposal(github, sourc
     assert [path for _, path in github.writes() if path.startswith("/repos")] == ["/repos/acme/fork/check-runs"]
 
 
+def test_where_pull_requests_are_off_the_check_run_says_so_and_nothing_is_retried(github, project, app):
+    project.has_pull_requests = False
+    app.deliver(github.install(project))
+    assert "pull requests are switched off in acme/project" in check_text(github, project)
+    assert (statuses(app, project), list(project.branches())) == ([Status.DETECTED], ["trunk"])
+    project.has_pull_requests = True
+    app.deliver(github.event(project, "repository", "edited"))
+    assert github.proposals(project)[0].labels == ["automated", "learned-pattern"]
+    project.has_pull_requests = False
+    app.deliver(github.event(project, "repository", "edited"))
+    assert installations.find_repository(app.database, project.id).open_proposals == 0
+    assert statuses(app, project) == [Status.PROPOSED]
+
+
 def test_a_refusal_by_github_is_shown_in_the_check_run(github, project, app):
     github.fail("POST", "/git/refs", Refusal(422, "Repository rule violations found"))
     with pytest.raises(GitHubError):

@@ -22,7 +22,7 @@ __all__ = ["READ", "REPO", "TOKEN", "WRITE", "Access", "FakeGitHub", "route"]
 TOKEN = "token-of-dev-0"
 API_VERSION = "2022-11-28"
 GIT_PATH = re.compile(r"/(?P<name>[^/]+/[^/]+?)(?:\.git)?(?P<rest>/(?:info/refs|git-upload-pack|git-receive-pack))")
-WRITE = {"contents": "write", "pull_requests": "write"}
+WRITE = {"contents": "write", "issues": "write", "pull_requests": "write"}
 READ = {"contents": "read", "pull_requests": "read"}
 
 
@@ -165,6 +165,8 @@ class FakeGitHub(Endpoints):
                     location = str(request.url).replace(f"/repos/{name}", f"/repositories/{moved.id}")
                     return httpx.Response(301 if method == "GET" else 307, headers={"location": location})
                 repository = self._reach(name, access, needs, method != "GET") if name else None
+                if needs == "pull_requests" and not repository.has_pull_requests:
+                    raise Refusal(404, "Not Found")
                 answer = handler(Call(request, access, repository, json.loads(request.content or "{}")), **groups)
                 if isinstance(answer, httpx.Response):
                     return answer

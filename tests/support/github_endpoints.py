@@ -40,6 +40,13 @@ class Endpoints:
             raise Refusal(404, "Not Found")
         return {"type": "file", "encoding": "base64", "content": base64.encodebytes(text.encode()).decode()}
 
+    @route("GET", REPO + r"/compare/(?P<base>\w+)\.\.\.(?P<head>\w+)", "contents")
+    def compare(self, call, base, head):
+        done = call.repository.run("merge-base", base, head)
+        if done.returncode:
+            raise Refusal(404, f"No common ancestor between {base} and {head}.")
+        return {"merge_base_commit": {"sha": done.stdout.decode().strip()}}
+
     # Git data
 
     @route("GET", REPO + "/git/ref/heads/(?P<branch>.+)", "contents")
@@ -56,6 +63,7 @@ class Endpoints:
             raise Refusal(422, "Reference already exists")
         if call.repository.kind_of(call.body["sha"]) != "commit":
             raise Refusal(422, "Object does not exist")
+        call.repository.refuse_unsigned(call.body["sha"])
         if call.repository.run("update-ref", call.body["ref"], call.body["sha"]).returncode:
             raise Refusal(422, "Reference update failed")
         return self.get_ref(call, branch)
@@ -68,6 +76,7 @@ class Endpoints:
         if not call.body.get("force") and repository.run("merge-base", "--is-ancestor", tip, sha).returncode:
             raise Refusal(422, "Update is not a fast forward")
         repository.obey_rules(branch, sha)
+        repository.refuse_unsigned(sha)
         repository.git("update-ref", f"refs/heads/{branch}", sha)
         repository.follow_branches()
         return self.get_ref(call, branch)
@@ -82,12 +91,13 @@ class Endpoints:
 
     @route("GET", REPO + r"/git/commits/(?P<sha>\w+)", "contents")
     def get_commit(self, call, sha):
-        done = call.repository.run("log", "-1", "--format=%H%n%T%n%P%n%B", sha, "--")
+        done = call.repository.run("log", "-1", "--format=%H%n%T%n%P%n%an%n%ae%n%B", sha, "--")
         if done.returncode or not done.stdout:
             raise Refusal(404, "Not Found")
-        sha, tree, parents, message = done.stdout.decode().split("\n", 3)
+        sha, tree, parents, name, email, message = done.stdout.decode().split("\n", 5)
         parents = [{"sha": parent} for parent in parents.split()]
-        return {"sha": sha, "tree": {"sha": tree}, "parents": parents, "message": message.strip()}
+        author = {"name": name, "email": email}
+        return {"sha": sha, "tree": {"sha": tree}, "parents": parents, "author": author, "message": message.strip()}
 
     @route("POST", REPO + "/git/commits", "contents")
     def create_commit(self, call):
@@ -96,7 +106,10 @@ class Endpoints:
         done = call.repository.run("commit-tree", call.body["tree"], *parents, stdin=message, by=by)
         if done.returncode:
             raise Refusal(422, "Tree SHA or parent SHA does not exist")
-        return self.get_commit(call, done.stdout.decode().strip())
+        sha, is_plain = done.stdout.decode().strip(), {"author", "committer", "signature"}.isdisjoint(call.body)
+        if call.repository.signed is not None and is_plain and account(by)["type"] == "Bot":
+            call.repository.signed.add(sha)
+        return self.get_commit(call, sha)
 
     @route("GET", REPO + r"/git/trees/(?P<sha>\w+)", "contents")
     def get_tree(self, call, sha):
@@ -178,6 +191,8 @@ class Endpoints:
             raise invalid("body is too long (maximum is 65536 characters)")
         if state := call.body.get("state"):
             (repository.reopen if state == "open" else repository.close)(pull.number, call.access.login)
+        if base := call.body.get("base"):
+            repository.change_base(pull.number, base, call.access.login)
         pull.title, pull.body = call.body.get("title", pull.title), call.body.get("body", pull.body)
         pull.updated_at = self.tick()
         return repository.pull_as_json(pull)
@@ -202,7 +217,7 @@ class Endpoints:
     @route("POST", REPO + r"/issues/(?P<number>\d+)/labels", "pull_requests")
     def add_labels(self, call, number):
         pull = self.pull_of(call, number)
-        if set(call.body["labels"]) - call.repository.labels and not call.repository.tokens_may_create_labels:
+        if set(call.body["labels"]) - call.repository.labels and call.access.permissions.get("issues") != "write":
             raise Refusal(403, "You do not have permission to create labels on this repository.")
         call.repository.labels.update(call.body["labels"])
         pull.labels = list(dict.fromkeys([*pull.labels, *call.body["labels"]]))

@@ -69,8 +69,9 @@ class FakeRepository:
     archived: bool = False
     drafts: bool = True
     actions_may_open_pulls: bool = True
-    tokens_may_create_labels: bool = True
-    """GitHub's description says that `pull_requests` is enough. It has been seen to ask for `issues`."""
+    has_pull_requests: bool = True
+    signed: set | None = None
+    """The commits that GitHub signed, once a ruleset asks for signatures."""
     labels: set = field(default_factory=set)
     writers: set = field(default_factory=lambda: {"dev-0", "dev-1", "dev-2"})
     pulls: dict = field(default_factory=dict)
@@ -227,6 +228,32 @@ class FakeRepository:
         self.git("update-ref", f"refs/heads/{pull.branch}", pull.sha)
         self.note(pull, "head_ref_restored", by)
 
+    def change_base(self, number, base, by="dev-1"):
+        pull = self.pulls[number]
+        if pull.state != "open":
+            raise invalid("Cannot change the base branch of a closed pull request.")
+        if base not in self.branches():
+            raise invalid(f"Proposed base branch '{base}' was not found")
+        if self.run("merge-base", base, pull.sha).returncode:
+            raise invalid(f"The {pull.branch} branch has no history in common with {base}")
+        pull.base = base
+        self.note(pull, "base_ref_changed", by)
+
+    def change_default_branch(self, branch):
+        self.default_branch = branch
+        self.git("symbolic-ref", "HEAD", f"refs/heads/{branch}")
+
+    def require_signatures(self):
+        """A ruleset for every branch. No test has a key, so it refuses all that git pushes."""
+        self.signed, hook = set(), self.path / "hooks/pre-receive"
+        hook.parent.mkdir(exist_ok=True)
+        hook.write_text('#!/bin/sh\necho "error: GH013: Commits must have verified signatures." >&2\nexit 1\n')
+        hook.chmod(0o755)
+
+    def refuse_unsigned(self, sha):
+        if self.signed is not None and sha not in self.signed:
+            raise Refusal(422, "Repository rule violations found: Commits must have verified signatures.")
+
     def forbid_rewriting(self):
         """A ruleset that blocks force pushes and deletions on every branch."""
         hook = self.path / "hooks/update"
@@ -261,6 +288,7 @@ class FakeRepository:
             "visibility": self.visibility,
             "fork": self.fork,
             "archived": self.archived,
+            "has_pull_requests": self.has_pull_requests,
         }
 
     def pull_as_json(self, pull):

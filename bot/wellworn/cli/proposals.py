@@ -51,7 +51,8 @@ def propose_command(
 def sync_command(context: typer.Context, as_json: Json = False) -> None:
     """Read from GitHub which proposals were merged, closed or reopened.
 
-    It also deletes closed proposals' branches and rebuilds those in conflict, unless a person has pushed to them.
+    It also deletes closed proposals' branches and rebuilds those in conflict or on a former default branch, unless a
+    person has pushed to them.
 
     \b
     Example:
@@ -115,6 +116,6 @@ def _describe_paced(paced: "Paced") -> str:
 
 def _describe_synced(synced: "Synced") -> str:
     if not synced.proposals:
-        return "There are no proposals on GitHub yet."
+        return "\n".join(["There are no proposals on GitHub yet.", *synced.changes])
     rows = [(f"#{p.number}", p.state, ",".join(p.patterns), p.title) for p in synced.proposals]
     return "\n".join([columns(rows), "", *(synced.changes or ["Nothing has changed."])])

@@ -17,6 +17,8 @@ class RepositoryInfo(Model):
     visibility: str | None = None
     fork: bool = False
     archived: bool = False
+    has_pull_requests: bool = True
+    """Where they are switched off, GitHub answers 404 to every request about them."""
 
     @property
     def owner(self) -> str:
@@ -84,7 +86,13 @@ class Ref(Model):
     object: Named
 
 
+class Author(Model):
+    name: str
+    email: str
+
+
 class Commit(Named):
+    author: Author | None = None
     message: str
     tree: Named
     parents: tuple[Named, ...] = ()

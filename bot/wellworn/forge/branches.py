@@ -7,14 +7,14 @@ from contextlib import AbstractContextManager, nullcontext
 
 from wellworn.forge.answers import Commit
 from wellworn.model.base import digest
-from wellworn.model.proposal import BRANCH_PREFIX
+from wellworn.model.proposal import names_a_proposal
 from wellworn.skills.skill import SkillFile
 
 SEAL = re.compile(r"^Wellworn-Seal: v1 (\w+)$", re.MULTILINE)
 
 
 class Branches(ABC):
-    """Only ever changes a branch under `bot/learned-pattern/`, and only from where the caller last saw it."""
+    """Only ever changes a branch that is named as a proposal's, and only from where the caller last saw it."""
 
     @abstractmethod
     def commit(self, parent: str, files: Sequence[SkillFile], message: str, *, sign_off: bool) -> str:
@@ -22,7 +22,7 @@ class Branches(ABC):
 
     def point(self, branch: str, commit: str | None, *, was: str | None) -> None:
         """Makes, moves or deletes the branch. Raises BranchMovedError if it is no longer at `was`."""
-        if not branch.startswith(BRANCH_PREFIX):
+        if not names_a_proposal(branch):
             raise ValueError(f"{branch} is not a proposal's branch")
         self._point(branch, commit, was)
 

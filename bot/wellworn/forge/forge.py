@@ -42,7 +42,7 @@ def why_leak(source: RepositoryInfo, target: RepositoryInfo) -> str | None:
     return "it has another owner" if source.private and source.owner.lower() != target.owner.lower() else None
 
 
-def api_forge(api: Api, name: str, settings: ProposalSettings, signer: str = DEFAULT_SIGNER) -> Forge:
+def api_forge(api: Api, name: str, settings: ProposalSettings, signer: str | None = DEFAULT_SIGNER) -> Forge:
     """Works through the API alone. `api` must reach the skill repository too, which an installation's token does
     only if both are in that installation."""
     source = GitHubRepository(api, name)

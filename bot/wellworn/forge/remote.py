@@ -11,12 +11,16 @@ import httpx
 
 from wellworn.errors import InputError
 from wellworn.forge.api import PUBLIC_API, Api, site_of
+from wellworn.forge.branches import Branches
 from wellworn.forge.forge import Forge, api_forge
+from wellworn.forge.git_data import GitDataBranches
+from wellworn.forge.rewriting import Addresses, addresses_of, ssh_host
 from wellworn.forge.worktree import WorktreeBranches, identity
 from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.sources.git import Git
 
 URL_VARIABLE = "WELLWORN_GITHUB_URL"
+WRITER_VARIABLE = "WELLWORN_COMMIT_WITH"
 TOKENS: tuple[str, ...] = ("GITHUB_TOKEN", "GH_TOKEN")
 ENTERPRISE_TOKENS = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
 PUBLIC_HOSTS = ("github.com", "www.github.com", "ssh.github.com")
@@ -51,21 +55,68 @@ def parse_remote(url: str) -> Remote | None:
 
 def web_url(git: Git) -> str | None:
     """The repository's page, as far as can be told with no network."""
-    remote = parse_remote(git.remote_url() or "")
+    remote = next(iter(_readings(addresses_of(git, git.remote_url() or ""))), None)
     return f"{remote.site}/{remote.name}" if remote and remote.site else None
 
 
 def user_forge(git: Git, settings: ProposalSettings) -> Forge:
-    url = git.remote_url()
-    if not url or not (remote := parse_remote(url)):
+    url, wants_api = git.remote_url(), _wants_api()
+    addresses = addresses_of(git, url or "")
+    if not url or not (readings := _readings(addresses)):
         raise InputError("This clone has no remote `origin` on GitHub. Add one, or use `propose --dry-run`.")
+    remote = _on_github(readings)
     token = find_token(remote.host)
     api = Api(token, api_url(remote), patient=True)
-    forge = api_forge(api, remote.name, settings, identity(git))
+    forge = api_forge(api, remote.name, settings, None if wants_api else identity(git))
     if forge.github is not forge.source:
         return forge
-    credentials = _git_credentials(url, token) if remote.host == _host_of(api.url) else {}
-    return Forge(forge.source, forge.github, WorktreeBranches(Git(git.path, credentials), url))
+    host = _host_of(api.url)
+    own = [to for to in {addresses.fetch, addresses.push} if (found := parse_remote(to)) and found.host == host]
+    branches: Branches = WorktreeBranches(Git(git.path, _git_credentials(own, token)), url)
+    if wants_api or not _pushes_to(addresses, host):
+        branches = GitDataBranches(forge.github, None, branches)
+    return Forge(forge.source, forge.github, branches)
+
+
+def _readings(addresses: Addresses) -> list[Remote]:
+    """What the remote may stand for, likeliest first: an alias is written for GitHub, or GitHub for a mirror."""
+    named = _host_of(os.environ.get(URL_VARIABLE) or os.environ.get("GITHUB_API_URL") or PUBLIC_API)
+    written = parse_remote(addresses.written)
+    is_alias = written and "." not in (written.host or "") and addresses.written != addresses.fetch
+    urls = (addresses.fetch, addresses.push, addresses.written) if is_alias else addresses
+    remotes = dict.fromkeys(filter(None, map(parse_remote, urls)))
+    return sorted(remotes, key=lambda remote: (remote.host != named, not _is_hosted(remote), remote.host is None))
+
+
+def _on_github(readings: list[Remote]) -> Remote:
+    if len(readings) == 1 or _named_api() or _is_hosted(readings[0]):
+        return readings[0]
+    return next(filter(_is_enterprise_server, readings), readings[0])
+
+
+def _is_hosted(remote: Remote) -> bool:
+    return remote.host == "github.com" or str(remote.host).endswith(".ghe.com")
+
+
+def _is_enterprise_server(remote: Remote) -> bool:
+    return bool(remote.site and _is_private_channel(remote.site) and _answers_as_github(f"{remote.site}/api/v3"))
+
+
+def _pushes_to(addresses: Addresses, host: str | None) -> bool:
+    """Not where a rule sends git to a mirror: a branch that is pushed there is not on GitHub."""
+    target = parse_remote(addresses.push)
+    if addresses.push == addresses.written or (target and target.host == host):
+        return True
+    if not target or not target.host or addresses.push.startswith("http"):
+        return False
+    return ssh_host(target.host) in (PUBLIC_HOSTS if host == "github.com" else (host,))
+
+
+def _wants_api() -> bool:
+    given = os.environ.get(WRITER_VARIABLE) or "git"
+    if given not in ("git", "api"):
+        raise InputError(f"{WRITER_VARIABLE} must be git or api.")
+    return given == "api"
 
 
 def find_token(host: str | None) -> str:
@@ -99,7 +150,7 @@ def api_url(remote: Remote) -> str:
         return PUBLIC_API
     if remote.host and remote.host.endswith(".ghe.com"):
         return f"https://api.{remote.host}"
-    if remote.site and _is_private_channel(remote.site) and _answers_as_github(f"{remote.site}/api/v3"):
+    if _is_enterprise_server(remote):
         return f"{remote.site}/api/v3"
     raise InputError(
         f"The remote `origin` is on {remote.host or 'this machine'}, which does not answer as GitHub. "
@@ -132,15 +183,15 @@ def _is_private_channel(url: str) -> bool:
     return url.startswith("https://") or (url.startswith("http://") and urlsplit(url).hostname in LOOPBACK)
 
 
-def _git_credentials(url: str, token: str) -> dict[str, str]:
-    """Variables that give git the token for this address alone, with nothing on a command line or on disk."""
-    if not _is_private_channel(url):
-        return {}
+def _git_credentials(urls: list[str], token: str) -> dict[str, str]:
+    """Variables that give git the token for these addresses alone, with nothing on a command line or on disk."""
     secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
     # The empty value drops a header that CI's checkout left, since GitHub refuses two.
-    values = ("", f"Authorization: Basic {secret}")
+    values = [
+        (url, value) for url in filter(_is_private_channel, urls) for value in ("", f"Authorization: Basic {secret}")
+    ]
     first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
     variables = {"GIT_CONFIG_COUNT": str(first + len(values))}
-    for number, value in enumerate(values, first):
+    for number, (url, value) in enumerate(values, first):
         variables |= {f"GIT_CONFIG_KEY_{number}": f"http.{url}.extraHeader", f"GIT_CONFIG_VALUE_{number}": value}
     return variables

@@ -11,7 +11,7 @@ from wellworn.errors import ProposeError
 from wellworn.forge.answers import Blob, Commit, Event, Pull, Ref, RepositoryInfo, Tree
 from wellworn.forge.api import Api, parse
 from wellworn.forge.errors import AccessError, GitHubError
-from wellworn.model.proposal import BRANCH_PREFIX
+from wellworn.forge.marker import is_marked
 from wellworn.sources.git import TreeEntry
 
 MERGEABLE_WAITS = (1, 2, 4)
@@ -54,6 +54,9 @@ class GitHubRepository:
     def commit(self, sha: str) -> Commit:
         return parse(Commit, self.call("GET", f"git/commits/{sha}"))
 
+    def share_history(self, first: str, second: str) -> bool:
+        return self.api.find(self.path(f"compare/{first}...{second}"), per_page=1) is not None
+
     def tree(self, commit: str) -> dict[str, TreeEntry]:
         return dict(self._walk(self.commit(commit).tree.sha, ""))
 
@@ -69,13 +72,15 @@ class GitHubRepository:
 
     def pulls_since(self, since: datetime | None) -> tuple[list[Pull], datetime | None]:
         """Pull requests from proposals' branches, open or not, changed since then; and the time of the last change."""
+        if not self.info.has_pull_requests:
+            return [], None
         found, newest = {}, None
         for answer in self.api.pages(self.path("pulls"), state="all", sort="updated", direction="desc"):
             pull = parse(Pull, answer)
             newest = newest or pull.updated_at
             if since and pull.updated_at < since:
                 break
-            if pull.head.ref.startswith(BRANCH_PREFIX):
+            if is_marked(pull):
                 found[pull.number] = pull
         return list(found.values()), newest
 
@@ -84,7 +89,7 @@ class GitHubRepository:
         return [pull for answer in answers if (pull := parse(Pull, answer)).head.ref == branch]
 
     def pull(self, number: int) -> Pull | None:
-        answer = self.api.find(self.path(f"pulls/{number}"))
+        answer = self.api.find(self.path(f"pulls/{number}")) if self.info.has_pull_requests else None
         return parse(Pull, answer) if answer else None
 
     def conflicts(self, pull: Pull) -> bool:

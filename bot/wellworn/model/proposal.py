@@ -1,5 +1,6 @@
 """A proposal: a draft pull request that changes entries in skills."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
@@ -8,11 +9,17 @@ from wellworn.model.base import Model, Time
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
 
 BRANCH_PREFIX = "bot/learned-pattern/"
+"""The default, which is recognised whatever `proposals.branch_prefix` says."""
 LABELS = ("automated", "learned-pattern")
 
 Kind = Literal["append", "revise", "retire", "rollback"]
 State = Literal["planned", "open", "merged", "rejected", "withdrawn"]
 """`withdrawn` is closed without a person's verdict. `planned` is a dry run."""
+
+
+def names_a_proposal(branch: str) -> bool:
+    """Under any prefix, a proposal's branch ends in the hash of its content."""
+    return branch.startswith(BRANCH_PREFIX) or re.search(r".-[0-9a-f]{8}$", branch) is not None
 
 
 class Subject(Model):
@@ -64,6 +71,11 @@ class Proposal(Model):
     @property
     def stands_rejected(self) -> bool:
         return self.state == "rejected" and not self.restored
+
+    def is_same_change(self, other: "Proposal") -> bool:
+        """Whether the two would have one branch, had the prefix not been changed between them."""
+        hashes = {branch.rpartition("-")[2] for branch in (self.branch, other.branch)}
+        return (self.kind, self.path) == (other.kind, other.path) and len(hashes) == 1
 
     def is_about(self, pattern: Pattern) -> bool:
         """By its id, or however it has drifted."""

@@ -5,6 +5,7 @@ from typing import Any
 PERMISSIONS = {
     "checks": "write",
     "contents": "write",
+    "issues": "write",
     "metadata": "read",
     "pull_requests": "write",
     "statuses": "read",

@@ -19,7 +19,8 @@ from wellworn.store.database import Database, Store, data_folder
 from wellworn.usecases import rules
 from wellworn.usecases.app import merges, tokens
 from wellworn.usecases.patterns import backtest, cluster, detect, precedents
-from wellworn.usecases.proposals.entries import Seen
+from wellworn.usecases.proposals import copies, withholding
+from wellworn.usecases.proposals.seen import Seen
 from wellworn.usecases.sessions import push
 
 ENTRIES_READ, PULL_REQUESTS_READ = "entries in ", "pull requests of "
@@ -27,6 +28,8 @@ MARK_READERS: dict[str, Reader] = {
     backtest.LAST_BACKTEST: backtest.Backtest.model_validate_json,
     clones.MARK: clones.Users.model_validate_json,
     cluster.MARK: cluster.decode_tree,
+    copies.GRANT: copies.Grant.model_validate_json,
+    copies.ORIGINS: withholding.Origins.model_validate_json,
     detect.LAST_RUN: detect.Run.model_validate_json,
     merges.MARK: merges.Reading.model_validate_json,
     precedents.MARK: precedents.Kept.model_validate_json,

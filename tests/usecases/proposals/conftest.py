@@ -26,7 +26,10 @@ class Team:
         self.github, self.repo, self.writer = github, repo, writer
         self.hosted = github.add_repository("acme/app", repo.path)
         repo.git("remote", "add", "origin", f"{self.hosted.url}.git")
-        repo.git("config", f"url.{self.hosted.path}.insteadOf", f"{self.hosted.url}.git")
+        # git goes over "SSH", which runs the server's side here.
+        repo.git("config", "url.git@github.test:.insteadOf", f"{github.site}/")
+        repo.git("config", "core.sshCommand", f'serve() {{ ${{2%% *}} "{self.hosted.path}"; }}; serve')
+        repo.git("config", "ssh.variant", "simple")
         repo.git("fetch", "-q", "origin")
         self.workspace = replace(workspace_at(repo.path), clock=lambda: github.time)
         self.pattern = self.add(exporter_pattern())

@@ -15,37 +15,54 @@ from tests.support.github import Access, FakeGitHub
 from tests.support.github_serving import on_loopback
 from tests.support.needs import need
 from tests.support.repos import FORMATS, exporters_repo
+from wellworn.sources.git import Git
 
 ROOT = Path(__file__).parents[3]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 TOKEN = "token-of-the-workflow"
+PYTHON = """#!/bin/sh
+case ":$LD_LIBRARY_PATH:" in *":{tool}/lib:"*) ;; *) echo "libpython3.11.so.1.0: not found" >&2; exit 127 ;; esac
+[ "$3" = venv ] || exec "{real}" "$@"
+mkdir -p "$4/bin"
+printf '#!/bin/sh\\nexec "%s" -c pass\\n' "$0" > "$4/bin/pip"
+printf '#!/bin/sh\\nexec "%s" -m wellworn "$@"\\n' "$0" > "$4/bin/wellworn"
+chmod +x "$4"/bin/*
+"""
 
 
 class Runner:
-    """A fresh machine for each run. It uses this environment where the Action would install its own."""
+    """A fresh machine for each run. It is self-hosted, and the Action's installation leads to this environment."""
 
     def __init__(self, github, hosted, folder):
         self.github, self.hosted, self.folder = github, hosted, folder
+        self.default_branch = "trunk"
 
     def run(self, *clone_options, dry_run="false"):
         temp = Path(tempfile.mkdtemp(dir=self.folder))
-        (temp / "wellworn").symlink_to(sys.prefix)
+        python = temp / "tool/bin/python"
+        python.parent.mkdir(parents=True)
+        python.write_text(PYTHON.format(tool=temp / "tool", real=sys.executable))
+        python.chmod(0o755)
         clone = temp / "checkout"
         subprocess.run(["git", "clone", "-q", *clone_options, f"file://{self.hosted.path}", clone], check=True)
         # As actions/checkout leaves it.
+        subprocess.run(["git", "-C", clone, "remote", "set-head", "origin", "--delete"], check=True)
         for setting in (
             ("remote.origin.url", self.hosted.url),
             (f"http.{self.github.site}/.extraheader", f"AUTHORIZATION: bearer {TOKEN}"),
         ):
             subprocess.run(["git", "-C", clone, "config", *setting], check=True)
-        context = {"inputs.token": TOKEN, "inputs.dry-run": dry_run, "github.event.repository.default_branch": "trunk"}
+        context = {"inputs.token": TOKEN, "inputs.dry-run": dry_run, "steps.python.outputs.python-path": str(python)}
+        context["github.event.repository.default_branch"] = self.default_branch
         env = {name: value for name, value in os.environ.items() if name != "WELLWORN_DATABASE_URL"}
         env |= {"RUNNER_TEMP": str(temp), "GITHUB_ACTION_PATH": str(ROOT), "GITHUB_API_URL": self.github.url}
         env |= {"GITHUB_OUTPUT": str(temp / "output"), "GITHUB_STEP_SUMMARY": str(temp / "summary")}
         self.temp = temp
         for step in ACTION["runs"]["steps"]:
-            if "run" in step and step["id"] != "install":
-                given = {name: context[value.strip("${} ")] for name, value in step["env"].items()}
+            if "run" in step:
+                given = {
+                    name: context[value.strip("${} ")] if "$" in value else value for name, value in step["env"].items()
+                }
                 argv = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
                 done = subprocess.run(argv, cwd=clone, env=env | given, capture_output=True, text=True)
                 if done.returncode:
@@ -80,6 +97,27 @@ def test_it_proposes_a_draft_and_keeps_its_rejection_with_no_stored_state(runner
     done = runner.run()
     assert "no pattern is ready" in done.stdout
     assert (done.returncode, list(hosted.pulls), list(hosted.branches())) == (0, [1], ["trunk"])
+
+
+def test_its_commit_is_signed_and_signed_off_by_the_tokens_owner(runner):
+    runner.hosted.push("trunk", {".github/wellworn.yml": "proposals:\n  sign_off: true\n"})
+    runner.hosted.require_signatures()
+    done = runner.run()
+    assert done.returncode == 0, done.stdout
+    fields = runner.hosted.git("log", "-1", "--format=%an <%ae>%n%B", runner.hosted.pulls[1].sha)
+    author, _, message = fields.partition("\n")
+    assert (author.split()[0], f"Signed-off-by: {author}\n" in message) == ("github-actions[bot]", True)
+
+
+@pytest.mark.parametrize("told", ["develop", ""])
+def test_a_branch_called_main_is_not_taken_for_the_default(runner, told):
+    runner.hosted.push("main", {"old.txt": "x"})
+    runner.hosted.push("develop", {"new.txt": "x"})
+    runner.hosted.change_default_branch("develop")
+    runner.default_branch = told
+    done = runner.run(dry_run="true")
+    assert "as a draft into develop" in done.stdout
+    assert Git.open(runner.temp / "checkout").default_branch() == "develop"
 
 
 def test_it_says_when_actions_may_not_open_pull_requests(runner):

@@ -128,6 +128,13 @@ def test_without_drafts_it_fails_with_that_reason_and_leaves_nothing(either):
     assert (either.hosted.pulls, either.bot_branches(), either.status()) == ({}, {}, "detected")
 
 
+def test_where_pull_requests_are_off_it_says_so_and_pushes_nothing(either):
+    either.hosted.has_pull_requests = False
+    with pytest.raises(ProposeError, match="Pull requests are switched off"):
+        either.propose()
+    assert either.bot_branches() == {}
+
+
 def test_a_read_only_token_is_named_as_the_cause(team):
     for access in team.github.tokens.values():
         access.permissions = READ
@@ -153,7 +160,9 @@ def test_prefixes_sign_off_and_reviewers_are_configurable(either):
 
 def test_labels_that_the_token_may_not_create_are_added_once_they_exist_and_nobody_is_asked_twice(team):
     team.configure(reviewers=["dev-2"])
-    team.hosted.tokens_may_create_labels, warnings = False, team.hear_warnings()
+    for access in team.github.tokens.values():
+        del access.permissions["issues"]
+    warnings = team.hear_warnings()
     pull = team.hosted.pulls[team.propose().number]
     assert (pull.labels, team.status()) == ([], "proposed")
     assert "Create `automated` and `learned-pattern` in acme/app" in warnings[0]

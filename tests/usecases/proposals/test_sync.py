@@ -102,11 +102,11 @@ def test_restore_then_propose_reopens_the_same_pull_request(database_url, either
     assert either.status() == "ignored"
 
 
-@pytest.mark.parametrize("how", ["branch deleted", "closed by a bot", "base force-pushed"])
+@pytest.mark.parametrize("how", ["branch deleted by a bot", "closed by a bot", "base force-pushed"])
 def test_closed_is_not_always_rejected(team, how):
     proposal, hosted = team.propose(), team.hosted
-    if how == "branch deleted":
-        hosted.delete_branch(proposal.branch)
+    if how == "branch deleted by a bot":
+        hosted.delete_branch(proposal.branch, by="tidy[bot]")
     if how == "base force-pushed":
         hosted.note(hosted.pulls[1], "base_ref_force_pushed", "dev-1")
     hosted.close(1, by="stale[bot]" if how == "closed by a bot" else "dev-1")
@@ -123,8 +123,33 @@ def test_closing_and_then_deleting_the_branch_is_a_rejection(team, by):
     assert [proposal.state for proposal in team.sync().proposals] == ["rejected"]
 
 
+def as_first_released(pull):
+    pull.body = pull.body.replace(',"deleting_rejects":true', "")
+
+
+@pytest.mark.parametrize(
+    ("is_older", "state", "status"), [(False, "rejected", "ignored"), (True, "withdrawn", "detected")]
+)
+@pytest.mark.parametrize("closes_first", [False, True])
+def test_deleting_the_branch_rejects_but_older_proposals_keep_their_outcome(
+    team, closes_first, is_older, state, status
+):
+    proposal = team.propose()
+    if is_older:
+        as_first_released(team.hosted.pulls[1])
+    if closes_first:
+        team.hosted.close(1)
+        team.github.time -= timedelta(seconds=1)  # As `gh pr close --delete-branch` does both in one second.
+    team.hosted.delete_branch(proposal.branch)
+    for _ in range(2):
+        assert ([proposal.state for proposal in team.sync().proposals], team.status()) == ([state], status)
+        team.new_store()
+        team.add(team.pattern)
+
+
 def test_a_deleted_branch_does_not_excuse_a_later_closing(team):
     proposal = team.propose()
+    as_first_released(team.hosted.pulls[1])
     team.hosted.delete_branch(proposal.branch)
     team.hosted.restore_branch(proposal.number)
     team.hosted.reopen(proposal.number)

@@ -8,10 +8,10 @@ from wellworn.forge.api import Api
 from wellworn.forge.app import InstallationAccess, Listed
 from wellworn.forge.app_pulls import list_pulls
 from wellworn.forge.errors import GitHubError, RateLimitError
+from wellworn.forge.marker import is_marked
 from wellworn.forge.repository import GitHubRepository
 from wellworn.model.base import digest, now
 from wellworn.model.job import Job
-from wellworn.model.proposal import BRANCH_PREFIX
 from wellworn.store import installations, repositories, runs, tokens
 from wellworn.store.database import Store
 from wellworn.store.installations import Installation, Installed
@@ -129,7 +129,7 @@ def _count_open_proposals(api: Api, listed: Listed) -> int:
     github.info = listed
     try:
         pulls = islice(list_pulls(github, "open"), MOST_OPEN_PULLS_COUNTED)
-        return sum(pull.head.ref.startswith(BRANCH_PREFIX) and github.is_trusted(pull) for pull in pulls)
+        return sum(is_marked(pull) and github.is_trusted(pull) for pull in pulls)
     except RateLimitError:
         raise
     except GitHubError:

@@ -9,12 +9,12 @@ from pydantic import Field
 
 from wellworn.forge.app_checks import read_checks
 from wellworn.forge.app_pulls import ListedPull, commit_messages, list_pulls, read_reviews
+from wellworn.forge.marker import is_marked
 from wellworn.forge.repository import GitHubRepository
 from wellworn.mining.commits import UPDATE_BOT
 from wellworn.model.base import LONG_AGO, Model, Time
 from wellworn.model.case import Case
 from wellworn.model.merge import judge
-from wellworn.model.proposal import BRANCH_PREFIX
 from wellworn.store import marks
 from wellworn.usecases.sessions.ingest import store_cases
 from wellworn.usecases.workspace import Workspace
@@ -35,6 +35,8 @@ class Reading(Model):
 
 def store_merges(workspace: Workspace, github: GitHubRepository) -> None:
     """Notes its progress after each, so a rate limit or a crash costs no more than one."""
+    if not github.info.has_pull_requests:
+        return
     reading = Reading.model_validate_json(marks.get(workspace.store, MARK) or "{}")
     pulls = list(_changed(github, reading))
     settled, waiting = dict(reading.settled), []
@@ -61,7 +63,7 @@ def _changed(github: GitHubRepository, reading: Reading) -> Iterator[ListedPull]
 
 def _is_peoples_merge(pull: ListedPull, github: GitHubRepository) -> bool:
     by_bot = pull.user and pull.user.type == "Bot" and UPDATE_BOT.search(pull.user.login)
-    is_ours = pull.head.ref.startswith(BRANCH_PREFIX)
+    is_ours = is_marked(pull)
     return bool(pull.merged_at) and pull.base.ref == github.info.default_branch and not by_bot and not is_ours
 
 

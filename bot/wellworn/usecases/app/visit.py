@@ -116,7 +116,10 @@ def _work(context: AppContext, member: Installed, github: GitHubRepository, git:
     remember_settings(workspace)
     core_rules(workspace)
     sync(workspace, forge)
-    count_open(context, member, workspace)
+    if forge.github.info.has_pull_requests:
+        count_open(context, member, workspace)
+    else:  # Those that were open are out of sight, and must not fill the installation's cap.
+        installations.change_repository(context.database, member.id, open_proposals=0, capped=False)
     if github.info.fork and not settings.proposals.forks:
         return Outcome(waiting="the repository is a fork, and `proposals.forks` is off")
     store_merges(workspace, github)

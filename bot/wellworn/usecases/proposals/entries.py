@@ -3,31 +3,21 @@
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from wellworn.model.base import Model
+from wellworn.model.pattern import Pattern
 from wellworn.model.proposal import Subject
 from wellworn.model.status import Status
 from wellworn.skills.entry import Entry
 from wellworn.skills.skill import SkillFile
 from wellworn.skills.snapshot import Snapshot
-from wellworn.sources.git import Git
 from wellworn.sources.skill_files import PastEntry, past_entries, read_snapshot
 from wellworn.store import marks, patterns, proposals
 from wellworn.store.database import Store
 from wellworn.usecases.proposals.copies import ENTRIES, keep_only, keep_snapshot, kept_snapshot, withheld_from, without
-from wellworn.usecases.proposals.identity import recognise, take_text
+from wellworn.usecases.proposals.identity import recognise, start_over, take_text
+from wellworn.usecases.proposals.seen import Seen, is_stale, outdated_by, tip_in
 from wellworn.usecases.workspace import Workspace
 
 WHO = "default branch"
-
-
-class Seen(Model):
-    """The last commit whose entries were read."""
-
-    commit: str = ""
-    time: int = 0
-    entries: tuple[str, ...] = ()
-    branch: str | None = None
-    """The default branch, if GitHub has said which it is. A clone can only guess."""
 
 
 def read_skills(workspace: Workspace) -> list[SkillFile]:
@@ -42,46 +32,54 @@ def known_snapshot(workspace: Workspace) -> Snapshot | None:
     if name:
         return kept_snapshot(workspace.store, name)
     git, seen = workspace.clone, _seen(workspace)
-    if git is None or not (tip := _tip(git, seen)):
+    if git is None or not (tip := tip_in(git, seen.branch)):
         return None
-    is_behind = seen.commit not in ("", tip) and git.is_ancestor(tip, seen.commit)
-    return read_snapshot(git, seen.branch or git.default_branch(), seen.commit if is_behind else tip)
+    is_behind = is_stale(git, tip, seen) and git.find_commit(seen.commit)
+    return read_snapshot(git, tip.branch, seen.commit if is_behind else tip.commit)
 
 
 def refresh_entries(workspace: Workspace) -> None:
     """Marks entries as merged, takes people's edits, and treats a deleted entry as rejected. Needs no network."""
     keep_only(workspace.store, workspace.settings.proposals.skill_repository)
     git, seen = workspace.clone, _seen(workspace)
-    if git is None or workspace.settings.proposals.skill_repository or not (tip := _tip(git, seen)):
+    if git is None or workspace.settings.proposals.skill_repository or not (tip := tip_in(git, seen.branch)):
         return
-    if tip != seen.commit and not _is_stale(git, tip, seen):
-        apply_snapshot(workspace, read_snapshot(git, seen.branch or git.default_branch(), tip), from_github=False)
+    if tip.commit != seen.commit and not is_stale(git, tip, seen):
+        apply_snapshot(workspace, read_snapshot(git, tip.branch, tip.commit), from_github=False)
 
 
-def apply_snapshot(workspace: Workspace, snapshot: Snapshot, *, from_github: bool = True) -> None:
-    """Makes the store agree with these skills, which must be the default branch's newest."""
+def apply_snapshot(workspace: Workspace, snapshot: Snapshot, *, from_github: bool = True) -> dict[str, str]:
+    """Makes the store agree with these skills, which must be the default branch's newest. Returns the news by id."""
     store, seen, withheld = workspace.store, _seen(workspace), withheld_from(workspace.store)
-    snapshot, branch = without(snapshot, withheld), snapshot.branch if from_github else seen.branch
-    present = snapshot.entries()
-    if (snapshot.commit, branch, set(present)) == (seen.commit, seen.branch, set(seen.entries)):
-        return
-    elsewhere, git = workspace.settings.proposals.skill_repository, workspace.clone
+    elsewhere = workspace.settings.proposals.skill_repository
+    git, snapshot = None if elsewhere else workspace.clone, without(snapshot, withheld)
+    present, branch = snapshot.entries(), snapshot.branch if from_github else seen.branch
+    outdated = outdated_by(git, snapshot.commit, seen, tip_in(git, branch)) if git else ()
+    now_seen = seen.but(commit=snapshot.commit, entries=tuple(present), branch=branch, outdated=outdated)
+    if now_seen == seen:
+        return {}
     past: dict[str, PastEntry] = {}
-    time = int(workspace.clock().timestamp())
-    if git and not elsewhere and git.find_commit(snapshot.commit):
+    time, since = int(workspace.clock().timestamp()), None
+    if git and git.find_commit(snapshot.commit):
         since = seen.commit if seen.commit and git.is_ancestor(seen.commit, snapshot.commit) else None
         past, time = past_entries(git, snapshot.commit, since), git.commit_time(snapshot.commit)
+    gone, ids = {*seen.entries, *past} - set(present) - withheld, {*present, *past}
+    is_another_branch = not since and (seen.branch or seen.guess) not in (None, snapshot.branch)
+    left_behind = gone - set(past) if is_another_branch else set()
     with store.write():
         if _seen(workspace) != seen:
-            return  # Another process has just done this.
+            return {}  # Another process has just done this.
+        before = {pattern_id: patterns.find(store, pattern_id) for pattern_id in sorted({*present, *gone})}
         for skill, entry in present.values():
             merged_at = past[entry.id].added_at if entry.id in past else workspace.clock()
-            _note_present(store, entry, skill.path, merged_at, {*present, *past})
-        _note_deleted(store, {*seen.entries, *past} - set(present) - withheld, past, {*present, *past})
-        now_seen = Seen(commit=snapshot.commit, time=time, entries=tuple(present), branch=branch)
-        marks.put(store, _mark(workspace), now_seen.model_dump_json())
+            _note_present(store, entry, skill.path, merged_at, ids)
+        _note_deleted(store, gone - left_behind, past, ids)
+        _note_left_behind(store, left_behind, snapshot.branch)
+        marks.put(store, _mark(workspace), now_seen.but(time=time, guess=snapshot.branch).model_dump_json())
         if elsewhere:
             keep_snapshot(store, elsewhere, snapshot)
+        news = {i: _news(was, patterns.find(store, i), snapshot.branch) for i, was in before.items()}
+    return {pattern_id: f"pattern {pattern_id} {what}" for pattern_id, what in news.items() if what}
 
 
 def note_removed(store: Store, pattern_id: str) -> None:
@@ -116,21 +114,26 @@ def _note_deleted(store: Store, deleted: Collection[str], past: Mapping[str, Pas
             note_removed(store, pattern_id)
 
 
+def _note_left_behind(store: Store, ids: Collection[str], branch: str) -> None:
+    """Another branch has become the default, and never had these entries. Nobody has rejected them."""
+    for pattern in filter(None, (patterns.find(store, pattern_id) for pattern_id in sorted(ids))):
+        pattern = patterns.change(store, pattern.id, path=None, merged_at=None, edited=False, revised=None)
+        if pattern.status is Status.MERGED:
+            start_over(store, pattern, who=WHO, why=f"its entry is not on {branch}, the new default branch")
+
+
+def _news(before: Pattern | None, after: Pattern | None, branch: str) -> str | None:
+    if after is None:
+        return None
+    if before is None or before.status is not after.status:
+        return f"is {after.status}: its entry is {f'in {after.path}' if after.path else f'no longer on {branch}'}"
+    if (before.markdown, before.path) != (after.markdown, after.path):
+        return f"has changed in {after.path}" if after.path else f"is no longer on {branch}"
+    return None
+
+
 def _subject(entry: Entry, path: str) -> Subject:
     return Subject(id=entry.id, title=entry.title, path=path, claims=entry.claims)
-
-
-def _tip(git: Git, seen: Seen) -> str | None:
-    return (seen.branch and git.find_commit(f"refs/remotes/origin/{seen.branch}")) or git.default_tip()
-
-
-def _is_stale(git: Git, tip: str, seen: Seen) -> bool:
-    """Clones of one remote share a store. One that has not fetched must not take a newer entry for a deleted one."""
-    if not seen.commit:
-        return False
-    if git.find_commit(seen.commit):
-        return git.is_ancestor(tip, seen.commit)
-    return git.commit_time(tip) <= seen.time
 
 
 def _mark(workspace: Workspace) -> str:

@@ -61,6 +61,8 @@ def why_not_now(workspace: Workspace, forge: Forge) -> str | None:
     settings, source = workspace.settings.proposals, forge.source.info
     if source.archived or forge.github.info.archived:
         return "the repository is archived"
+    if not forge.github.info.has_pull_requests:
+        return f"pull requests are switched off in {forge.github.info.full_name}"
     if source.fork and not settings.forks:
         return "the repository is a fork, and `proposals.forks` is off"
     return _why_wait_in(workspace)

@@ -68,7 +68,7 @@ def propose_change(
         plan = plan_change(with_pins(workspace), kind, changed, why, destination_of(step))
         for other in known_proposals(workspace, step.forge):
             shared = set(other.patterns) & set(plan.proposal.patterns)
-            if shared and other.state == "open" and other.branch != plan.proposal.branch:
+            if shared and other.state == "open" and not other.is_same_change(plan.proposal):
                 raise ProposeError(f"Pattern {min(shared)} has an open proposal already: {other.url}")
         return publish(workspace, step, plan)
 

@@ -1,19 +1,22 @@
 """Makes sure that a plan has its branch and its draft pull request, whatever an earlier run got done."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import PurePosixPath
 
 from wellworn.errors import ProposeError, WellwornError
 from wellworn.forge.answers import Pull
 from wellworn.forge.branches import is_sealed
-from wellworn.forge.errors import BranchMovedError, GitHubError
+from wellworn.forge.errors import BranchMovedError, GitHubError, UnavailableError
 from wellworn.forge.forge import Forge
 from wellworn.model.proposal import Proposal
-from wellworn.skills.skill import SYMLINK
+from wellworn.skills.skill import SYMLINK, SkillFile
 from wellworn.skills.target import refuse_unwritable
 from wellworn.store import patterns, receipts
 from wellworn.usecases.proposals.copies import withheld_from
 from wellworn.usecases.proposals.planning import Plan
-from wellworn.usecases.proposals.reading import LIST_LAG, proposed_files
+from wellworn.usecases.proposals.reading import LIST_LAG, proposed_files, proposed_links
 from wellworn.usecases.proposals.sharing import with_pins
 from wellworn.usecases.proposals.sync import InStep, known_proposals, record, tend
 from wellworn.usecases.proposals.tending import finish_opening
@@ -21,20 +24,15 @@ from wellworn.usecases.workspace import Workspace
 
 
 def publish(workspace: Workspace, step: InStep, plan: Plan) -> Proposal:
-    forge, planned = step.forge, plan.proposal
-    if forge.github.info.archived:
-        raise ProposeError(f"{forge.github.name} is archived, so it takes no pull requests.")
-    if planned.kind == "append" and planned.patterns[0] in withheld_from(workspace.store):
-        raise ProposeError(f"Pattern {planned.patterns[0]} has an entry in {forge.github.name} already.")
-    for file in plan.files:
-        if file.mode != SYMLINK:
-            refuse_unwritable(file, step.snapshot, with_pins(workspace).settings)
+    _refuse_unwelcome(workspace, step, plan)
+    plan = _on_earlier_branch(workspace, step.forge, plan)
+    forge, planned = step.forge, plan.proposal.but(links=_links(plan.files))
     earlier = _earlier(workspace, step, planned.branch)
     if earlier and earlier[0].state == "open":
         pull = earlier[1]
     elif earlier and earlier[0].stands_rejected:
         raise ProposeError(f"This was proposed and rejected in {earlier[0].url}. Reopen that to take it up again.")
-    elif earlier and earlier[0].state != "merged":
+    elif earlier and earlier[0].state != "merged" and earlier[0].base == planned.base:
         pull = _reopen(forge, earlier[1], planned)
     else:
         pull = _open(workspace, step, plan)
@@ -48,7 +46,9 @@ def publish(workspace: Workspace, step: InStep, plan: Plan) -> Proposal:
                 receipts.add(
                     workspace.store, pattern_id, "proposed", who=workspace.actor, why=f"{planned.kind}: {pull.html_url}"
                 )
-    return _the_only_one(workspace, step, seen[0][0], pull, planned, is_new=not earlier)
+    return _the_only_one(
+        workspace, step, seen[0][0], pull, planned, is_new=not earlier or earlier[1].number != pull.number
+    )
 
 
 def as_it_stands(workspace: Workspace, forge: Forge, proposal: Proposal) -> Proposal:
@@ -56,7 +56,33 @@ def as_it_stands(workspace: Workspace, forge: Forge, proposal: Proposal) -> Prop
     if not (pull := forge.github.pull(proposal.number or 0)):
         raise WellwornError(f"{proposal.url} is no longer on GitHub.")
     file = proposed_files(workspace, forge, proposal, pull.head.sha).get(proposal.path)
-    return proposal.but(body=pull.body or "", content=file.text if file else "")
+    links = _links(proposed_links(workspace, forge, pull.head.sha))
+    return proposal.but(body=pull.body or "", content=file.text if file else "", links=links)
+
+
+def _links(files: Sequence[SkillFile]) -> dict[str, str]:
+    return {file.path: file.text for file in files if file.mode == SYMLINK}
+
+
+def _refuse_unwelcome(workspace: Workspace, step: InStep, plan: Plan) -> None:
+    github, planned = step.forge.github, plan.proposal
+    if github.info.archived:
+        raise ProposeError(f"{github.name} is archived, so it takes no pull requests.")
+    if not github.info.has_pull_requests:
+        raise ProposeError(f"Pull requests are switched off in {github.name}. Turn them on under Settings > General.")
+    if planned.kind == "append" and planned.patterns[0] in withheld_from(workspace.store):
+        raise ProposeError(f"Pattern {planned.patterns[0]} has an entry in {github.name} already.")
+    for file in plan.files:
+        if file.mode != SYMLINK:
+            refuse_unwritable(file, step.snapshot, with_pins(workspace).settings)
+
+
+def _on_earlier_branch(workspace: Workspace, forge: Forge, plan: Plan) -> Plan:
+    """A new branch prefix must not get the same change a second pull request, or past its rejection."""
+    same = [known for known in known_proposals(workspace, forge) if known.is_same_change(plan.proposal)]
+    if not same or same[-1].state == "merged":
+        return plan
+    return replace(plan, proposal=plan.proposal.but(branch=same[-1].branch))
 
 
 def _earlier(workspace: Workspace, step: InStep, branch: str) -> tuple[Proposal, Pull] | None:
@@ -94,16 +120,23 @@ def _ensure_branch(workspace: Workspace, step: InStep, plan: Plan) -> str:
         raise ProposeError(f"A person has pushed to {branch}, so it is left alone. Delete it to propose this again.")
     if head and head.parents[0].sha == step.snapshot.commit:
         files = proposed_files(workspace, forge, plan.proposal, head.sha)
-        if files == {file.path: file for file in plan.files}:
+        if {*files.values(), *proposed_links(workspace, forge, head.sha)} == set(plan.files):
             return head.sha
     sign_off = workspace.settings.proposals.sign_off
     commit = forge.branches.commit(step.snapshot.commit, plan.files, plan.message, sign_off=sign_off)
     try:
         forge.branches.point(branch, commit, was=tip)
-    except BranchMovedError:
-        if not (tip := forge.github.tip(branch)) or not is_sealed(forge.github.commit(tip)):
-            raise
-        return tip
+    except UnavailableError:
+        raise
+    except (BranchMovedError, GitHubError) as error:
+        now = forge.github.tip(branch)
+        if isinstance(error, BranchMovedError) and now and is_sealed(forge.github.commit(now)):
+            return now
+        if other := next((str(name) for name in PurePosixPath(branch).parents[:-1] if forge.github.tip(str(name))), ""):
+            raise ProposeError(
+                f"The branch {other} is in the way of {branch}. Set `proposals.branch_prefix`."
+            ) from None
+        raise
     return commit
 
 
@@ -133,6 +166,6 @@ def _the_only_one(
     ]
     first = min(rivals, key=lambda rival: rival.number or 0, default=proposal)
     if is_new and first.number == proposal.number and pull.body == planned.body:
-        return first.but(content=planned.content, diff=planned.diff, body=planned.body)
+        return first.but(content=planned.content, diff=planned.diff, links=planned.links, body=planned.body)
     tend(workspace, forge, [(proposal, forge.github.pull(pull.number) or pull)], step.snapshot)
     return as_it_stands(workspace, forge, first)

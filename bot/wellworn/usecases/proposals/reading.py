@@ -6,11 +6,12 @@ from datetime import datetime, timedelta
 
 from wellworn.errors import ProposeError
 from wellworn.forge.answers import Pull
+from wellworn.forge.branches import is_sealed
 from wellworn.forge.forge import Forge
 from wellworn.forge.marker import read_marker
 from wellworn.forge.verdict import verdict
 from wellworn.model.proposal import Proposal
-from wellworn.skills.skill import SkillFile
+from wellworn.skills.skill import SYMLINK, SkillFile
 from wellworn.skills.snapshot import Snapshot, skill_file
 from wellworn.sources.skill_files import Objects, read_snapshot
 from wellworn.usecases.proposals.copies import grant_of
@@ -19,6 +20,7 @@ from wellworn.usecases.workspace import Workspace
 
 LIST_LAG = timedelta(minutes=10)
 """GitHub's lists can trail its writes, so each sync reads a little of what the last one did."""
+MOST_PUSHED_ON_TOP = 20
 
 
 def changed_pulls(
@@ -73,6 +75,24 @@ def proposed_files(workspace: Workspace, forge: Forge, proposal: Proposal, commi
     wanted = {subject.path: tree[subject.path] for subject in proposal.subjects if subject.path in tree}
     blobs = objects.read_blobs(file.blob for file in wanted.values())
     return {path: skill_file(path, blobs.get(file.blob, b""), file.mode) for path, file in wanted.items()}
+
+
+def proposed_links(workspace: Workspace, forge: Forge, head: str) -> list[SkillFile]:
+    """The symlinks that wellworn's commit added, and that the branch still has after what people pushed on top."""
+    own = forge.github.commit(head)
+    for _ in range(MOST_PUSHED_ON_TOP):
+        if is_sealed(own) or not own.parents:
+            break
+        own = forge.github.commit(own.parents[0].sha)
+    if not is_sealed(own):
+        return []
+    objects = _objects(workspace, forge, head)
+    links = {path: file for path, file in objects.tree(head).items() if file.mode == SYMLINK}
+    if links:
+        before, after = objects.tree(own.parents[0].sha), links if own.sha == head else objects.tree(own.sha)
+        links = {path: file for path, file in links.items() if path in after and path not in before}
+    targets = objects.read_blobs(file.blob for file in links.values())
+    return [skill_file(path, targets.get(file.blob, b""), SYMLINK) for path, file in links.items()]
 
 
 def _objects(workspace: Workspace, forge: Forge, commit: str) -> Objects:

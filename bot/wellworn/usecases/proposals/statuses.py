@@ -14,16 +14,16 @@ from wellworn.usecases.proposals.identity import recognise, take_text
 STATUSES = {"open": Status.PROPOSED, "merged": Status.MERGED, "rejected": Status.IGNORED}
 
 
-def meet(store: Store, proposal: Proposal, entry: Entry | None, others: Collection[str]) -> None:
+def meet(store: Store, proposal: Proposal, entry: Entry | None, others: Collection[str], default: str) -> None:
     """Makes sure that the proposal's pattern is stored under its id, with the text that is under review."""
-    if proposal.state in STATUSES:
+    if proposal.state in STATUSES and not _merged_elsewhere(proposal, default):
         status = STATUSES[proposal.state]
         pattern = recognise(store, proposal.subjects[0], status, others, who=_who(proposal), why=_why(proposal))
         if entry and not pattern.path:
             take_text(store, pattern, entry)
 
 
-def settle(store: Store, changed: Proposal) -> None:
+def settle(store: Store, changed: Proposal, default: str) -> None:
     """Call it once for each change, and after the default branch is read. So `ignore` and `restore` hold until
     the next thing happens on GitHub."""
     pattern = patterns.find(store, changed.subjects[0].id)
@@ -34,11 +34,16 @@ def settle(store: Store, changed: Proposal) -> None:
         _move(store, pattern, Status.PROPOSED, still_open[0])
     elif rejected := [proposal for proposal in appends if proposal.stands_rejected]:
         _move(store, pattern, Status.IGNORED, rejected[-1])
-    elif changed.state == "merged":
+    elif changed.state == "merged" and not _merged_elsewhere(changed, default):
         if pattern.merged_at is None or pattern.status in (Status.PROPOSED, Status.MERGED):
             note_removed(store, pattern.id)
     elif pattern.status is Status.PROPOSED:
         _move(store, pattern, Status.DETECTED, changed)
+
+
+def _merged_elsewhere(proposal: Proposal, default: str) -> bool:
+    """Then its entry may never have been on the default branch, and its absence is nobody's verdict."""
+    return proposal.state == "merged" and proposal.base != default
 
 
 def _move(store: Store, pattern: Pattern, status: Status, cause: Proposal) -> None:

@@ -88,11 +88,13 @@ def record(workspace: Workspace, forge: Forge, pulls: Sequence[Pull], snapshot: 
             if proposal != known.get(proposal.number):
                 proposals.save(store, proposal, _place(forge))
         for proposal, entry in appends:
-            meet(store, proposal, entry, ids)
-        apply_snapshot(workspace, snapshot)
+            meet(store, proposal, entry, ids, snapshot.branch)
+        moved = apply_snapshot(workspace, snapshot)
         for proposal, _ in appends:
-            settle(store, proposal)
-    return seen, [f"#{proposal.number} is {proposal.state}" for proposal, _ in news]
+            settle(store, proposal, snapshot.branch)
+    explained = {pattern_id for proposal, _ in news for pattern_id in proposal.patterns}
+    by_hand = [what for pattern_id, what in moved.items() if pattern_id not in explained]
+    return seen, [*(f"#{proposal.number} is {proposal.state}" for proposal, _ in news), *by_hand]
 
 
 def tend(workspace: Workspace, forge: Forge, seen: Seen, snapshot: Snapshot) -> list[str]:
@@ -114,8 +116,9 @@ def _tend_one(workspace: Workspace, forge: Forge, proposal: Proposal, pull: Pull
         earlier = [other for other in others if other.state == "open" and (other.number or 0) < pull.number]
         steps = list(tend_open(with_pins(workspace), forge, proposal, pull, snapshot, earlier))
         yield from (f"#{pull.number}: {step}" for step in steps)
-        if steps and (changed := forge.github.pull(pull.number)) and changed.state != "open":
-            yield from tend(workspace, forge, record(workspace, forge, [changed], snapshot)[0], snapshot)
+        if steps and (changed := forge.github.pull(pull.number)) and changed != pull:
+            seen, _ = record(workspace, forge, [changed], snapshot)
+            yield from tend(workspace, forge, seen if changed.state != "open" else (), snapshot)
     elif not proposal.tidied:
         yield from (f"#{pull.number}: {step}" for step in tidy_closed(forge, pull))
         proposals.save(workspace.store, proposal.but(tidied=True), _place(forge))

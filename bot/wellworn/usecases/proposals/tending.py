@@ -3,23 +3,24 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from wellworn.errors import ProposeError
-from wellworn.forge.answers import Event, Pull
+from wellworn.forge.answers import Commit, Event, Pull
 from wellworn.forge.branches import is_sealed, unsealed
 from wellworn.forge.errors import AccessError, BranchMovedError, GitHubError
 from wellworn.forge.forge import Forge
-from wellworn.forge.marker import as_withdrawn, withdrawn_at
-from wellworn.forge.verdict import branch_was_restored
+from wellworn.forge.marker import as_withdrawn, with_base, withdrawn_at
+from wellworn.forge.verdict import base_was_chosen, branch_was_restored
 from wellworn.model.proposal import LABELS, Proposal
 from wellworn.skills.changes import apply_change
 from wellworn.skills.markdown import plain
 from wellworn.skills.skill import SkillFile
 from wellworn.skills.snapshot import Snapshot
-from wellworn.usecases.proposals.reading import proposed_files
+from wellworn.usecases.proposals.reading import proposed_files, proposed_links
 from wellworn.usecases.workspace import Workspace
 
 NO_LABELS = (
     "Pull request {number} has no labels, since GitHub does not let the token create them. "
-    f"Create `{'` and `'.join(LABELS)}` in {{name}}, and the next run adds them."
+    f"Create `{'` and `'.join(LABELS)}` in {{name}}, or give the token write access to issues. "
+    "The next run then adds them."
 )
 
 
@@ -66,29 +67,47 @@ def tend_open(
     if finish_opening(workspace, forge, pull):
         yield "labelled"
     needless = _why_needless(proposal, snapshot, earlier)
-    if not needless and (pull.base.ref != snapshot.branch or not github.conflicts(pull)):
+    is_left_behind = pull.base.ref != snapshot.branch
+    if not needless and (
+        base_was_chosen(pull, github.events(pull.number)) if is_left_behind else not github.conflicts(pull)
+    ):
         return
     head = github.commit(pull.head.sha)
     if not is_sealed(head) or withdrawn_at(pull.body):
-        yield f"left alone, since a person has taken it over, though {needless or 'it is in conflict'}"
+        trouble = f"the default branch is now {snapshot.branch}" if is_left_behind else "it is in conflict"
+        yield f"left alone, since a person has taken it over, though {needless or trouble}"
         return
+    if not needless and is_left_behind and not github.share_history(head.sha, snapshot.commit):
+        needless = f"the default branch is now {snapshot.branch}, which has no history in common with it"
     if not needless:
         try:
             files = _redone(workspace, forge, proposal, head.sha, head.parents[0].sha, snapshot)
         except ProposeError as error:
             needless = f"it no longer applies ({str(error).rstrip('.')})"
         else:
-            sign_off = workspace.settings.proposals.sign_off
-            commit = forge.branches.commit(snapshot.commit, files, unsealed(head.message), sign_off=sign_off)
-            try:
-                forge.branches.point(proposal.branch, commit, was=head.sha)
-                yield f"rebuilt on {snapshot.branch}"
-            except BranchMovedError:
-                yield "left alone, since someone has just pushed to it"
+            yield from _rebuild(workspace, forge, pull, head, files, snapshot)
             return
     closings = sum(event.event == "closed" for event in github.events(pull.number))
     github.edit(pull.number, state="closed", body=as_withdrawn(pull.body, plain(needless[:500]), closings + 1))
     yield f"withdrawn, since {needless}"
+
+
+def _rebuild(
+    workspace: Workspace, forge: Forge, pull: Pull, head: Commit, files: Sequence[SkillFile], snapshot: Snapshot
+) -> Iterator[str]:
+    """The branch comes first. Moved as it is, a pull request would bring the old base's commits with it."""
+    if head.parents[0].sha != snapshot.commit:
+        sign_off = workspace.settings.proposals.sign_off
+        commit = forge.branches.commit(snapshot.commit, files, unsealed(head.message), sign_off=sign_off)
+        try:
+            forge.branches.point(pull.head.ref, commit, was=head.sha)
+        except BranchMovedError:
+            yield "left alone, since someone has just pushed to it"
+            return
+        yield f"rebuilt on {snapshot.branch}"
+    if pull.base.ref != snapshot.branch:
+        forge.github.edit(pull.number, base=snapshot.branch, body=with_base(pull.body, snapshot.branch))
+        yield f"moved to {snapshot.branch}"
 
 
 def tidy_closed(forge: Forge, pull: Pull) -> Iterator[str]:
@@ -124,11 +143,12 @@ def _redone(
     """The same change on today's skills. Its text is frozen, so it is read from the branch."""
     proposed = proposed_files(workspace, forge, proposal, head)
     texts = _entry_texts(proposed, proposal)
+    links = [link for link in proposed_links(workspace, forge, head) if not snapshot.obstacle(link.path)]
     if proposal.kind == "append" and not snapshot.file(proposal.path):
         if proposed_files(workspace, forge, proposal, parent) or snapshot.obstacle(proposal.path):
             raise ProposeError("its skill has moved or gone")
-        return list(proposed.values())
-    return apply_change(proposal.kind, proposal.subjects, texts, snapshot, workspace.settings)
+        return [*proposed.values(), *links]
+    return [*apply_change(proposal.kind, proposal.subjects, texts, snapshot, workspace.settings), *links]
 
 
 def _entry_texts(files: Mapping[str, SkillFile], proposal: Proposal) -> dict[str, str]:

@@ -42,6 +42,8 @@ def withhold(store: Store, forge: Forge, snapshot: Snapshot) -> None:
 
 def _from_more_private(store: Store, forge: Forge, present: set[str]) -> frozenset[str]:
     github, known = forge.github, Origins.model_validate_json(marks.get(store, ORIGINS) or "{}")
+    if not github.info.has_pull_requests:
+        return frozenset(present)  # Nothing tells where they came from.
     listed, newest = github.pulls_since(known.since and known.since - LIST_LAG)
     origins = {**known.pulls, **{pull.number: _origin(forge, pull) for pull in listed}}
     for number, origin in origins.items():
