@@ -3,12 +3,14 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from wellworn.errors import InputError, WellwornError
+from wellworn.sources.partial_clone import SUBMODULE, PartialCloneError, fetch_blobs, fetch_trees, promisors_of
 
 # Inside a git hook these point at the caller's repository and index, not at the one that we were given.
 CALLERS_VARIABLES = frozenset(
@@ -63,6 +65,10 @@ class Git:
     def offline(self) -> "Git":
         return Git(self.path, {**self.env, **NO_FETCHING})
 
+    @cached_property
+    def promisors(self) -> tuple[str, ...]:
+        return promisors_of(self)
+
     def argv(self, *args: str) -> list[str]:
         return ["git", "-C", str(self.path), "-c", "core.quotePath=false", "--literal-pathspecs", *args]
 
@@ -81,6 +87,8 @@ class Git:
             raise GitError(f"git {_subcommand(args)} gave no answer in {timeout:.0f} s.") from None
         if done.returncode:
             said = re.sub(r"://[^/@\s]+@", "://", done.stderr.decode(errors="replace").strip())
+            if "from promisor remote" in said and "GIT_NO_LAZY_FETCH" not in self.env:
+                raise PartialCloneError(self, said)
             raise GitError(f"git {_subcommand(args)} failed: {said}")
         return done.stdout
 
@@ -146,6 +154,7 @@ class Git:
 
     def tree(self, commit: str) -> dict[str, TreeEntry]:
         """Every file at a commit, by path."""
+        fetch_trees(self, [commit])
         entries = {}
         for row in self.run("ls-tree", "-r", "-z", "--full-tree", commit).split(b"\0")[:-1]:
             details, _, path = row.decode(errors="replace").partition("\t")
@@ -154,14 +163,16 @@ class Git:
         return entries
 
     def read(self, commit: str, path: str) -> bytes | None:
+        name = f"{commit}:{path}"
         try:
-            return self.run("cat-file", "blob", f"{commit}:{path}")
+            return self.offline.run("cat-file", "blob", name)
         except GitError:
-            return None
+            return self.read_blobs([name]).get(name) if self.promisors else None
 
     def read_blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         """The content of each blob id or `commit:path` that exists, in one call."""
         wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
+        self.fetch_files(wanted)
         output = self.run("cat-file", "--batch", stdin="".join(f"{name}\n" for name in wanted).encode())
         found, position = {}, 0
         for name in wanted:
@@ -173,6 +184,16 @@ class Git:
                     found[name] = output[position : position + size]
                 position += size + 1
         return found
+
+    def fetch_files(self, names: Collection[str]) -> None:
+        """Gets each blob id or `commit:path` that a partial clone lacks, so that none seems not to exist."""
+        if not self.promisors:
+            return
+        places = [name.split(":", 1) for name in names if ":" in name]
+        trees = {rev: self.tree(commit) for rev in {rev for rev, _ in places} if (commit := self.find_commit(rev))}
+        files = filter(None, (trees.get(rev, {}).get(path) for rev, path in places))
+        blobs = [file.blob for file in files if file.mode != SUBMODULE]
+        fetch_blobs(self, [*blobs, *(name for name in names if ":" not in name)])
 
 
 def seconds_of(date: str) -> int:

@@ -3,7 +3,6 @@
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from datetime import UTC, datetime
 from subprocess import DEVNULL, PIPE
 
@@ -11,6 +10,7 @@ from wellworn.mining.commits import Change, Commit, cases_of, only_tidies
 from wellworn.model.case import Case
 from wellworn.safety.redact import redact_case
 from wellworn.sources.git import Git, GitError, seconds_of
+from wellworn.sources.partial_clone import fetch_changes
 
 MAX_FILE_DIFF_BYTES = 64 * 1024
 MAX_COMMIT_DIFF_BYTES = 512 * 1024
@@ -40,13 +40,18 @@ def read_history(git: Git, commit: str, max_changes: int) -> list[Case]:
 
 
 def read_diffs(git: Git, commit_ids: Iterable[str]) -> dict[str, str]:
-    """Each commit's diff, not yet redacted. A commit whose files the clone lacks is left out."""
+    """Each commit's diff, not yet redacted. A commit whose files the repository has lost is left out."""
     diffs: dict[str, str] = {}
     remaining = list(commit_ids)
+    fetch_changes(git, remaining)
     while remaining:
         read, complete = _read_until_failure(git, remaining)
         if complete:
             return diffs | read
+        if git.promisors:
+            raise GitError(
+                f"git could not read the diffs in the partial clone at {git.path}. Check it with `git fsck`."
+            )
         # The last one printed may be cut short, or git may have failed before it printed the next.
         doubtful = max(len(read) - 1, 0)
         diffs |= dict(list(read.items())[:doubtful])
@@ -71,12 +76,16 @@ def _work_behind_merges(git: Git, commits: list[Commit]) -> dict[str, Commit]:
 
 
 def _log(git: Git, commit: str, max_changes: int) -> bytes:
-    """Finding a file that was both renamed and edited takes its content, which a partial clone lacks."""
+    """Finding a file that was both renamed and edited takes its content, which a repository may have lost."""
     args = ("log", "--first-parent", f"--max-count={max_changes}", "-z", "--name-status", FORMAT, *AS_STORED, *CHANGES)
-    if not git.maybe("config", "--get-regexp", r"^remote\..*\.promisor$"):
-        with suppress(GitError):
-            return git.run(*args, commit, "--")
-    return git.run(*args, "--find-renames=100%", commit, "--")
+    if git.promisors:
+        commits = git.text("rev-list", "--first-parent", f"--max-count={max_changes}", commit, "--").split()
+        fetch_changes(git, commits, renames_only=True)
+        return git.run(*args, commit, "--")
+    try:
+        return git.run(*args, commit, "--")
+    except GitError:
+        return git.run(*args, "--find-renames=100%", commit, "--")
 
 
 def _read_until_failure(git: Git, commit_ids: list[str]) -> tuple[dict[str, str], bool]:

@@ -10,6 +10,7 @@ from wellworn.skills.layout import SKILL_FILE, is_the_projects
 from wellworn.skills.skill import REGULAR_FILE
 from wellworn.skills.snapshot import Snapshot, paths_to_read, skill_file, snapshot_of
 from wellworn.sources.git import Git, TreeEntry, seconds_of
+from wellworn.sources.partial_clone import fetch_changes
 
 MAX_COMMITS = 10_000
 SKILL_GLOBS = (f":(top,glob)**/{SKILL_FILE}", ":(top,glob)**/references/*.md")
@@ -44,10 +45,13 @@ def read_snapshot(objects: Objects, branch: str, commit: str) -> Snapshot:
 def past_entries(git: Git, commit: str, since: str | None = None) -> dict[str, PastEntry]:
     """Every entry that the branch has held after `since`, by pattern id."""
     since = since or git.find_commit(f"{commit}~{MAX_COMMITS}")
+    span = f"{since}..{commit}" if since else commit
+    if git.promisors:
+        fetch_changes(git, git.text("rev-list", "--first-parent", span, "--").split(), *SKILL_GLOBS)
     log = git.run(
         *("--no-literal-pathspecs", "log", "--first-parent", "-m", "--root", "--reverse", "--raw", "-z", "--no-abbrev"),
         *("--no-renames", "--no-textconv", "--no-show-signature", "--no-follow", "--text", "--format=%ct"),
-        *(f"-G{OPENING}", f"{since}..{commit}" if since else commit, "--", *SKILL_GLOBS),
+        *(f"-G{OPENING}", span, "--", *SKILL_GLOBS),
     )
     versions, time = [], 0
     fields = iter(log.decode(errors="replace").split("\0"))

@@ -83,8 +83,8 @@ def _history(git: Git) -> Answer:
     changes = counted(count, "change")
     if git.is_shallow():
         return "warning", f"A shallow clone, with {changes}.", "Run `git fetch --unshallow` to learn from the rest."
-    if git.maybe("config", "--get-regexp", r"^remote\..*\.partialclonefilter$"):
-        advice = "Clone without --filter if detect is slow, or must work offline."
+    if git.promisors:
+        advice = "Clone without --filter if wellworn must work offline."
         return "warning", f"A partial clone of {changes}: reading them fetches files.", advice
     return "ok", changes, None
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from wellworn import __version__
 from wellworn.embedding.choice import chosen_model
 from wellworn.mining.evidence import gather
 from wellworn.mining.identity import identify
@@ -19,7 +18,7 @@ from wellworn.store.database import Store
 from wellworn.usecases.agents.feedback import shown_to
 from wellworn.usecases.patterns.approve import approved_steps, with_approved
 from wellworn.usecases.patterns.history import history_cases
-from wellworn.usecases.patterns.mine import find_patterns, smallest_cluster, successes
+from wellworn.usecases.patterns.mine import MINER, find_patterns, smallest_cluster, successes
 from wellworn.usecases.patterns.precedents import save_precedents
 from wellworn.usecases.proposals.entries import refresh_entries
 from wellworn.usecases.sessions.rewards import update_rewards
@@ -97,7 +96,7 @@ def detect(workspace: Workspace, rev: str = "HEAD") -> Detection:
 def _inputs(workspace: Workspace, commit: str, shown: Mapping[str, set[str]]) -> str:
     shallow = workspace.git.common_dir() / "shallow"
     return digest(
-        __version__,
+        MINER,
         chosen_model().identity,
         commit,
         str(shallow.read_bytes() if shallow.exists() else ""),

@@ -27,6 +27,9 @@ from wellworn.usecases.embed import embed
 from wellworn.usecases.patterns.cluster import cut_kept_tree
 from wellworn.usecases.workspace import Workspace
 
+MINER = f"{__version__} 2"
+"""Part of each cache's key. Raise the number when results that are stored may be wrong."""
+
 
 def successes(cases: Sequence[Case], settings: MiningSettings) -> list[Case]:
     return [case for case in cases if case.success and case.reward >= settings.min_reward]
@@ -49,6 +52,8 @@ def find_patterns(
         indexes = find_clusters(selected, vectors, min_cases, settings.distance, partial(cut_kept_tree, workspace))
         lineage = lineages(cases)
         clusters = [group([selected[index] for index in cluster], lineage) for cluster in indexes]
+    # The proof looks into these one by one, which would cost a partial clone a fetch each.
+    workspace.git.fetch_files({f"{commit}:{file.path}" for i in set(chain(*indexes)) for file in selected[i].files})
     revision = replace(revision_at(workspace.git, commit, settings.exclude), claims_of=claims_of or {})
     miner = Miner(revision, Vetting(selected, vectors, min_cases).vetted, Sessions(cases))
     of_commits: list[Cluster] = []
@@ -68,7 +73,7 @@ def _proved_once(
     if not clusters:
         return
     shown = sorted((pattern_id, sorted(claims)) for pattern_id, claims in miner.revision.claims_of.items())
-    context = digest(__version__, commit, str(workspace.settings.mining.exclude), str(shown))
+    context = digest(MINER, commit, str(workspace.settings.mining.exclude), str(shown))
     # A case is heard with what the rest of its session read, so a change to any of them counts.
     contents: dict[Hashable, list[str]] = defaultdict(list)
     for case_id, content in sorted(digests(workspace.store).items()):

@@ -10,6 +10,7 @@ from wellworn.mining.withdrawal import unproved_steps, without_cases
 from wellworn.model.case import Case
 from wellworn.model.status import Status
 from wellworn.safety.redact import pseudonym
+from wellworn.sources.partial_clone import PartialCloneError
 from wellworn.store import cases, deliveries, forgotten, marks, patterns, proofs, receipts, transcripts, vectors
 from wellworn.usecases.patterns import backtest, precedents
 from wellworn.usecases.workspace import Workspace
@@ -128,7 +129,12 @@ def _proved_again(workspace: Workspace, affected: list[Affected]) -> list[Affect
     from wellworn.usecases.patterns.detect import LAST_RUN, detect
 
     if workspace.clone and marks.get(workspace.store, LAST_RUN):
-        detect(workspace)
+        try:
+            detect(workspace)
+        except PartialCloneError as error:
+            workspace.progress.warn(
+                f"The cases are gone, and the next `wellworn detect` proves the rest again. {error}"
+            )
         workspace.store.database.erase()  # It has written over patterns that quoted the cases.
     statuses = {pattern.id: pattern.status for pattern in patterns.load(workspace.store)}
     return [Affected(a.pattern, a.title, a.before, statuses.get(a.pattern), a.needs_review) for a in affected]
