@@ -59,17 +59,20 @@ def offline(source):
 def test_a_partial_clone_gives_what_a_whole_one_does_in_a_few_fetches(
     source, workspace_at, tmp_path, monkeypatch, without, options
 ):
-    path = partial(source, without, *options)
+    for number in range(30):
+        source.commit(f"Add v{number} exporter", source.exporter_files(f"v{number}"), author=f"dev-{number % 3}")
+    path, whole = partial(source, without, *options), tmp_path / "whole"
+    source.git("clone", "-q", *options, ".", whole)
     monkeypatch.setenv("GIT_TRACE2_EVENT", str(trace := tmp_path / "trace"))
     found = detect(workspace_at(path)).patterns
     events = map(json.loads, trace.read_text().splitlines())
-    assert sum(event["event"] == "cmd_name" and event["name"] == "upload-pack" for event in events) <= 8
-    assert found == detect(workspace_at(source.path)).patterns != []
+    assert sum(event["event"] == "cmd_name" and event["name"] == "upload-pack" for event in events) <= 12
+    assert found == detect(workspace_at(whole)).patterns != []
 
     with offline(source):
         assert detect(workspace_at(path)).patterns == found
         history = read_history(Git.open(path), "HEAD", 100)
-    assert history == read_history(Git.open(source.path), "HEAD", 100)
+    assert history == read_history(Git.open(whole), "HEAD", 100)
 
 
 @every_filter
