@@ -59,8 +59,12 @@ def offline(source):
 def test_a_partial_clone_gives_what_a_whole_one_does_in_a_few_fetches(
     source, workspace_at, tmp_path, monkeypatch, without, options
 ):
-    for number in range(30):
+    for number in range(15):
+        source.git("switch", "-qc", f"v{number}")
         source.commit(f"Add v{number} exporter", source.exporter_files(f"v{number}"), author=f"dev-{number % 3}")
+        source.git("switch", "-q", "trunk")
+        source.commit("Note", {SKILL: f"{SKILL_TEXT}\n{number}\n"})
+        source.git("merge", "-q", "--no-edit", f"v{number}")
     path, whole = partial(source, without, *options), tmp_path / "whole"
     source.git("clone", "-q", *options, ".", whole)
     monkeypatch.setenv("GIT_TRACE2_EVENT", str(trace := tmp_path / "trace"))

@@ -68,7 +68,7 @@ def fetch_changes(git: "Git", commits: Collection[str], *paths: str, renames_onl
     log = git.run(
         *("--no-literal-pathspecs", "log", "--no-walk", "--stdin", "--root", "--diff-merges=first-parent", "--raw"),
         *("--no-abbrev", "--no-renames", "--no-follow", "--no-relative", "--no-show-signature", "--no-color"),
-        *("--no-mailmap", "--format=%x00", "--", *paths),
+        *("--first-parent", "--no-mailmap", "--format=%x00", "--", *paths),
         stdin=_lines(commits),
     )
     changes = log.decode(errors="replace").split("\0")
