@@ -14,6 +14,7 @@ from wellworn.usecases.patterns import cluster
 from wellworn.usecases.patterns.backtest import last_backtest
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.patterns.precedents import load_precedents
+from wellworn.usecases.proposals import copies
 from wellworn.usecases.proposals.propose import propose
 
 
@@ -68,6 +69,7 @@ def test_a_damaged_column_is_named_too(workspace, change):
     [
         *("precedents", "last backtest", "last detection", "tree to 0.3", "pushed 3f9a", "pruned deliveries", "rules"),
         *("entries in .", "skills of acme/skills", "pull requests of 7", "merges read", "settings", "clones"),
+        *(copies.GRANT, copies.ORIGINS),
     ],
 )
 @pytest.mark.parametrize("value", ['{"cut', "7"])

@@ -87,12 +87,6 @@ def remove(database: Database, damage: Damage) -> None:
         connection.execute(delete(damage.table).filter_by(**damage.key))
 
 
-def remove_marks(store: Store, start: str) -> None:
-    ours = delete(marks.table).where(marks.table.c.repository == store.repository)
-    with store.write() as connection:
-        connection.execute(ours.where(marks.table.c.name.startswith(start)))
-
-
 def _fault_of(table: Table, row: Mapping[str, Any], read: Reader | None) -> str | None:
     for column in table.c:
         if row[column.name] is not None and not _fits(column, row[column.name]):

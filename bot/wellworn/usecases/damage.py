@@ -21,15 +21,20 @@ from wellworn.usecases.app import merges, tokens
 from wellworn.usecases.patterns import backtest, cluster, detect, precedents
 from wellworn.usecases.proposals import copies, withholding
 from wellworn.usecases.proposals.seen import Seen
+from wellworn.usecases.proposals.withholding import Origins
 from wellworn.usecases.sessions import push
 
-ENTRIES_READ, PULL_REQUESTS_READ = "entries in ", "pull requests of "
 MARK_READERS: dict[str, Reader] = {
     backtest.LAST_BACKTEST: backtest.Backtest.model_validate_json,
     clones.MARK: clones.Users.model_validate_json,
     cluster.MARK: cluster.decode_tree,
     copies.GRANT: copies.Grant.model_validate_json,
     copies.ORIGINS: withholding.Origins.model_validate_json,
+    copies.ENTRIES: Seen.model_validate_json,
+    copies.GRANT: copies.Grant.model_validate_json,
+    copies.ORIGINS: Origins.model_validate_json,
+    copies.PULLS: datetime.fromisoformat,
+    copies.SKILLS: TypeAdapter(Snapshot).validate_json,
     detect.LAST_RUN: detect.Run.model_validate_json,
     merges.MARK: merges.Reading.model_validate_json,
     precedents.MARK: precedents.Kept.model_validate_json,
@@ -38,9 +43,6 @@ MARK_READERS: dict[str, Reader] = {
     tokens.SETTINGS_MARK: Settings.model_validate_json,
     upkeep_notes.MARK: upkeep_notes.Note.model_validate_json,
     usage.MARK: usage.Days.model_validate_json,
-    ENTRIES_READ: Seen.model_validate_json,
-    PULL_REQUESTS_READ: datetime.fromisoformat,
-    "skills of ": TypeAdapter(Snapshot).validate_json,
 }
 """By the start of a mark's name. Any other mark that starts like JSON must be JSON."""
 
@@ -91,5 +93,4 @@ def _read_again(store: Store, table: str) -> None:
     if table == cases.table.name:
         transcripts.clear_states(store)
     if table in ("patterns", "proposals"):
-        damage.remove_marks(store, ENTRIES_READ)
-        damage.remove_marks(store, PULL_REQUESTS_READ)
+        marks.remove(store, marks.names(store, copies.ENTRIES, copies.PULLS))
