@@ -4,7 +4,7 @@ import os
 
 from scripts.pin_release.clusters import CLUSTERS
 from scripts.pin_release.wordings import COMMANDS, CORRECTIONS, ERRORS, WRITTEN_ONLY
-from tests.released.product import Wellworn, mined_claims
+from tests.released.product import Wellworn, mined_claims, new_ids
 from tests.released.release import arrived, as_rows, identity
 from tests.support.repos import Repo
 
@@ -31,6 +31,8 @@ IMPORTED = [
     {"kind": "correction", "text": "keep imports sorted"},
     {"kind": "correction", "trigger": "editing generated files"},
 ]
+STEP = {"kind": "command", "text": "make docs", "key": "make docs", "witnesses": 3, "of": 3}
+UNUSUAL = [{"title": "Has no steps", "cases": ["newer", "older"]}, *[{"title": "Has twins", "steps": [STEP]}] * 3]
 
 
 def record_claims(folder):
@@ -40,6 +42,7 @@ def record_claims(folder):
     shared = [{"title": "Do the work", "steps": IMPORTED}, {"title": "Read this", "text": "Ask before a release."}]
     return {
         "mined.json": as_rows([{"cases": cases, "claims": mined_claims(cases)} for cases in CLUSTERS]),
+        "ids.json": as_rows({"patterns": UNUSUAL, "ids": new_ids(UNUSUAL)}, depth=2),
         "taught.json": as_rows(taught, depth=3),
         "exports/every-step.json": as_rows({"format": "wellworn-patterns", "version": 1, "patterns": shared}, depth=4),
     }

@@ -7,12 +7,14 @@ from typer.testing import CliRunner
 
 from wellworn.cli.main import app
 from wellworn.mining.claims import KINDS
+from wellworn.mining.identity import identify
+from wellworn.model.pattern import Pattern
 from wellworn.sources.casefile import case_from_json
 from wellworn.store.database import Database
 from wellworn.usecases.app.tokens import authenticate, workspace_for
 from wellworn.usecases.rules import core_rules
 
-__all__ = ["Database", "Wellworn", "create_schema", "mined_claims", "seen_with_token"]
+__all__ = ["Database", "Wellworn", "create_schema", "mined_claims", "new_ids", "seen_with_token"]
 
 TREE_THRESHOLD = "wellworn.usecases.patterns.cluster.WORTH_KEEPING"
 
@@ -37,6 +39,12 @@ def mined_claims(cluster):
     cases = [case_from_json({"task": "Do the work", "success": True, **case}) for case in cluster]
     by_kind = [kind.claims(cases) for kind in KINDS]
     return [sorted({f"{c.digest} {c.kind} {c.key}" for own in by_kind for c in own[n]}) for n in range(len(cases))]
+
+
+def new_ids(found):
+    """The ids that these patterns get, when one run finds them all."""
+    patterns = [Pattern(id="", markdown="", status="candidate", **pattern) for pattern in found]
+    return [pattern.id for pattern in identify(patterns, [])]
 
 
 def seen_with_token(database, token):

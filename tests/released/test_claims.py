@@ -1,6 +1,6 @@
 """Rejections, approvals and merged entries are matched by claims' digests, so the same work must keep its digest."""
 
-from tests.released.product import Wellworn, mined_claims
+from tests.released.product import Wellworn, mined_claims, new_ids
 from tests.released.release import arrived, identity, within
 from tests.support.repos import Repo
 
@@ -26,6 +26,11 @@ def test_each_form_of_export_is_imported_whole_with_the_same_keys_and_ids(releas
         wellworn = Wellworn(Repo(tmp_path / name / "project", {"README.md": name}).path)
         wellworn.text("import", release.folder / name)
         assert within(list(map(arrived, wellworn.json("list"))), then) == then
+
+
+def test_a_pattern_with_no_steps_or_whose_id_is_taken_gets_the_same_id(release):
+    then = release.json("ids.json")
+    assert new_ids(then["patterns"]) == then["ids"]
 
 
 def test_the_same_work_gives_patterns_the_same_ids_claims_and_witnesses(project):

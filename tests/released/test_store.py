@@ -56,6 +56,12 @@ def test_feedback_and_what_upkeep_made_of_it_are_not_counted_again(upgraded):
     assert [change for change in wellworn.json("consolidate")["changes"] if change["event"] == "proved again"] == []
 
 
+def test_an_unchanged_entry_is_still_the_revision_that_was_delivered(upgraded):
+    with closing(Database()) as database, database.read() as connection:
+        delivered = connection.scalar(sa.text("SELECT max(revision) FROM deliveries"))
+    assert upgraded.wellworn.json("procedure", upgraded.ids["merged"])["revision"] == delivered
+
+
 def test_the_commands_that_read_kept_results_can_read_them(upgraded, tmp_path):
     wellworn = upgraded.wellworn
     assert [pattern["id"] for pattern in wellworn.json("recall", "Add a png exporter")] == [upgraded.ids["exporter"]]
