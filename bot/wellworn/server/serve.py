@@ -7,6 +7,7 @@ import structlog
 import uvicorn
 
 from wellworn.errors import WellwornError
+from wellworn.server.connections import TimedConnection
 from wellworn.server.logs import start_logging
 from wellworn.server.settings import AppSettings
 from wellworn.server.sidecar import Sidecar
@@ -25,8 +26,14 @@ def serve(settings: AppSettings, host: str, port: int, *, with_worker: bool) -> 
     database = Database()
     queue = Queue(database, settings.fold_seconds)
     api = build_api(database, queue, settings.webhook_secret.get_secret_value())
-    # Access logs would hold whatever a client puts in a URL. Each webhook is logged by its handler.
-    config = uvicorn.Config(api, log_config=None, access_log=False, timeout_graceful_shutdown=GRACE_SECONDS)
+    config = uvicorn.Config(
+        api,
+        http=TimedConnection,
+        ws="none",
+        log_config=None,
+        access_log=False,  # It would hold whatever a client puts in a URL. Each webhook is logged by its handler.
+        timeout_graceful_shutdown=GRACE_SECONDS,
+    )
     server = uvicorn.Server(config)
     # uvicorn raises the signal again once it has stopped, which by default would end the process before the worker.
     for number in (signal.SIGTERM, signal.SIGINT):
