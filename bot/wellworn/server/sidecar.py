@@ -6,8 +6,10 @@ that exhausts the memory does not take the server with it.
 
 import multiprocessing
 import os
+import signal
 import threading
 from contextlib import suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from typing import TYPE_CHECKING
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 NICENESS = 5
 RESTART_SECONDS = 1
 STOP_SECONDS = 20
+CAN_HOLD_SIGNALS = hasattr(signal, "pthread_sigmask")
 log = structlog.get_logger(__name__)
 
 
@@ -43,7 +46,7 @@ class Sidecar:
         while not self._stopping.is_set():
             worker = workers.new_id()
             process = multiprocessing.get_context("spawn").Process(target=_work, args=(self._settings, worker))
-            process.start()
+            _start(process)
             while process.is_alive() and not self._stopping.wait(0.2):
                 pass
             _end(process)
@@ -54,6 +57,14 @@ class Sidecar:
                 log.error("worker died", worker=worker, exit_code=process.exitcode)
 
 
+def _start(process: "BaseProcess") -> None:
+    """Ctrl-C reaches the worker too, and Python would print it as a traceback. It is held until `_work` is ready."""
+    if CAN_HOLD_SIGNALS:
+        resource_tracker.ensure_running()  # Otherwise `start` does this, which lets go of the signal.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])  # For this thread, and the processes that it starts.
+    process.start()
+
+
 def _end(process: "BaseProcess") -> None:
     process.terminate()
     process.join(STOP_SECONDS)
@@ -62,6 +73,9 @@ def _end(process: "BaseProcess") -> None:
 
 
 def _work(settings: AppSettings, worker: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # There is nothing to tidy until `run_worker` takes it over.
+    if CAN_HOLD_SIGNALS:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=_die_with_server, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(NICENESS)
