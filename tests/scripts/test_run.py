@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
 BACKEND = """
@@ -66,6 +68,29 @@ def test_run_installs_once_then_only_when_the_pins_change_and_becomes_the_comman
     (root / "constraints.txt").write_text("numpy==2.0\n")
     assert start(root / "scripts/run").communicate("")[0] == "['demo'] scripts \n"
     assert (root / "installs").read_text() == "xx"
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "minor", "is_taken"),
+    [
+        ("darwin", "x86_64", 13, True),
+        ("darwin", "x86_64", 14, False),
+        ("darwin", "arm64", 14, True),
+        ("linux", "x86_64", 15, False),
+    ],
+)
+def test_install_takes_only_a_python_for_which_the_pins_have_wheels(tmp_path, system, machine, minor, is_taken):
+    """Each Python on the PATH poses as that one. Choosing it leads to `false`, which can create no environment."""
+    pose = f"import platform, sys; platform.machine = lambda: '{machine}'; sys.platform = '{system}'"
+    pose += f"; sys.version_info = (3, {minor}); sys.executable = 'false'"
+    for name in ("python", "python3", *(f"python3.{number}" for number in range(11, 15))):
+        (tmp_path / name).write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{pose}; $3"\n')
+        (tmp_path / name).chmod(0o755)
+    env = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "WELLWORN_INSTALL_LOCKED": "1"}
+    done = subprocess.run(
+        [checkout(tmp_path / "checkout") / "scripts/install"], env=env, capture_output=True, text=True
+    )
+    assert ("Installing" in done.stderr, "needs Python" in done.stderr) == (is_taken, not is_taken)
 
 
 def test_without_a_new_enough_python_run_says_what_to_install(tmp_path):
