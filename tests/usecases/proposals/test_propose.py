@@ -246,6 +246,13 @@ class TestSkillRepository:
             team.sync()
             assert (team.status(), team.status(other)) == ("ignored", "detected")
 
+    def test_a_process_that_started_before_the_setting_was_made_drops_nothing(self, team, shelf):
+        shelf.merge(team.propose().number)
+        team.sync()
+        team.repo.write({SETTINGS_PATH: "proposals:\n  skill_repository: acme/skills\n"})
+        team.configure()
+        assert [pattern.status for pattern in list_patterns(team.workspace)] == ["merged"]
+
     def test_its_entries_are_not_lent_to_the_owners_other_clones(self, team, shelf, repo, workspace_at):
         shelf.merge(team.propose().number)
         team.sync()

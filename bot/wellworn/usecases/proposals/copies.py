@@ -35,6 +35,9 @@ class Grant(Model):
     withheld: frozenset[str] = frozenset()
     """The entries that came from a more private repository than this one."""
 
+    def is_for(self, name: str | None) -> bool:
+        return self.name == (name or "").lower()
+
 
 def grant_of(store: Store) -> Grant | None:
     kept = marks.get(store, GRANT)
@@ -84,7 +87,7 @@ def holds_copies(store: Store) -> bool:
 
 def keep_only(store: Store, name: str | None) -> None:
     """Drops the copies unless they are of this skill repository, with its consent."""
-    drop_copies_unless(store, lambda grant: grant.name == (name or "").lower())
+    drop_copies_unless(store, lambda grant: grant.is_for(name))
 
 
 def drop_copies(store: Store) -> None:

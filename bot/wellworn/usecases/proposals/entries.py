@@ -9,10 +9,19 @@ from wellworn.model.status import Status
 from wellworn.skills.entry import Entry
 from wellworn.skills.skill import SkillFile
 from wellworn.skills.snapshot import Snapshot
+from wellworn.sources.settings_file import SettingsError, read_settings
 from wellworn.sources.skill_files import PastEntry, past_entries, read_snapshot
 from wellworn.store import marks, patterns, proposals
 from wellworn.store.database import Store
-from wellworn.usecases.proposals.copies import ENTRIES, keep_only, keep_snapshot, kept_snapshot, withheld_from, without
+from wellworn.usecases.proposals.copies import (
+    ENTRIES,
+    Grant,
+    drop_copies_unless,
+    keep_snapshot,
+    kept_snapshot,
+    withheld_from,
+    without,
+)
 from wellworn.usecases.proposals.identity import recognise, start_over, take_text
 from wellworn.usecases.proposals.seen import Seen, is_stale, outdated_by, tip_in
 from wellworn.usecases.workspace import Workspace
@@ -28,8 +37,8 @@ def read_skills(workspace: Workspace) -> list[SkillFile]:
 
 def known_snapshot(workspace: Workspace) -> Snapshot | None:
     """The newest skills that this machine has seen. A skill repository's are those of the last `sync`."""
-    keep_only(workspace.store, name := workspace.settings.proposals.skill_repository)
-    if name:
+    _drop_ungranted(workspace)
+    if name := workspace.settings.proposals.skill_repository:
         return kept_snapshot(workspace.store, name)
     git, seen = workspace.clone, _seen(workspace)
     if git is None or not (tip := tip_in(git, seen.branch)):
@@ -40,7 +49,7 @@ def known_snapshot(workspace: Workspace) -> Snapshot | None:
 
 def refresh_entries(workspace: Workspace) -> None:
     """Marks entries as merged, takes people's edits, and treats a deleted entry as rejected. Needs no network."""
-    keep_only(workspace.store, workspace.settings.proposals.skill_repository)
+    _drop_ungranted(workspace)
     git, seen = workspace.clone, _seen(workspace)
     if git is None or workspace.settings.proposals.skill_repository or not (tip := tip_in(git, seen.branch)):
         return
@@ -90,6 +99,19 @@ def note_removed(store: Store, pattern_id: str) -> None:
         patterns.move(store, pattern_id, Status.RETIRED, who=WHO, why=f"retired by pull request {removals[-1].number}")
     elif pattern.status is not Status.RETIRED:
         patterns.move(store, pattern_id, Status.IGNORED, who=WHO, why="its entry was deleted")
+
+
+def _drop_ungranted(workspace: Workspace) -> None:
+    def holds(grant: Grant) -> bool:
+        if grant.is_for(workspace.settings.proposals.skill_repository):
+            return True
+        # An agent's server keeps the settings that it started with, and must not undo a sync under newer ones.
+        try:
+            return bool(workspace.clone) and grant.is_for(read_settings(workspace.git).proposals.skill_repository)
+        except SettingsError:
+            return False
+
+    drop_copies_unless(workspace.store, holds)
 
 
 def _note_present(store: Store, entry: Entry, path: str, merged_at: datetime, ids: Collection[str]) -> None:
