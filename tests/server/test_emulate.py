@@ -40,8 +40,7 @@ def emulate(server, tmp_path, monkeypatch):
         "slug": SLUG,
         "name": SLUG,
         "private_key": private_key(),
-        # GitHub lets `pull_requests` label a pull request. emulate asks for `issues`.
-        "permissions": {**PERMISSIONS, "issues": "write"},
+        "permissions": PERMISSIONS,
         "events": EVENTS,
         "webhook_url": f"{server.url}/webhook",
         "webhook_secret": WEBHOOK_SECRET,
@@ -81,7 +80,8 @@ def test_a_proposal_is_written_and_its_closing_arrives_signed(emulate, server, q
     assert sorted(label["name"] for label in pull["labels"]) == ["automated", "learned-pattern"]
     assert "<!-- generated-by: memory-pattern-detector v1 -->" in pull["body"]
     files = forge.github.tree(pull["head"]["sha"])
-    assert set(files) == {"README.md", proposal.path}
+    assert set(files) == {"README.md", proposal.path, *proposal.links}
+    assert [files[link].mode for link in proposal.links] == ["120000"]
     written = emulate.get(f"{REPOSITORY}/contents/{proposal.path}", params={"ref": proposal.branch}).json()
     assert base64.b64decode(written["content"]).decode() == proposal.content
 
