@@ -38,12 +38,12 @@ def documented(path, line):
     return repo
 
 
-@pytest.mark.parametrize("text", [*ACTING, "x ```! y", r"\$0", "(@notes.txt )", "ULTRATHINK"])
+@pytest.mark.parametrize("text", [*ACTING, "x ```! y", r"\$0", "(@notes.txt )", "a @<x>/../.env", "ULTRATHINK"])
 def test_each_form_is_known_inside_a_code_span(text):
     assert len(loader_syntax(code(text))) == 1
 
 
-@pytest.mark.parametrize("text", HARMLESS)
+@pytest.mark.parametrize("text", [*HARMLESS, "* <summary>. Thanks @<author>."])
 def test_ordinary_code_is_not_taken_for_one(text):
     assert loader_syntax(f"Write {code(text)}.") == []
 

@@ -144,3 +144,10 @@ def test_a_huge_file_or_a_missing_one_does_not_hide_the_rest(repo):
 def test_what_is_no_commit_is_refused_by_name(repo, rev):
     with pytest.raises(InputError, match="no revision"):
         Git.open(repo.path).resolve(rev)
+
+
+def test_a_merged_proposal_with_its_link_is_no_case(repo):
+    (repo.path / ".claude/skills").mkdir(parents=True)
+    (repo.path / ".claude/skills/deploy").symlink_to("../../.agents/skills/deploy")
+    tip = repo.commit('Learn "Deploy" (#4)', {".agents/skills/deploy/SKILL.md": "# Deploy\n"})
+    assert read_history(Git.open(repo.path), tip, 10) == []

@@ -82,7 +82,8 @@ def _describe_audit(result: "Audit") -> str:
 
 def _describe_consolidation(result: "Consolidation") -> str:
     changes = columns([(change.pattern, change.event, change.why) for change in result.changes])
-    return f"{changes or 'No pattern changed.'}\nOld cases pruned: {result.pruned}."
+    pruned = f"{counted(result.pruned, 'old case')} and {counted(result.pruned_deliveries, 'record')} of recall"
+    return f"{changes or 'No pattern changed.'}\nPruned: {pruned}."
 
 
 def _describe_regression(result: "Regression") -> str:

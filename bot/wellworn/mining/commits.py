@@ -7,6 +7,8 @@ from posixpath import splitext
 from typing import NamedTuple
 
 from wellworn.model.case import Action, Case, FileChange, Signal
+from wellworn.model.proposal import BRANCH_PREFIX
+from wellworn.skills.layout import is_part_of_a_skill
 
 MAX_TASK_CHARACTERS = 300
 ACTIONS: dict[str, Action] = {"A": "add", "C": "add", "R": "add", "D": "delete"}
@@ -15,7 +17,6 @@ UPDATE_BOT = re.compile(
     r"|wellworn|weblate|transifex|crowdin|github-actions",
     re.IGNORECASE,
 )
-OWN_BRANCH = "bot/learned-pattern/"
 OWN_TITLE = re.compile(r'\b(Learn|Revise|Retire|Roll back) ("|\d)')
 TRANSLATION_SYNC = re.compile(r"new crowdin (updates|translations)|translat\w+ (using|update from) .*weblate", re.I)
 GITHUB_MERGE = re.compile(r"Merge pull request #(\d{1,9}) from ")
@@ -141,12 +142,13 @@ def _undone(task: str, body: str, known: Set[str]) -> list[str]:
 def _is_peoples_work(commit: Commit, work: Commit) -> bool:
     """A first commit, like the edge of a shallow clone, seems to add every file. A pull holds others' work."""
     pulled = (branch := BRANCH_MERGE.match(commit.subject)) and MAINLINE.fullmatch(branch[1])
-    by_bot = UPDATE_BOT.search(work.author) or OWN_BRANCH in commit.subject or TRANSLATION_SYNC.search(commit.subject)
+    by_bot = UPDATE_BOT.search(work.author) or BRANCH_PREFIX in commit.subject
+    by_bot = by_bot or TRANSLATION_SYNC.search(commit.subject)
     return bool(commit.parents) and not by_bot and not (pulled and not MERGE_REQUEST.search(commit.body))
 
 
 def _is_own_proposal(task: str, files: Sequence[FileChange]) -> bool:
-    return bool(OWN_TITLE.search(task)) and all(file.path.endswith(".md") for file in files)
+    return bool(OWN_TITLE.search(task)) and all(is_part_of_a_skill(file.path) for file in files)
 
 
 def only_tidies(tip: Commit) -> bool:

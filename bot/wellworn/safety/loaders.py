@@ -13,8 +13,11 @@ FORMS = {
     "put an argument or a variable in its place (a dollar sign)": re.compile(
         r"\$(?:\d|ARGUMENTS|\{(?:CLAUDE_|user_config\.))"
     ),
-    # Claude Code takes any word that starts with the sign. OpenCode also takes one that starts after punctuation.
-    "attach the file that it names (an at sign)": re.compile(r"(?<![^\s。、？！])@\S|(?<![\w`])@[\w~./-]+(?![^\s`,])"),
+    # Claude Code takes any word that starts with the sign, and OpenCode also one after punctuation.
+    # A placeholder by itself, as in a changelog's `@<author>`, names no file.
+    "attach the file that it names (an at sign)": re.compile(
+        r"(?<![^\s。、？！])@(?!<\w+>[.,;:)\]`]*(?!\S))\S|(?<![\w`])@[\w~./-]+(?![^\s`,])"
+    ),
     "think at length for it (a keyword)": re.compile(r"\bultrathink\b", re.IGNORECASE),
 }
 OPEN_COMMAND = re.compile(r"(?<!\S)!`[^`]*\Z|```!(?:(?!```).)*\Z", re.DOTALL)

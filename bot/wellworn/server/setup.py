@@ -45,6 +45,8 @@ def register(wanted: Registration, port: int, announce: Callable[[str], None]) -
     flow = _Flow(wanted)
 
     class Page(BaseHTTPRequestHandler):
+        timeout = 30
+
         def do_GET(self) -> None:
             status, content = flow.answer(self.path, address)
             page = f'<!doctype html><meta charset="utf-8"><title>wellworn setup</title><body>{content}'.encode()

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from wellworn.errors import ProposeError
-from wellworn.model.agents import NOT_THE_PROJECTS, is_named_as_instructions
+from wellworn.model.agents import NOT_THE_PROJECTS, SKILL_FOLDERS, is_named_as_instructions
 
 SKILL_FILE = "SKILL.md"
 LOCK_FILE = "skills-lock.json"
@@ -28,6 +28,11 @@ def main_file(path: str) -> str:
     file = PurePosixPath(path)
     is_reference = file.name != SKILL_FILE and file.parent.name == "references"
     return str(file.parent.parent / SKILL_FILE) if is_reference else path
+
+
+def is_part_of_a_skill(path: str) -> bool:
+    """A `SKILL.md`, one of its references, or the symlink that shows it to an agent."""
+    return main_file(path).endswith(SKILL_FILE) or f"{PurePosixPath(path).parent}/" in SKILL_FOLDERS
 
 
 def skill_name(path: str) -> str:

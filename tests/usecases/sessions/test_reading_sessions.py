@@ -78,9 +78,11 @@ def test_one_days_scripted_runs_are_one_witness(recorder, header, repo, cases_of
     assert witnesses(cases_of(*runs)) == 1
 
 
-def test_work_on_wellworns_own_branches_is_skipped(repo, workspace):
-    session = ClaudeCode(repo.path, gitBranch="bot/learned-pattern/exporters-3f9a1c2e").add_exporter("csv")
-    done = ingest(workspace, [session.file])
+@pytest.mark.parametrize("prefix", ["bot/learned-pattern/", "docs/skills/"])
+def test_work_on_wellworns_own_branches_is_skipped(repo, workspace_at, prefix):
+    repo.write({".github/wellworn.yml": "proposals: {branch_prefix: docs/skills/}"})
+    session = ClaudeCode(repo.path, gitBranch=f"{prefix}exporters-3f9a1c2e").add_exporter("csv")
+    done = ingest(workspace_at(repo.path), [session.file])
     assert done.cases == 0
     assert "gave no case" in done.notes[0]
 

@@ -6,8 +6,10 @@ from tests.support.sessions_that_ran import independent, ran
 from wellworn.errors import InputError
 from wellworn.model.claim import Step
 from wellworn.model.status import Status
+from wellworn.skills.snapshot import snapshot_of
 from wellworn.store import patterns, repositories
 from wellworn.usecases.patterns.detect import detect
+from wellworn.usecases.proposals.copies import keep_snapshot
 from wellworn.usecases.sessions.ingest import store_cases
 from wellworn.usecases.transfer.discover import discover, take
 
@@ -32,6 +34,15 @@ def test_a_pattern_that_fits_is_found_with_what_is_missing_here(here, there):
     (found,) = discover(here).patterns
     assert (found.id, found.repository, found.share, found.similar_cases) == (fitting.id, "ledger", 0.75, 2)
     assert [step.lacks for step in found.steps] == [None, None, None, "CHANGES.md"]
+
+
+def test_a_repository_that_holds_a_skill_repositorys_entries_lends_nothing(here, there):
+    offered = store_pattern(there, exporter_pattern(status=Status.MERGED))
+    assert discover(here).patterns != []
+    keep_snapshot(there.store, "acme/skills", snapshot_of("trunk", "0" * 40, {}, {}))
+    assert discover(here).patterns == []
+    with pytest.raises(InputError, match="No other repository"):
+        take(here, offered.id)
 
 
 def test_a_taken_pattern_is_a_candidate_in_this_projects_words(here, there):

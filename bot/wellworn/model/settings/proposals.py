@@ -38,7 +38,7 @@ class ProposalSettings(Section):
     shared_with: tuple[RepositoryName, ...] = ()
     """`OWNER/NAME` of each repository that may use this one as its `skill_repository`, and so read its skills."""
     skills_folder: str | None = None
-    """Where new skills go. By default beside the existing ones, else where this repository's agents look."""
+    """Where new skills go. By default where this repository's agents look. With this set, no symlink is added."""
     pinned: tuple[str, ...] = ()
     """Skills that get no proposals: names, or globs of paths such as `plugins/**`."""
     branch_prefix: Annotated[str, Field(max_length=60), AfterValidator(_starts_a_branch)] = BRANCH_PREFIX

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from wellworn.mining.commits import OWN_BRANCH
 from wellworn.model.base import digest
 from wellworn.model.case import Case
+from wellworn.model.proposal import BRANCH_PREFIX, names_a_proposal
 from wellworn.sources.transcripts.activity import Activity, Prompt, Session, Unknown
 from wellworn.sources.transcripts.checkout import Checkout
 from wellworn.sources.transcripts.conversation import OPEN_TO_NEWS, Conversation
@@ -24,6 +24,8 @@ class Surroundings:
     actor: str
     owners: dict[str, str]
     """For each prompt read so far, the session in which it was first seen. Reading adds to it."""
+    branch_prefix: str = BRANCH_PREFIX
+    """Work on a proposal's branch is about wellworn's own text, and is no case."""
 
 
 class Transcript:
@@ -81,7 +83,8 @@ class Transcript:
 
     def _finished(self, conversation: Conversation, *, keep: int) -> Iterator[Case]:
         for task in conversation.finished(keep=keep):
-            if not task.session.branch.startswith(OWN_BRANCH):
+            branch = task.session.branch
+            if not (branch.startswith((BRANCH_PREFIX, self.surroundings.branch_prefix)) and names_a_proposal(branch)):
                 yield task.case(self.agent).but(actor=self.surroundings.actor)
 
 

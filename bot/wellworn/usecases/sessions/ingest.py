@@ -51,7 +51,9 @@ def ingest(workspace: Workspace, paths: Sequence[Path] = ()) -> Ingested:
     else:
         found, unchanged = new_sessions(checkout, transcripts.states(store), remarks)
     known_owners = transcripts.owners(store)
-    surroundings = Surroundings(checkout, workspace.actor, dict(known_owners))
+    surroundings = Surroundings(
+        checkout, workspace.actor, dict(known_owners), workspace.settings.proposals.branch_prefix
+    )
     done = Ingested(dict(Counter(file.format for file in found)), unchanged)
 
     # Cases wait in a file, redacted, so that neither memory nor the store's write lock is held while reading.

@@ -18,6 +18,7 @@ from wellworn.sources.git import Git
 from wellworn.store import cases, patterns, repositories
 from wellworn.store.database import Store
 from wellworn.usecases.embed import embed
+from wellworn.usecases.proposals.copies import holds_copies
 from wellworn.usecases.related import proved_patterns
 from wellworn.usecases.transfer.export import anonymised, anonymiser_for
 from wellworn.usecases.transfer.import_patterns import Imported, import_patterns, place_of
@@ -77,7 +78,9 @@ def _other_workspaces(workspace: Workspace) -> list[Workspace]:
 
 
 def _offered(other: Workspace, id_start: str = "") -> Iterator[tuple[Pattern, SharedPattern]]:
-    if proved := [pattern for pattern in patterns.load(other.store, PROVED) if pattern.id.startswith(id_start)]:
+    # What a skill repository shared with one repository is not that one's to lend.
+    own = [] if holds_copies(other.store) else patterns.load(other.store, PROVED)
+    if proved := [pattern for pattern in own if pattern.id.startswith(id_start)]:
         anonymiser = anonymiser_for(other, proved)
         for pattern in proved:
             try:

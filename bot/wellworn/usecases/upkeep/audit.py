@@ -10,13 +10,13 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.skills.entry import Entry
 from wellworn.skills.snapshot import Snapshot
-from wellworn.sources.history import read_history
 from wellworn.sources.shelf import read_shelf
 from wellworn.sources.skill_files import read_snapshot
 from wellworn.store import cases, patterns
 from wellworn.upkeep import findings
 from wellworn.upkeep.findings import Finding
 from wellworn.upkeep.instructions import Tree
+from wellworn.usecases.patterns.history import history_cases
 from wellworn.usecases.proposals.entries import known_snapshot, refresh_entries
 from wellworn.usecases.upkeep.similarity import similarity_in
 from wellworn.usecases.workspace import Workspace
@@ -81,5 +81,5 @@ def _as_pattern(entry: Entry, path: str, stored: Pattern | None) -> Pattern:
 
 
 def _recent_cases(workspace: Workspace, commit: str) -> list[Case]:
-    history = read_history(workspace.git, commit, workspace.settings.mining.max_changes)
+    history = history_cases(workspace, commit)
     return [*history, *cases.load(workspace.store, history=False)]

@@ -15,7 +15,7 @@ from wellworn.model.base import LONG_AGO, digest
 from wellworn.model.case import Case
 from wellworn.model.delivery import Outcome
 from wellworn.model.pattern import Pattern
-from wellworn.skills.layout import SKILL_FILE, main_file
+from wellworn.skills.layout import is_part_of_a_skill
 from wellworn.store import deliveries
 from wellworn.upkeep.chances import Chance, chances
 from wellworn.upkeep.instructions import instructions
@@ -84,7 +84,7 @@ def chances_for(workspace: Workspace, patterns: Sequence[Pattern], cases: Sequen
 
 def _only_changed_skills(case: Case) -> bool:
     """The commit that merged an entry reads just like its task."""
-    return bool(case.files) and all(main_file(file.path).endswith(SKILL_FILE) for file in case.files)
+    return bool(case.files) and all(is_part_of_a_skill(file.path) for file in case.files)
 
 
 def _names(case: Case, pattern: Pattern) -> bool:

@@ -75,12 +75,12 @@ def propose_upkeep(workspace: Workspace, forge: Forge | None = None) -> list[Pro
         if why_not_now(workspace, step.forge):
             return []
         known = known_proposals(workspace, step.forge)
-        closed = {proposal.branch for proposal in known if proposal.state != "merged"}
+        closed = [proposal for proposal in known if proposal.state != "merged"]
         for kind, pattern, why in _due(workspace, step.snapshot, known):
             try:
                 changed = _gated(workspace, pattern) if kind == "revise" else pattern
                 plan = plan_change(workspace, kind, [changed], why, destination_of(step))
-                if plan.proposal.branch in closed:
+                if any(map(plan.proposal.is_same_change, closed)):
                     continue
                 opened.append(publish(workspace, step, plan))
             except ProposeError as error:
