@@ -126,3 +126,8 @@ def test_audit_flags_a_merged_entry_and_not_what_people_wrote_beside_it(repo, wo
         text = append_entry(text, wrap(pattern_id, f"### {pattern_id}\n\n{line}", ()))
     repo.commit("Add a skill", {SKILL: text})
     assert [(one.kind, one.pattern) for one in audit(workspace).findings] == [("loader", "0badc0de")]
+
+
+@pytest.mark.parametrize("text", ["$route名", "必ずultrathinkする"])
+def test_a_form_is_known_in_a_script_that_has_no_spaces(text):
+    assert loader_syntax(text, ["route"])

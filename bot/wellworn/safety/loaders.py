@@ -18,7 +18,7 @@ FORMS = {
     "attach the file that it names (an at sign)": re.compile(
         r"(?<![^\s。、？！])@(?!<\w+>[.,;:)\]`]*(?!\S))\S|(?<![\w`])@[\w~./-]+(?![^\s`,])"
     ),
-    "think at length for it (a keyword)": re.compile(r"\bultrathink\b", re.IGNORECASE),
+    "think at length for it (a keyword)": re.compile(r"\bultrathink\b", re.IGNORECASE | re.ASCII),
 }
 OPEN_COMMAND = re.compile(r"(?<!\S)!`[^`]*\Z|```!(?:(?!```).)*\Z", re.DOTALL)
 
@@ -26,7 +26,8 @@ OPEN_COMMAND = re.compile(r"(?<!\S)!`[^`]*\Z|```!(?:(?!```).)*\Z", re.DOTALL)
 def loader_syntax(markdown: str, arguments: Iterable[str] = ()) -> list[str]:
     """What an agent would do with this text but read it. `arguments` are those that its skill declares."""
     acts = [act for act, form in FORMS.items() if form.search(markdown)]
-    if any(re.search(rf"\${re.escape(name)}(?!\w)", markdown) for name in arguments):
+    # For a loader, a word ends at any letter that is not ASCII.
+    if any(re.search(rf"\${re.escape(name)}(?!\w)", markdown, re.ASCII) for name in arguments):
         acts.append("put one of the skill's `arguments` in its place")
     return [f"an agent that loads the skill would {act}" for act in acts]
 
