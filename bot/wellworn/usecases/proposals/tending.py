@@ -10,7 +10,7 @@ from wellworn.forge.forge import Forge
 from wellworn.forge.marker import as_withdrawn, with_base, withdrawn_at
 from wellworn.forge.verdict import base_was_chosen, branch_was_restored
 from wellworn.model.proposal import LABELS, Proposal
-from wellworn.skills.changes import apply_change
+from wellworn.skills.changes import apply_change, refuse_loader_syntax
 from wellworn.skills.markdown import plain
 from wellworn.skills.skill import SkillFile
 from wellworn.skills.snapshot import Snapshot
@@ -147,6 +147,7 @@ def _redone(
     if proposal.kind == "append" and not snapshot.file(proposal.path):
         if proposed_files(workspace, forge, proposal, parent) or snapshot.obstacle(proposal.path):
             raise ProposeError("its skill has moved or gone")
+        refuse_loader_syntax(proposed[proposal.path], proposal.patterns[0])
         return [*proposed.values(), *links]
     return [*apply_change(proposal.kind, proposal.subjects, texts, snapshot, workspace.settings), *links]
 
