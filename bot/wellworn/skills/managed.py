@@ -12,9 +12,14 @@ from wellworn.skills.snapshot import Snapshot
 
 PROVENANCE = ("github-repo", "github-tree-sha", "generatedby", "generated-by", "generated_by")
 """The keys that installers and generators leave in front matter."""
-NOTICE_IN_COMMENT = re.compile(r"\b(?:(?:auto)?generated|managed by|synced|overwritten|do not edit)\b", re.IGNORECASE)
+NOTICE_IN_COMMENT = re.compile(
+    r"\b(?:(?:auto)?generated|managed by|synced|overwritten|do not (?:edit|modify))\b", re.IGNORECASE
+)
 NOTICE_IN_PROSE = re.compile(
-    r"^\W*(?:this (?:file|skill) (?:is|was) |(?=auto))(?:auto\w*[- ]?)?generated|do not edit this (?:file|skill)",
+    r"^[\W_]{0,12}(?:(?:auto\w{0,9}[- ]?)generated|generated (?:by|from))"
+    r"|this (?:file|skill) (?:is|was|has been) (?:auto\w{0,9}[- ]?)?(?:generated|managed by|synced)"
+    r"|(?:^|[.!:;,>*_—-] ?)do not (?:edit|modify)(?: (?:this (?:file|skill)|by hand|directly|manually)|[.!:;*_]|\s*$)"
+    r"|(?:local|manual) (?:changes|edits) (?:will be|are) (?:overwritten|lost)|do not edit this (?:file|skill)",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -22,10 +27,14 @@ NOTICE_IN_PROSE = re.compile(
 def why_overwritten(file: SkillFile, snapshot: Snapshot) -> str | None:
     skill = snapshot.file(main_file(file.path)) or file
     folder = posixpath.dirname(posixpath.dirname(skill.path))
+    names = (skill.name, str(skill.fields.get("name") or skill.name))  # An installer tidies the name for the folder.
     for path, text in snapshot.companions.items():
         top = path.removesuffix(LOCK_FILE)
-        if top != path and skill.path.startswith(top) and _is_locked(skill.name, folder.removeprefix(top), text):
+        is_in_reach = top != path and skill.path.startswith(top)
+        if is_in_reach and any(_is_locked(name, folder.removeprefix(top), text) for name in names):
             return f"{path} lists it as installed from elsewhere"
+    if f"{skill.path}.tmpl" in snapshot.modes:
+        return f"it is made from {skill.path}.tmpl"
     for source in TOOLS_FOLDERS:
         if folder.startswith(".") and folder != source and snapshot.file(f"{source}/{skill.name}/SKILL.md"):
             return f"it is a copy of {source}/{skill.name}"
@@ -49,5 +58,7 @@ def _is_locked(name: str, folder: str, lock: str) -> bool:
     try:
         listed = json.loads(lock.removeprefix(BOM))["skills"][name]
         return folder.startswith(".") or (folder == PLAIN_FOLDER and listed["sourceType"] != "local")
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except ValueError:  # Edited by hand, or left in conflict. It will be mended.
+        return folder.startswith(".") and f'"{name}":' in lock
+    except (LookupError, TypeError, RecursionError):
         return False

@@ -71,7 +71,7 @@ class SkillFile:
         try:
             return front_matter(self.text)
         except ValueError:
-            return {}
+            return _key_by_key(self.text)
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -97,6 +97,21 @@ def front_matter(text: str) -> dict[str, Any]:
         raise ValueError(f"its front matter is not valid YAML: {getattr(error, 'problem', error)}") from None
     if not isinstance(fields, dict):
         raise ValueError("its front matter is not a list of `key: value` lines")
+    return fields
+
+
+def _key_by_key(text: str) -> dict[str, Any]:
+    """Claude Code obeys front matter that is not YAML, such as `paths: **/*.ts` or `argument-hint: [a] [b]`."""
+    lines = LINE.findall(text[:MAX_FRONT_MATTER])
+    source = "".join(lines[: front_matter_length(lines)][1:-1])
+    fields: dict[str, Any] = {}
+    for part in re.split(r"(?m)^(?=[\w-]+:)", source)[1:]:
+        key, _, value = part.partition(":")
+        try:
+            fields |= front_matter(f"---\n{part}---\n")
+        except ValueError:
+            items = [item.strip().strip("\"'") for item in re.findall(r"(?m)^[ \t]*- (.*)", value)]
+            fields[key] = items if value.lstrip().startswith("- ") else value.strip()
     return fields
 
 
@@ -154,5 +169,5 @@ def new_skill(name: str, title: str, when: str = "") -> str:
 
 def _described(text: str) -> str:
     """A description only has to be found, so it can do without whatever a loader would act on."""
-    words = one_line(re.sub("[<>]", "", text)).split()
+    words = re.sub("-{3,}", "-", one_line(re.sub("[<>]", "", text))).split()  # Three end Claude Code's front matter.
     return " ".join(word for word in words if not loader_syntax(f"{word}.")).rstrip(".")
