@@ -49,6 +49,7 @@ def test_each_file_in_the_table_is_read_everywhere_and_never_written(repo, path)
         ({".cursor/rules/broken.mdc": scoped("globs: [web")}, False),
         ({"CLAUDE.md": "See @docs/all.md.", "docs/all.md": "@../CLAUDE.md @more.txt", "docs/more.txt": ORDER}, False),
         ({".agents/skills/formats/SKILL.md": ORDER}, False),
+        ({".agents/skills/formats/references/new.md": ORDER}, False),
         ({".agents/skills/formats/SKILL.md": wrap("0badc0de", ORDER, ())}, True),
         ({"docs/notes.md": ORDER}, True),
     ],
@@ -65,6 +66,21 @@ def test_a_linked_file_counts_though_it_has_since_been_deleted(tmp_path, workspa
         repo.commit(f"Add {name} exporter", repo.exporter_files(name), author=f"dev-{number % 3}")
     repo.commit("Tidy up", {"app/CLAUDE.md": None, "docs/agents.txt": None})
     assert not registers(workspace_at(repo.path))
+
+
+@pytest.mark.parametrize(
+    ("link", "target", "file"),
+    [(".claude/rules", "../ai", "ai/python.md"), (".claude", "ai/", "ai/rules/python.md")],
+)
+def test_the_files_in_a_linked_folder_count(repo, link, target, file):
+    (repo.path / link).parent.mkdir(exist_ok=True)
+    (repo.path / link).symlink_to(target)
+    commit, git = repo.commit("Link the rules", {file: ORDER}), Git.open(repo.path)
+    rules = instructions_in_work_tree(git)
+    assert [(rule.path, rule.folder) for rule in rules] == [(".claude/rules/python.md", "")]
+    (repo.path / link).unlink()
+    later = repo.commit("Unlink them", {})
+    assert instructions_at(git, [commit, later]) == {commit: rules, later: []}
 
 
 def test_each_commit_has_the_files_of_its_own_day_in_any_order(repo):

@@ -54,6 +54,15 @@ AGENTS = (
     Agent("Junie", (".junie/guidelines.md",)),
     Agent("Kiro", (".kiro/steering/",)),
     Agent("Amazon Q", (".amazonq/rules/",)),
+    Agent("Antigravity", (".agent/rules/",)),
+    Agent("Augment", (".augment/rules/",)),
+    Agent("Continue", (".continue/rules/",)),
+    Agent("Kilo Code", (".kilocode/rules/",)),
+    Agent("Trae", (".trae/rules/",)),
+    Agent("Goose", (".goosehints",)),
+    Agent("Qwen Code", ("QWEN.md",)),
+    Agent("Warp", ("WARP.md",)),
+    Agent("Zed", (".rules",)),
     Agent("Amp", ("AGENT.md",)),
     Agent("OpenClaw", ("SOUL.md",)),
 )
@@ -71,8 +80,8 @@ def _finder(places: Iterable[str], in_folder: str) -> re.Pattern[str]:
 DOCUMENT = r".+\.(?:mdc?|txt)"
 INSTRUCTIONS = _finder((place for agent in AGENTS for place in agent.instructions), DOCUMENT)
 PROMPTS = _finder((place for agent in AGENTS for place in agent.prompts), DOCUMENT)
-SKILLS = _finder((*SKILL_FOLDERS, "skills/"), r"[^/]+/SKILL\.md")
-SUFFIXES = (".md", ".mdc", ".txt", "rules")
+SKILLS = _finder((*SKILL_FOLDERS, "skills/"), r"[^/]+/(?:SKILL|references/.+)\.md")
+SUFFIXES = (".md", ".mdc", ".txt", "rules", "hints")
 
 
 def instructed_folder(path: str, *, on_request: bool = False) -> str | None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from wellworn.encoding import encoding_of
-from wellworn.model.agents import AGENTS, SCOPE_KEYS, instructed_folder
+from wellworn.model.agents import AGENTS, SCOPE_KEYS, SUFFIXES, instructed_folder
 from wellworn.model.globs import globs_in
 from wellworn.model.rule import Rule
 from wellworn.skills.entry import without_own_entries
@@ -29,7 +29,10 @@ def instructions_in_work_tree(git: Git) -> list[Rule]:
     """An untracked file is found only at the top or in an agent's own folder, since a search for more is slow."""
     places = [place for agent in AGENTS for place in agent.instructions]
     listed = git.text("ls-files", "-z", "--cached") + git.text("ls-files", "-z", "--others", "--", *places)
-    found = [path for path in listed.split("\0") if instructed_folder(path) is not None]
+    paths = listed.split("\0")
+    links = (path for path in filter(_is_hidden, paths) if (git.path / path).is_symlink())
+    linked = _behind_links({link: (git.path / link).readlink().as_posix() for link in links}, paths)
+    found = [path for path in (*paths, *linked) if instructed_folder(path) is not None]
     return _gathered(found, lambda path: read_in_work_tree(git, path))
 
 
@@ -53,7 +56,7 @@ def instructions_at(git: Git, commits: Sequence[str], *, on_request: bool = Fals
         tree, found = _Tree(contents, on_request), {}
         for commit, changed in changes.items():
             tree.apply(changed)
-            found[commit] = _gathered(tree.instructions, tree.read)
+            found[commit] = tree.rules()
         if not tree.unread:
             return found
         contents |= dict.fromkeys(tree.unread, b"") | git.read_blobs(sorted(tree.unread))
@@ -66,11 +69,26 @@ class _Tree:
         self.contents, self.on_request = contents, on_request
         self.files: dict[str, TreeEntry | None] = {}
         self.instructions: set[str] = set()
+        self.documents: set[str] = set()
+        self.links: set[str] = set()
         self.unread: set[str] = set()
 
     def apply(self, changed: Changes) -> None:
         self.files.update(changed)
-        self.instructions.update(p for p in changed if instructed_folder(p, on_request=self.on_request) is not None)
+        self.instructions.update(filter(self._instructs, changed))
+        self.documents.update(path for path in changed if path.endswith(SUFFIXES))
+        self.links.update(path for path, file in changed.items() if file and file.mode == SYMLINK and _is_hidden(path))
+
+    def rules(self) -> list[Rule]:
+        blobs = {path: file.blob for path in self.links if (file := self.files[path]) and file.mode == SYMLINK}
+        self.unread.update(blob for blob in blobs.values() if blob not in self.contents)
+        links = {path: self.contents.get(blob, b"").decode(errors="replace") for path, blob in blobs.items()}
+        linked = _behind_links(links, self.documents)
+        paths = {*self.instructions, *filter(self._instructs, linked)}
+        return _gathered(paths, lambda path: self.read(linked.get(path, path)))
+
+    def _instructs(self, path: str) -> bool:
+        return instructed_folder(path, on_request=self.on_request) is not None
 
     def read(self, path: str) -> bytes | None:
         for _ in range(MAX_IMPORT_DEPTH):
@@ -84,6 +102,19 @@ class _Tree:
                 return self.contents[file.blob]
             path = _beside(path, self.contents[file.blob].decode(errors="replace"))
         return None
+
+
+def _is_hidden(path: str) -> bool:
+    """As every agent's folder is."""
+    return "/." in f"/{path}"
+
+
+def _behind_links(links: Mapping[str, str], paths: Collection[str]) -> dict[str, str]:
+    """Where `.claude/rules` or the like links to a folder: each file there, by the path that an agent finds it at."""
+    folders = [(link, f"{_beside(link, target)}/") for link, target in links.items() if target]
+    starts = tuple(folder for _, folder in folders)
+    inside = [path for path in paths if path.startswith(starts)] if starts else []
+    return {f"{link}/{p.removeprefix(folder)}": p for link, folder in folders for p in inside if p.startswith(folder)}
 
 
 def _changes(git: Git, commits: list[str]) -> Iterator[tuple[str, Changes]]:

@@ -54,7 +54,7 @@ def _instructions(git: Git, commits: Sequence[Case]) -> dict[str, tuple[Source, 
         case.id: tuple(
             Source(name=rule.path, text=rule.text)
             for rule in rules.get(parent, ())
-            if rule.holds_for(file.was or file.path for file in case.files)
+            if rule.holds_for(path for file in case.files for path in (file.path, file.was) if path)
         )
         for case, parent in zip(in_order, parents, strict=True)
     }
