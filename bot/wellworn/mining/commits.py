@@ -142,8 +142,8 @@ def _undone(task: str, body: str, known: Set[str]) -> list[str]:
 def _is_peoples_work(commit: Commit, work: Commit) -> bool:
     """A first commit, like the edge of a shallow clone, seems to add every file. A pull holds others' work."""
     pulled = (branch := BRANCH_MERGE.match(commit.subject)) and MAINLINE.fullmatch(branch[1])
-    by_bot = UPDATE_BOT.search(work.author) or BRANCH_PREFIX in commit.subject
-    by_bot = by_bot or TRANSLATION_SYNC.search(commit.subject)
+    is_proposal = BRANCH_PREFIX in commit.subject
+    by_bot = UPDATE_BOT.search(work.author) or is_proposal or TRANSLATION_SYNC.search(commit.subject)
     return bool(commit.parents) and not by_bot and not (pulled and not MERGE_REQUEST.search(commit.body))
 
 
