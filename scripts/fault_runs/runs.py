@@ -135,6 +135,9 @@ def run_faults(folder, database_url, workers, runs, seed):
 
 def _kill_points(steps):
     """Before each request of a run with no fault, and after each write. A token is not asked for every time."""
+    # A visit ends with its check run. Whether another follows in the same stage depends on timing.
+    ends = {s.stage: at for at, s in reversed(list(enumerate(steps))) if s.method != "GET" and "check-runs" in s.path}
+    steps = [step for at, step in enumerate(steps) if at <= ends[step.stage]]
     sure = [step for step in steps if "access_tokens" not in step.path or (step.stage, step.occurrence) == ("open", 1)]
     writes = [step for step in sure if step.method != "GET" and "upload-pack" not in step.path]
     return [*(Fault("kill", step, False) for step in sure), *(Fault("kill", step, True) for step in writes)]
