@@ -35,8 +35,8 @@ def warm_recall(run: Run) -> Iterator[Result]:
 
 def _store_patterns(repository: Path, count: int) -> None:
     """Half have past cases, so that both the vote and the blend are timed."""
-    from wellworn.mining.taught import steps_of
-    from wellworn.mining.writing import render
+    from wellworn.entries.render import render
+    from wellworn.entries.taught import steps_of
     from wellworn.model.case import Case
     from wellworn.model.pattern import Pattern
     from wellworn.model.status import Status

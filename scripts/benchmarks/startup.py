@@ -20,7 +20,7 @@ def startup(run: Run) -> Iterator[Result]:
 
 
 def _store_patterns(repository: Path, count: int) -> None:
-    from wellworn.mining.writing import render
+    from wellworn.entries.render import render
     from wellworn.model.claim import Step
     from wellworn.model.pattern import Pattern
     from wellworn.model.status import Status

@@ -24,9 +24,9 @@ from tests.support.needs import need
 from tests.support.recallable import EXPORTER, TASK, exporter_run, merge, pattern_of, stored
 from tests.support.repos import FORMATS, Repo
 from wellworn.mcp.server import tool_list
-from wellworn.skills.tokens import count_tokens
 from wellworn.store import cases, deliveries, patterns
 from wellworn.store.database import Database
+from wellworn.text.tokens import count_tokens
 from wellworn.usecases.app.tokens import authenticate, create_token, revoke_token, workspace_for
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.proposals.propose import propose

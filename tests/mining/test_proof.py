@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.repos import FORMATS, START
-from wellworn.mining import independence
-from wellworn.mining.diffs import files_of
-from wellworn.mining.proof import prove
+from wellworn.cases import independence
+from wellworn.cases.diffs import files_of
+from wellworn.mining.proof.judge import prove
 from wellworn.mining.revision import Revision
 from wellworn.model.case import Case, Command, Source
 

@@ -6,8 +6,8 @@ from alembic import command, config
 from typer.testing import CliRunner
 
 from wellworn.cli.main import app
+from wellworn.entries.identity import identify
 from wellworn.mining.claims import KINDS
-from wellworn.mining.identity import identify
 from wellworn.model.pattern import Pattern
 from wellworn.sources.casefile import case_from_json
 from wellworn.store.database import Database

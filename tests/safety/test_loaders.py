@@ -13,9 +13,9 @@ from wellworn.errors import InputError, ProposeError
 from wellworn.model.status import Status
 from wellworn.safety.loaders import loader_syntax
 from wellworn.skills.entry import append_entry, wrap
-from wellworn.skills.markdown import code, command
 from wellworn.skills.skill import new_skill
 from wellworn.store import patterns
+from wellworn.text.markdown import code, command
 from wellworn.usecases.agents.teach import teach
 from wellworn.usecases.patterns.approve import approve
 from wellworn.usecases.patterns.detect import detect

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.secrets import BASE62, github_token, noise, private_key
-from wellworn.mining.diffs import parse_diff
+from wellworn.cases.diffs import parse_diff
 from wellworn.model.case import Case, Command, Signal, Source
 from wellworn.safety.redact import MARK, has_redaction, pseudonym, redact, redact_case
 

@@ -3,7 +3,7 @@ import pytest
 from tests.support.secrets import github_token, noise
 from wellworn.safety.screen import screen
 from wellworn.skills.entry import wrap
-from wellworn.skills.markdown import plain
+from wellworn.text.markdown import plain
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Patterns to recall, and the runs of an agent from which one is learned."""
 
-from wellworn.mining.taught import steps_of
-from wellworn.mining.writing import render
+from wellworn.entries.render import render
+from wellworn.entries.taught import steps_of
 from wellworn.model.base import digest
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status

@@ -8,7 +8,7 @@ from wellworn.cli.detect import MaxChanges, Rev, with_options
 from wellworn.cli.terminal import Json, columns, emit, workspace_of
 
 if TYPE_CHECKING:
-    from wellworn.mining.scoring import Score
+    from wellworn.stats.scoring import Score
     from wellworn.usecases.patterns.backtest import Backtest
 
 

@@ -123,7 +123,7 @@ def _table(cases: "list[Case]") -> str:
 
 
 def _describe_case(case: "Case") -> str:
-    from wellworn.mining.reward import explain_reward
+    from wellworn.cases.reward import explain_reward
 
     facts: dict[str, list[str | None]] = {
         "Reward": [explain_reward(case)],

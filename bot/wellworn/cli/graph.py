@@ -8,7 +8,7 @@ from wellworn.cli.terminal import Json, columns, emit, tell, workspace_of
 from wellworn.wording import counted
 
 if TYPE_CHECKING:
-    from wellworn.mining.graph.related import Related
+    from wellworn.graph.related import Related
 
 ENTITY = "A path, a command or an error, or part of one."
 NO_CASES = "`wellworn detect` reads the history, and `wellworn ingest` reads sessions."
@@ -24,7 +24,7 @@ def graph_command(
 
     Example: wellworn graph app/registry.py > registry.mmd
     """
-    from wellworn.mining.graph.mermaid import as_mermaid
+    from wellworn.graph.mermaid import as_mermaid
     from wellworn.usecases.graph import graph
 
     found = graph(workspace_of(context), around, limit)

@@ -97,7 +97,7 @@ def _explained(explanation: "Explanation") -> str:
 
 
 def _claim_row(step: "Step", numbers: dict[str, int]) -> tuple[str, str, str]:
-    from wellworn.mining.writing import describe
+    from wellworn.entries.render import describe
 
     remarks = f" (high risk: {step.risk})" * bool(step.risk)
     remarks += f" (approved by {step.approved_by}, not reproduced)" * bool(step.approved_by)
@@ -112,7 +112,7 @@ def _held(rows: list[tuple[str, str, str, str]], unlisted: int) -> str:
 
 
 def _witnesses(explanation: "Explanation") -> str:
-    from wellworn.mining.reward import explain_reward
+    from wellworn.cases.reward import explain_reward
 
     pattern = explanation.pattern
     counted_on = {case for step in (*pattern.steps, *pattern.held) for case in step.cases}

@@ -17,7 +17,7 @@ def stats_command(context: typer.Context, since: Since = None, as_json: Json = F
 
     Example: wellworn stats --since 7d > weekly.md
     """
-    from wellworn.upkeep.summary import summary
+    from wellworn.stats.summary import summary
     from wellworn.usecases.upkeep.stats import stats
 
     emit(stats(workspace_of(context), since), as_json, summary)

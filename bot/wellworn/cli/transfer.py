@@ -12,7 +12,7 @@ from wellworn.errors import InputError
 from wellworn.wording import counted
 
 if TYPE_CHECKING:
-    from wellworn.mining.transfer.fit import Discovery, Found
+    from wellworn.transfer.fit import Discovery, Found
     from wellworn.usecases.transfer.import_patterns import Imported
 
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go on without showing the text and asking.")]

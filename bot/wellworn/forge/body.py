@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from wellworn.entries.render import describe
 from wellworn.errors import ProposeError
 from wellworn.forge.marker import Marker, write_marker
-from wellworn.mining.writing import describe
 from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern, Witness
 from wellworn.model.settings import SETTINGS_PATH
 from wellworn.model.settings.proposals import ProposalSettings
-from wellworn.skills.markdown import code, fenced, link, plain
 from wellworn.skills.target import Target
+from wellworn.text.markdown import code, fenced, link, plain
 from wellworn.wording import counted, listed
 
 MAX_BODY = 64_000

@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 from wellworn.mcp.server import MAX_CLIENT_NAME, server_for
 from wellworn.model.base import digest
 from wellworn.recall.query import UNNAMED, Asker
-from wellworn.skills.markdown import one_line
+from wellworn.text.markdown import one_line
 from wellworn.usecases.app.tokens import TooManyRequests
 from wellworn.usecases.workspace import Workspace
 

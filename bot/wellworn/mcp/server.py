@@ -14,8 +14,8 @@ from wellworn import __version__
 from wellworn.errors import WellwornError
 from wellworn.mcp.tools import TOOLS
 from wellworn.recall.query import Asker
-from wellworn.skills.markdown import one_line
 from wellworn.store.database import StoreError
+from wellworn.text.markdown import one_line
 from wellworn.usecases.workspace import Workspace
 
 INSTRUCTIONS = "Procedures learned from this repository's past work. Call recall before a task, and feedback after it."

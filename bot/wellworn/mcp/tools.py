@@ -6,8 +6,8 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, WithJsonSchema
 
+from wellworn.entries.taught import FORMS
 from wellworn.mcp.arguments import Arguments
-from wellworn.mining.taught import FORMS
 from wellworn.model.pattern import Scope
 from wellworn.recall.query import Asker, Query
 from wellworn.recall.recalled import title_line

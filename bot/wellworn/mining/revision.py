@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from wellworn.mining.templates import matcher
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim
+from wellworn.model.templates import matcher
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,16 @@
 
 import re
 
+from wellworn.cases.shell.errors import error_in
+from wellworn.cases.shell.invocations import invocations
 from wellworn.errors import InputError
-from wellworn.mining import line_forms
+from wellworn.mining.claims import line_forms
 from wellworn.mining.claims.command import verifies
 from wellworn.mining.claims.command_placeholders import key_with_placeholders
 from wellworn.mining.claims.correction_phrases import phrases
-from wellworn.mining.shell.errors import error_in
-from wellworn.mining.shell.invocations import invocations
-from wellworn.mining.templates import SLOT
 from wellworn.model.case import Action
 from wellworn.model.claim import NAMED_PLACEHOLDER, Claim
+from wellworn.model.templates import SLOT
 
 # To a shell, `<name>` is two redirections, so a word stands in for it while the command is parsed.
 STAND_IN = "WELLWORNVALUE"

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.mining.task_text import task_text
 from wellworn.model.claim import PLACEHOLDER
 from wellworn.model.pattern import Pattern
 from wellworn.recall.keywords import Keywords, head, terms
 from wellworn.recall.paths import Paths
 from wellworn.recall.query import MAX_TEXT, Query
-from wellworn.recall.spans import spans
 from wellworn.skills.entry import unwrap
+from wellworn.text.spans import spans
+from wellworn.text.tasks import task_text
 
 Scores = NDArray[np.float32]
 ABOUT_AN_ERROR = re.compile(r"(?:^- On|\bfails? with|\bif you see|\berror):? (?=`)", re.IGNORECASE)

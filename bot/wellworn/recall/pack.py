@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from wellworn.model.base import Model, digest
 from wellworn.model.rule import Rule
 from wellworn.recall.recalled import Recalled, whole_text
-from wellworn.skills.markdown import code
-from wellworn.skills.tokens import count_tokens
+from wellworn.text.markdown import code
+from wellworn.text.tokens import count_tokens
 
 RELEVANCE_SHARE = 0.7
 MOST_NAMED = 3

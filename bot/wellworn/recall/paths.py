@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.mining.templates import fixed_folder, matcher
 from wellworn.model.claim import PLACEHOLDER
+from wellworn.model.templates import fixed_folder, matcher
 
 MAX_PATH = 1000
 MAX_PLACEHOLDERS = 4

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from wellworn.errors import InputError
 from wellworn.model.claim import NAMED_PLACEHOLDER
-from wellworn.recall.spans import spans
-from wellworn.skills.markdown import code, fenced, plain
+from wellworn.text.markdown import code, fenced, plain
+from wellworn.text.spans import spans
 
 Use = Literal["command", "path", "line", "prose"]
 

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.mining.independence import recency
-from wellworn.mining.likeness import Likeness
-from wellworn.mining.scoring import predicted_files
-from wellworn.mining.subjects import intent_of
-from wellworn.mining.task_text import case_text, task_text
-from wellworn.mining.templates import matcher
+from wellworn.cases.independence import recency
 from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
+from wellworn.model.templates import matcher
+from wellworn.stats.scoring import predicted_files
+from wellworn.text.likeness import Likeness
+from wellworn.text.subjects import intent_of
+from wellworn.text.tasks import case_text, task_text
 
 MAX_PRECEDENTS = 6000
 ALWAYS_KEPT = 12

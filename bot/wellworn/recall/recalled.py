@@ -3,7 +3,7 @@
 from wellworn.model.pattern import Pattern
 from wellworn.recall.trust import Standing
 from wellworn.skills.entry import OPENING, unwrap
-from wellworn.skills.markdown import plain
+from wellworn.text.markdown import plain
 
 
 class Recalled(Standing, Pattern):

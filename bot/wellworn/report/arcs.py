@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from wellworn.mining.graph.build import Edge, Graph, Node
+from wellworn.graph.build import Edge, Graph, Node
 
 ROW = 26
 """A row's height in pixels, as in the style sheet."""

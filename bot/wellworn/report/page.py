@@ -12,10 +12,9 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from wellworn.mining.graph.build import Graph
-from wellworn.mining.graph.related import SEEN_FROM_TARGET
-from wellworn.mining.line_forms import OPEN_VALUE
-from wellworn.mining.scoring import Score
+from wellworn.graph.build import Graph
+from wellworn.graph.related import SEEN_FROM_TARGET
+from wellworn.mining.claims.line_forms import OPEN_VALUE
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern, Witness
 from wellworn.model.proposal import Proposal
@@ -25,6 +24,7 @@ from wellworn.report.cluster_map import Cluster, draw_map
 from wellworn.report.grid import grid_of
 from wellworn.report.timeline import Axis, day, lives
 from wellworn.skills.entry import unwrap
+from wellworn.stats.scoring import Score
 from wellworn.wording import counted, first_line
 
 # Characters that hide or reorder text are spelled out, since a reviewer must see all that a claim holds.

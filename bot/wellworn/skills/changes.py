@@ -8,10 +8,10 @@ from wellworn.errors import ProposeError
 from wellworn.model.proposal import Kind, Subject
 from wellworn.model.settings import Settings
 from wellworn.skills.entry import append_entry, remove_entry, replace_entry
-from wellworn.skills.outline import LINE
 from wellworn.skills.skill import SYMLINK, SkillFile
 from wellworn.skills.snapshot import Snapshot
 from wellworn.skills.target import refuse_unwritable
+from wellworn.text.outline import LINE
 
 
 def apply_change(

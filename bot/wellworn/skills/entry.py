@@ -16,7 +16,7 @@ from dataclasses import dataclass
 
 from wellworn.errors import ProposeError
 from wellworn.model.base import digest
-from wellworn.skills.outline import BOM, Heading, Outline, newline_of, outline, with_newline
+from wellworn.text.outline import BOM, Heading, Outline, newline_of, outline, with_newline
 
 SECTION = "Learned Patterns"
 ENTRY_LEVEL = 3

@@ -6,9 +6,9 @@ import re
 
 from wellworn.model.file_roles import NOTICE_LINES
 from wellworn.skills.layout import LOCK_FILE, PLAIN_FOLDER, TOOLS_FOLDERS, main_file
-from wellworn.skills.outline import BOM, LINE, front_matter_length
 from wellworn.skills.skill import MAX_FRONT_MATTER, SkillFile
 from wellworn.skills.snapshot import Snapshot
+from wellworn.text.outline import BOM, LINE, front_matter_length
 
 PROVENANCE = ("github-repo", "github-tree-sha", "generatedby", "generated-by", "generated_by")
 """The keys that installers and generators leave in front matter."""

@@ -9,8 +9,8 @@ from typing import Any
 from wellworn.safety.loaders import leaves_a_command_open, loader_syntax
 from wellworn.skills.entry import Entry, find_entries
 from wellworn.skills.layout import main_file, skill_name
-from wellworn.skills.markdown import one_line, plain
-from wellworn.skills.outline import LINE, front_matter_length
+from wellworn.text.markdown import one_line, plain
+from wellworn.text.outline import LINE, front_matter_length
 
 MAX_NAME = 64
 MAX_DESCRIPTION = 1024

@@ -26,7 +26,7 @@ from wellworn.skills.managed import why_overwritten
 from wellworn.skills.reach import Reach, folder_for_new_skills, is_in_a_chosen_folder, links_for_new_skill, reach_of
 from wellworn.skills.skill import MAX_NAME, ONE_TASK, SkillFile, is_valid_name, name_for, new_skill
 from wellworn.skills.snapshot import Snapshot
-from wellworn.skills.tokens import count_tokens
+from wellworn.text.tokens import count_tokens
 
 NEAR_ENOUGH = 0.5
 ONLY_WHEN_ASKED = re.compile(r"\ballow_implicit_invocation\W{1,4}false\b", re.IGNORECASE)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from subprocess import DEVNULL, PIPE
 
-from wellworn.mining.commits import Change, Commit, cases_of, only_tidies
+from wellworn.cases.commits import Change, Commit, cases_of, only_tidies
 from wellworn.model.case import Case
 from wellworn.safety.redact import redact_case
 from wellworn.sources.git import Git, GitError, seconds_of

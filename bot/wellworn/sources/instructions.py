@@ -11,10 +11,10 @@ from wellworn.model.agents import AGENTS, SCOPE_KEYS, SUFFIXES, instructed_folde
 from wellworn.model.globs import globs_in
 from wellworn.model.rule import Rule
 from wellworn.skills.entry import without_own_entries
-from wellworn.skills.outline import with_newline
 from wellworn.skills.skill import SYMLINK, front_matter
 from wellworn.skills.snapshot import is_regular
 from wellworn.sources.git import Git, TreeEntry
+from wellworn.text.outline import with_newline
 
 MAX_BYTES = 1024 * 1024
 """More of one file is not read."""

@@ -12,10 +12,10 @@ from wellworn.encoding import decode
 from wellworn.errors import InputError
 from wellworn.model.agents import instructed_folder
 from wellworn.model.rule import Rule
-from wellworn.skills.outline import LINE, front_matter_length, with_newline
 from wellworn.skills.skill import SYMLINK, front_matter
 from wellworn.sources.git import Git
 from wellworn.sources.instructions import MAX_BYTES, instructions_at, instructions_in_work_tree, read_in_work_tree
+from wellworn.text.outline import LINE, front_matter_length, with_newline
 
 SUFFIXES = (".md", ".qmd")
 PRIORITIES = {"critical": 100, "high": 75, "medium": 50, "normal": 50, "low": 25}

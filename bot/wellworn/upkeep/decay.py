@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from wellworn.entries.chances import Chance
 from wellworn.model.base import LONG_AGO
 from wellworn.model.pattern import Pattern
-from wellworn.upkeep.chances import Chance
 
 KEPT_PER_CHANCE = 0.9
 MOST_CHANCES = 12

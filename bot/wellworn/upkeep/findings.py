@@ -4,19 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from wellworn.entries.chances import Chance, contradiction
+from wellworn.entries.parse import Tree, gone_paths
+from wellworn.gates.duplicates import Similarity, find_repeat
+from wellworn.gates.passages import passages
+from wellworn.gates.twins import find_twin
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings.upkeep import UpkeepSettings
 from wellworn.skills.entry import find_entries, unwrap
 from wellworn.skills.layout import skill_name
-from wellworn.skills.markdown import code
-from wellworn.skills.outline import BOM, with_newline
 from wellworn.skills.skill import SkillFile, specification_faults
-from wellworn.skills.tokens import count_tokens
-from wellworn.upkeep.chances import Chance, contradiction
-from wellworn.upkeep.duplicates import Similarity, find_repeat
-from wellworn.upkeep.instructions import Tree, gone_paths
-from wellworn.upkeep.passages import passages
-from wellworn.upkeep.twins import find_twin
+from wellworn.text.markdown import code
+from wellworn.text.outline import BOM, with_newline
+from wellworn.text.tokens import count_tokens
 
 Kind = Literal["gone", "contradicted", "duplicate", "drift", "budget", "specification", "loader"]
 

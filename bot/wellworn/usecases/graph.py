@@ -1,10 +1,10 @@
 """The graph of a repository's files, commands, errors and patterns."""
 
 from wellworn.errors import InputError
-from wellworn.mining.graph.build import NODES, Graph, build_graph
-from wellworn.mining.graph.index import Index
-from wellworn.mining.graph.related import resolve
-from wellworn.mining.graph.sequences import successions
+from wellworn.graph.build import NODES, Graph, build_graph
+from wellworn.graph.index import Index
+from wellworn.graph.related import resolve
+from wellworn.graph.sequences import successions
 from wellworn.store import cases
 from wellworn.usecases.related import entity_text, proved_patterns
 from wellworn.usecases.workspace import Workspace

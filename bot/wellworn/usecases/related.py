@@ -1,9 +1,9 @@
 """What goes with a file, a command or an error. It answers from the store alone."""
 
 from wellworn.errors import InputError
-from wellworn.mining.graph.index import Index
-from wellworn.mining.graph.related import Related, related_to
-from wellworn.mining.graph.sequences import successions
+from wellworn.graph.index import Index
+from wellworn.graph.related import Related, related_to
+from wellworn.graph.sequences import successions
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED
 from wellworn.safety.redact import redact

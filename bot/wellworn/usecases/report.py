@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wellworn.errors import InputError
-from wellworn.mining.clusters import find_clusters
-from wellworn.mining.task_text import case_text
+from wellworn.mining.triggers.task_clusters import find_clusters
 from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
@@ -18,6 +17,7 @@ from wellworn.report.cluster_map import Cluster
 from wellworn.report.page import Comparison, Findings, Trial, render_page
 from wellworn.sources.whole_file import check_writable, write_whole
 from wellworn.store import cases, marks, proposals
+from wellworn.text.tasks import case_text
 from wellworn.usecases.embed import embed
 from wellworn.usecases.graph import graph
 from wellworn.usecases.patterns.backtest import backtest, last_backtest

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wellworn.mining.diffs import parse_diff
+from wellworn.cases.diffs import parse_diff
 from wellworn.sources.transcripts.activity import Edited
 from wellworn.sources.transcripts.hunks import of_change, of_patch
 from wellworn.sources.transcripts.net_diff import NetDiff

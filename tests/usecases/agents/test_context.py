@@ -9,9 +9,9 @@ from tests.support.recallable import EXPORTER, RELEASE, merge, pattern_of, store
 from wellworn.model.rule import Rule
 from wellworn.recall.pack import by_marginal_relevance, pack
 from wellworn.recall.query import Asker, Query
-from wellworn.skills.tokens import count_tokens
 from wellworn.sources.transcripts.source_names import patterns_in
 from wellworn.store import deliveries
+from wellworn.text.tokens import count_tokens
 from wellworn.usecases.agents.context import context_pack
 from wellworn.usecases.agents.feedback import give_feedback
 

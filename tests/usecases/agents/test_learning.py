@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from tests.support.recallable import EXPORTER, TASK, exporter_run, stored
 from tests.support.repos import FORMATS, exporters_repo
 from tests.support.secrets import github_token
+from wellworn.entries.taught import READERS, steps_of
 from wellworn.errors import InputError, ProposeError
 from wellworn.mining.claims import command, correction, recovery
-from wellworn.mining.taught import READERS, steps_of
 from wellworn.model.base import now
 from wellworn.model.case import Case, Command
 from wellworn.model.status import Status

@@ -10,8 +10,8 @@ from wellworn.errors import InputError
 from wellworn.model.status import Status
 from wellworn.recall.placeholders import fill
 from wellworn.recall.query import Asker
-from wellworn.recall.spans import spans
-from wellworn.skills.markdown import code
+from wellworn.text.markdown import code
+from wellworn.text.spans import spans
 from wellworn.usecases.agents.feedback import shown_to
 from wellworn.usecases.agents.procedure import procedure
 

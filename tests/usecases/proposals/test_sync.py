@@ -4,10 +4,10 @@ import pytest
 
 from tests.support.github import READ, Access
 from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, drifted, proved
+from wellworn.entries.identity import identify
 from wellworn.errors import InputError, ProposeError
 from wellworn.forge.errors import UnavailableError
 from wellworn.forge.repository import GitHubRepository
-from wellworn.mining.identity import identify
 from wellworn.model.status import Status
 from wellworn.skills.entry import append_entry, find_entries
 from wellworn.store import patterns, receipts

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.transcripts import ClaudeCode, Codex, GeminiCli
-from wellworn.mining.diffs import parse_diff
+from wellworn.cases.diffs import parse_diff
 
 PATCH = "*** Begin Patch\n*** Add File: new.py\n+print('new')\n*** End Patch"
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.transcripts import START
+from wellworn.cases.diffs import parse_diff
+from wellworn.cases.reward import explain_reward
 from wellworn.errors import InputError
-from wellworn.mining.diffs import parse_diff
-from wellworn.mining.reward import explain_reward
 from wellworn.skills.entry import wrap
 from wellworn.sources.formats import Remarks, read_cases
 from wellworn.sources.transcripts.checkout import Checkout

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from tests.support.transcripts import ClaudeCode
-from wellworn.mining.reward import explain_reward
+from wellworn.cases.reward import explain_reward
 from wellworn.model.case import Case
 from wellworn.sources.history import read_history
 from wellworn.usecases.sessions.ingest import ingested_cases, store_cases

@@ -9,8 +9,8 @@ import pytest
 from tests.support.repos import Repo
 from tests.support.secrets import github_token
 from tests.support.transcripts import RECIPE, START, ClaudeCode, Codex, GeminiCli
+from wellworn.cases.independence import lineages
 from wellworn.errors import InputError
-from wellworn.mining.independence import lineages
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.sessions.ingest import ingest, ingested_cases
 

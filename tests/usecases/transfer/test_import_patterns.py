@@ -6,10 +6,10 @@ from tests.support.patterns_to_propose import exporter_pattern, proved, store_pa
 from tests.support.repos import FORMATS, Repo, exporters_repo
 from tests.support.sessions_that_ran import fails, independent, ran
 from wellworn.errors import InputError
-from wellworn.mining.transfer.bundle import MAX_BYTES
 from wellworn.model.status import Status
 from wellworn.skills.entry import wrap
 from wellworn.store import patterns, receipts
+from wellworn.transfer.bundle import MAX_BYTES
 from wellworn.usecases.agents.recall import recall
 from wellworn.usecases.patterns.approve import approve
 from wellworn.usecases.patterns.detect import detect

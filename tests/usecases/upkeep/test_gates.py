@@ -2,9 +2,9 @@ import pytest
 
 from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, proved, store_pattern
 from wellworn.errors import ProposeError
+from wellworn.gates.measures import Backtested, confidence_gate, lift_gate, witnesses_gate
 from wellworn.model.status import Status
 from wellworn.skills.entry import wrap
-from wellworn.upkeep.gates import Backtested, confidence_gate, lift_gate, witnesses_gate
 from wellworn.usecases.patterns.backtest import backtest
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.proposals.propose import propose

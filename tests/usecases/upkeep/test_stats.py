@@ -9,12 +9,12 @@ from tests.support.command import Wellworn
 from tests.support.sessions_that_ran import fails
 from wellworn.errors import InputError
 from wellworn.model.proposal import Proposal
+from wellworn.model.rates import difference, rate
 from wellworn.recall.query import Asker
+from wellworn.stats.figures import ProposalCounts
+from wellworn.stats.period import start_of
+from wellworn.stats.summary import summary
 from wellworn.store import proposals
-from wellworn.upkeep.figures import ProposalCounts
-from wellworn.upkeep.period import start_of
-from wellworn.upkeep.rates import difference, rate
-from wellworn.upkeep.summary import summary
 from wellworn.usecases.agents.feedback import give_feedback
 from wellworn.usecases.agents.recall import recall
 from wellworn.usecases.upkeep.pause import pause, resume

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from wellworn.mining.alignment import align, consensus_order
+from wellworn.cases.shell.errors import shows_failure
+from wellworn.cases.shell.invocations import Invocation, invocations
+from wellworn.cases.shell.programs import verifies
+from wellworn.mining.claims.alignment import align, consensus_order
 from wellworn.mining.claims.command_placeholders import generalise, key_with_placeholders
-from wellworn.mining.shell.errors import shows_failure
-from wellworn.mining.shell.invocations import Invocation, invocations
-from wellworn.mining.shell.programs import verifies
 from wellworn.model.case import Case, Command
 from wellworn.model.claim import Claim
 

@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from wellworn.mining.shell.invocations import key_of
-from wellworn.mining.shell.programs import DISPATCHERS, INTERPRETER, TASK_RUNNERS, program_at, verifies
+from wellworn.cases.shell.invocations import key_of
+from wellworn.cases.shell.programs import DISPATCHERS, INTERPRETER, TASK_RUNNERS, program_at, verifies
 from wellworn.model.case import Case
 from wellworn.safety.risk import risk_of_text
 

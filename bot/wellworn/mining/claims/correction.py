@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from wellworn.mining.claims.correction_phrases import FILLER, QUALIFIERS, Phrase, phrases, stem
-from wellworn.mining.shared_words import GAP, shared_words
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim
+from wellworn.text.shared_words import GAP, shared_words
 
 Terms = frozenset[str]
 

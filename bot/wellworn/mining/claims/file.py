@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wellworn.mining.layout import lay_out
+from wellworn.mining.claims.layout import lay_out
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim
 

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from wellworn.mining.diffs import FileDiff, parse_diff
-from wellworn.mining.layout import Place, lay_out
-from wellworn.mining.line_forms import (
+from wellworn.cases.diffs import FileDiff, parse_diff
+from wellworn.mining.claims.layout import Place, lay_out
+from wellworn.mining.claims.line_forms import (
     Forms,
     changelog_form,
     key_of,
@@ -16,7 +16,7 @@ from wellworn.mining.line_forms import (
     unwrapped,
     without_comments,
 )
-from wellworn.mining.quorum import quorum
+from wellworn.mining.thresholds import quorum
 from wellworn.model.case import Action, Case
 from wellworn.model.claim import Claim
 from wellworn.model.file_roles import CHANGELOG, is_generated

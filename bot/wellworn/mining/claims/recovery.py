@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from wellworn.cases.shell.errors import GENERAL, Error, error_in, shows_failure
+from wellworn.cases.shell.invocations import Invocation, invocations
+from wellworn.cases.shell.programs import same_program
 from wellworn.mining.claims.command import in_shared_words, not_failed, verifies
-from wellworn.mining.shared_words import shared_words
-from wellworn.mining.shell.errors import GENERAL, Error, error_in, shows_failure
-from wellworn.mining.shell.invocations import Invocation, invocations
-from wellworn.mining.shell.programs import same_program
 from wellworn.model.case import Case, Command
 from wellworn.model.claim import Claim
+from wellworn.text.shared_words import shared_words
 
 FURTHEST = 25
 """How many commands later a pass can still be put down to a fix."""

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from wellworn.mining.shell.invocations import invocations
+from wellworn.cases.shell.invocations import invocations
 from wellworn.model.rule import Rule
 from wellworn.sources.transcripts.activity import (
     Activity,

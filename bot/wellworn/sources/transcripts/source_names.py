@@ -2,7 +2,7 @@
 
 import re
 
-from wellworn.mining.shell.syntax import parse, value_of
+from wellworn.cases.shell.syntax import parse, value_of
 from wellworn.sources.transcripts.activity import Read
 from wellworn.sources.transcripts.layout import Paths, portable
 from wellworn.sources.transcripts.values import start_of

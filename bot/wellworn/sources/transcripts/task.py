@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wellworn.mining.diffs import files_of
-from wellworn.mining.reward import evidence_of, signal, with_signals
+from wellworn.cases.diffs import files_of
+from wellworn.cases.reward import evidence_of, signal, with_signals
 from wellworn.model.base import digest
 from wellworn.model.case import Case, Command, Signal, Source
 from wellworn.sources.transcripts.activity import Prompt, Ran, Session

@@ -11,9 +11,9 @@ from wellworn.recall.query import Asker
 from wellworn.recall.recalled import Recalled
 from wellworn.recall.trust import standing
 from wellworn.safety.redact import pseudonym, redact, redact_case
-from wellworn.skills.markdown import one_line
-from wellworn.skills.tokens import count_tokens
 from wellworn.store import deliveries, patterns
+from wellworn.text.markdown import one_line
+from wellworn.text.tokens import count_tokens
 from wellworn.usecases.agents.borrow import Sourced, borrowed
 from wellworn.usecases.workspace import Workspace
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from wellworn.cases.diffs import files_of
+from wellworn.cases.reward import evidence_of, with_signals
 from wellworn.errors import InputError
-from wellworn.mining.diffs import files_of
-from wellworn.mining.reward import evidence_of, with_signals
 from wellworn.model.base import digest
 from wellworn.model.case import Case, Signal
 from wellworn.recall.query import ANYONE, Asker

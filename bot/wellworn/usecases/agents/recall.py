@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from wellworn.embedding.choice import DEFAULT_MODEL, chosen_model
 from wellworn.errors import InputError
-from wellworn.mining.task_text import task_text
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.recall.activation import FORGOTTEN_AFTER
@@ -19,6 +18,7 @@ from wellworn.recall.query import ANYONE, Asker, Query
 from wellworn.recall.ranking import blend, fitting, score
 from wellworn.recall.recalled import Recalled, whole_text
 from wellworn.store import deliveries
+from wellworn.text.tasks import task_text
 from wellworn.upkeep.canary import admits
 from wellworn.usecases.agents.catalogue import Catalogue, catalogue_of
 from wellworn.usecases.agents.deliver import deliveries_of, with_standing

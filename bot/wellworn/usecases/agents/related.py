@@ -3,8 +3,8 @@
 from wellworn.model.status import Status
 from wellworn.recall.query import Asker
 from wellworn.recall.recalled import marker
-from wellworn.skills.markdown import code, plain
 from wellworn.store import deliveries, patterns
+from wellworn.text.markdown import code, plain
 from wellworn.usecases.agents.deliver import deliveries_of
 from wellworn.usecases.related import related
 from wellworn.usecases.workspace import Workspace

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
-from wellworn.skills.markdown import plain
+from wellworn.stats.period import start_of
 from wellworn.store import cases, deliveries, patterns
-from wellworn.upkeep.period import start_of
+from wellworn.text.markdown import plain
 from wellworn.usecases.agents.changes import Change, changes_since
 from wellworn.usecases.proposals.entries import refresh_entries
 from wellworn.usecases.rules import core_rules

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from wellworn.entries.render import describe, render
+from wellworn.entries.taught import steps_of
 from wellworn.errors import InputError
-from wellworn.mining.taught import steps_of
-from wellworn.mining.writing import describe, render
 from wellworn.model.base import digest
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Pattern
 from wellworn.model.status import Status

@@ -7,11 +7,11 @@ from itertools import islice, takewhile
 
 from pydantic import Field
 
+from wellworn.cases.commits import UPDATE_BOT
 from wellworn.forge.app_checks import read_checks
 from wellworn.forge.app_pulls import ListedPull, commit_messages, list_pulls, read_reviews
 from wellworn.forge.marker import is_marked
 from wellworn.forge.repository import GitHubRepository
-from wellworn.mining.commits import UPDATE_BOT
 from wellworn.model.base import LONG_AGO, Model, Time
 from wellworn.model.case import Case
 from wellworn.model.merge import judge

@@ -12,8 +12,8 @@ from wellworn.model.settings import SETTINGS_PATH
 from wellworn.model.status import Status
 from wellworn.safety.redact import redact
 from wellworn.safety.screen import screen
-from wellworn.skills.markdown import code, fenced, link, plain
 from wellworn.store import cases, proposals
+from wellworn.text.markdown import code, fenced, link, plain
 from wellworn.usecases.patterns.detect import Detection
 from wellworn.usecases.proposals.copies import quotes_copies
 from wellworn.usecases.proposals.pacing import Paced

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from wellworn.entries.render import describe, render
 from wellworn.errors import InputError
-from wellworn.mining.alignment import consensus_order
 from wellworn.mining.claims import command
-from wellworn.mining.procedure import teaches_nothing
-from wellworn.mining.quorum import MIN_WITNESSES
-from wellworn.mining.writing import describe, render
+from wellworn.mining.claims.alignment import consensus_order
+from wellworn.mining.selection.procedure import teaches_nothing
+from wellworn.mining.thresholds import MIN_WITNESSES
 from wellworn.model.claim import Held, Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import UNPROPOSED, Status

@@ -1,16 +1,16 @@
 """What the patterns are worth here: mine the older part of history, and predict the newer from its titles."""
 
+from wellworn.entries.identity import identify
 from wellworn.errors import InputError
-from wellworn.mining.identity import identify
-from wellworn.mining.scoring import Prediction, Score, predicted_files, score
-from wellworn.mining.task_text import case_text, task_text
 from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.pattern import Fingerprint, Pattern
 from wellworn.model.status import Status
 from wellworn.recall.precedent import precedents_of
+from wellworn.stats.scoring import Prediction, Score, predicted_files, score
 from wellworn.store import marks
 from wellworn.store.damage import read_mark
+from wellworn.text.tasks import case_text, task_text
 from wellworn.usecases.embed import embed
 from wellworn.usecases.patterns.history import history_cases
 from wellworn.usecases.patterns.mine import find_patterns, successes

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.mining.linkage.tree import MERGE, Tree, build_tree, cut_tree, keys_of
-from wellworn.mining.linkage.update import update_tree
+from wellworn.mining.triggers.linkage.tree import MERGE, Tree, build_tree, cut_tree, keys_of
+from wellworn.mining.triggers.linkage.update import update_tree
 from wellworn.store import marks
 from wellworn.store.damage import read_cache
 from wellworn.usecases.workspace import Workspace

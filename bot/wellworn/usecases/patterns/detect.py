@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from wellworn.cases.evidence import gather
 from wellworn.embedding.choice import chosen_model
-from wellworn.mining.evidence import gather
-from wellworn.mining.identity import identify
+from wellworn.entries.identity import identify
 from wellworn.model.base import Model, digest
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern

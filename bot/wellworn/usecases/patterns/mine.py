@@ -8,13 +8,12 @@ from functools import partial
 from itertools import chain
 
 from wellworn import __version__
-from wellworn.mining.clusters import find_clusters
-from wellworn.mining.commits import mostly_commits
-from wellworn.mining.evidence import Sessions
-from wellworn.mining.independence import group, lineages
-from wellworn.mining.mine import Cluster, Miner, distinct
-from wellworn.mining.task_text import case_text
-from wellworn.mining.vetting import Vetting
+from wellworn.cases.commits import mostly_commits
+from wellworn.cases.evidence import Sessions
+from wellworn.cases.independence import group, lineages
+from wellworn.mining.selection.distinct import Cluster, Miner, distinct
+from wellworn.mining.selection.worth import Vetting
+from wellworn.mining.triggers.task_clusters import find_clusters
 from wellworn.model.base import digest
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
@@ -23,6 +22,7 @@ from wellworn.sources.revision import revision_at
 from wellworn.store import proofs
 from wellworn.store.cases import digests
 from wellworn.store.damage import read_cache
+from wellworn.text.tasks import case_text
 from wellworn.usecases.embed import embed
 from wellworn.usecases.patterns.cluster import cut_kept_tree
 from wellworn.usecases.workspace import Workspace

@@ -1,7 +1,7 @@
 """A person releases a taught or imported procedure whole: its title and words, as well as its steps."""
 
+from wellworn.entries.render import render
 from wellworn.errors import InputError
-from wellworn.mining.writing import render
 from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status

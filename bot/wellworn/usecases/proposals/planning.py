@@ -13,12 +13,12 @@ from wellworn.model.status import Status
 from wellworn.safety.screen import screen
 from wellworn.skills.changes import apply_change, refuse_loader_syntax, unified_diff
 from wellworn.skills.entry import append_entry, find_entries, wrap
-from wellworn.skills.markdown import inert
-from wellworn.skills.outline import outline
 from wellworn.skills.skill import MAX_NAME, SYMLINK, SkillFile, slug
 from wellworn.skills.snapshot import Snapshot
 from wellworn.skills.target import choose_target, has_room, named_target
 from wellworn.store import cases, patterns
+from wellworn.text.markdown import inert
+from wellworn.text.outline import outline
 from wellworn.usecases.proposals.identity import closest
 from wellworn.usecases.upkeep.gates import check_gates
 from wellworn.usecases.upkeep.similarity import similarity_in

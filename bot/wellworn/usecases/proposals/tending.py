@@ -11,9 +11,9 @@ from wellworn.forge.marker import as_withdrawn, with_base, withdrawn_at
 from wellworn.forge.verdict import base_was_chosen, branch_was_restored
 from wellworn.model.proposal import LABELS, Proposal
 from wellworn.skills.changes import apply_change, refuse_loader_syntax
-from wellworn.skills.markdown import plain
 from wellworn.skills.skill import SkillFile
 from wellworn.skills.snapshot import Snapshot
+from wellworn.text.markdown import plain
 from wellworn.usecases.proposals.reading import proposed_files, proposed_links
 from wellworn.usecases.workspace import Workspace
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from wellworn.errors import InputError
-from wellworn.mining.quorum import MIN_WITNESSES
-from wellworn.mining.withdrawal import unproved_steps, without_cases
+from wellworn.mining.proof.withdrawal import unproved_steps, without_cases
+from wellworn.mining.thresholds import MIN_WITNESSES
 from wellworn.model.case import Case
 from wellworn.model.status import Status
 from wellworn.safety.redact import pseudonym

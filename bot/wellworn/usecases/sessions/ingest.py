@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
+from wellworn.cases.diffs import files_of
+from wellworn.cases.reward import LATER, with_signals
 from wellworn.errors import InputError, WellwornError
-from wellworn.mining.diffs import files_of
-from wellworn.mining.reward import LATER, with_signals
 from wellworn.model.case import Case
 from wellworn.safety.redact import redact_case
 from wellworn.sources.discovery import Found, named_files, new_sessions, path_digest

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wellworn.mining.fate import Fates
+from wellworn.cases.fate import Fates
 from wellworn.model.case import Case
 from wellworn.store import cases
 from wellworn.usecases.workspace import Workspace

@@ -6,17 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from wellworn.errors import InputError, WellwornError
-from wellworn.mining.task_text import case_text, task_text
-from wellworn.mining.transfer.arrival import Known, as_candidate
-from wellworn.mining.transfer.bundle import SharedPattern, shared
-from wellworn.mining.transfer.fit import Discovery, Found, fitted
-from wellworn.mining.transfer.tools import Profile, profiles, programs_run
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED
 from wellworn.sources.git import Git
 from wellworn.store import cases, patterns, repositories
 from wellworn.store.database import Store
+from wellworn.text.tasks import case_text, task_text
+from wellworn.transfer.arrival import Known, as_candidate
+from wellworn.transfer.bundle import SharedPattern, shared
+from wellworn.transfer.fit import Discovery, Found, fitted
+from wellworn.transfer.tools import Profile, profiles, programs_run
 from wellworn.usecases.embed import embed
 from wellworn.usecases.proposals.copies import holds_copies
 from wellworn.usecases.related import proved_patterns

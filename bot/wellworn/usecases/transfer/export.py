@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from wellworn.errors import InputError
-from wellworn.mining.transfer.bundle import MAX_BYTES, MAX_PATTERNS, Format, SharedPattern, shared
-from wellworn.mining.transfer.json_form import first_fault, write_json
-from wellworn.mining.transfer.markdown_form import write_markdown
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.safety.anonymise import Anonymiser
 from wellworn.safety.screen import screen
 from wellworn.sources.project_names import author_names, package_names
 from wellworn.store import patterns
+from wellworn.transfer.bundle import MAX_BYTES, MAX_PATTERNS, Format, SharedPattern, shared
+from wellworn.transfer.json_form import first_fault, write_json
+from wellworn.transfer.markdown_form import write_markdown
 from wellworn.usecases.proposals.entries import refresh_entries
 from wellworn.usecases.related import proved_patterns
 from wellworn.usecases.workspace import Workspace

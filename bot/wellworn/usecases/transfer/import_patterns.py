@@ -5,11 +5,6 @@ from pathlib import Path
 
 from wellworn.errors import InputError
 from wellworn.mining.revision import Revision
-from wellworn.mining.transfer.arrival import Known, as_candidate, markup_faults
-from wellworn.mining.transfer.bundle import MAX_BYTES, SharedPattern
-from wellworn.mining.transfer.fit import Place
-from wellworn.mining.transfer.json_form import read_json
-from wellworn.mining.transfer.markdown_form import read_markdown
 from wellworn.model.base import Model
 from wellworn.model.status import Status
 from wellworn.safety.loaders import loader_syntax
@@ -17,6 +12,11 @@ from wellworn.safety.redact import pseudonym, redact
 from wellworn.safety.screen import screen
 from wellworn.sources.whole_file import read_whole
 from wellworn.store import patterns
+from wellworn.transfer.arrival import Known, as_candidate, markup_faults
+from wellworn.transfer.bundle import MAX_BYTES, SharedPattern
+from wellworn.transfer.fit import Place
+from wellworn.transfer.json_form import read_json
+from wellworn.transfer.markdown_form import read_markdown
 from wellworn.usecases.proposals.entries import refresh_entries
 from wellworn.usecases.transfer.export import project_names
 from wellworn.usecases.workspace import Workspace

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wellworn.entries.parse import Tree
 from wellworn.errors import InputError
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
@@ -15,7 +16,6 @@ from wellworn.sources.skill_files import read_snapshot
 from wellworn.store import cases, patterns
 from wellworn.upkeep import findings
 from wellworn.upkeep.findings import Finding
-from wellworn.upkeep.instructions import Tree
 from wellworn.usecases.patterns.history import history_cases
 from wellworn.usecases.proposals.entries import known_snapshot, refresh_entries
 from wellworn.usecases.upkeep.similarity import similarity_in

@@ -8,18 +8,18 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.mining.independence import group, lineages
-from wellworn.mining.quorum import RECENT
-from wellworn.mining.task_text import case_text, task_text
+from wellworn.cases.independence import group, lineages
+from wellworn.entries.chances import Chance, chances
+from wellworn.entries.parse import instructions
+from wellworn.mining.thresholds import RECENT
 from wellworn.model.base import LONG_AGO, digest
 from wellworn.model.case import Case
 from wellworn.model.delivery import Outcome
 from wellworn.model.pattern import Pattern
 from wellworn.skills.layout import is_part_of_a_skill
 from wellworn.store import deliveries
-from wellworn.upkeep.chances import Chance, chances
-from wellworn.upkeep.instructions import instructions
-from wellworn.upkeep.words import stems
+from wellworn.text.tasks import case_text, task_text
+from wellworn.text.words import stems
 from wellworn.usecases.embed import embed
 from wellworn.usecases.workspace import Workspace
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
+from wellworn.entries.parse import Tree
+from wellworn.gates.twins import find_covering
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.store import cases, deliveries, forgotten, patterns, receipts, upkeep_notes
 from wellworn.upkeep.canary import clearly_worse, split_outcomes
 from wellworn.upkeep.decay import MOST_CHANCES, missed_chances, share_kept
 from wellworn.upkeep.findings import staleness
-from wellworn.upkeep.instructions import Tree
 from wellworn.upkeep.retention import evidence_of, prunable
-from wellworn.upkeep.twins import find_covering
 from wellworn.usecases.proposals.entries import refresh_entries
 from wellworn.usecases.proposals.identity import with_self
 from wellworn.usecases.upkeep.chances import Experience, experience_of

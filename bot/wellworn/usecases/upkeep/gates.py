@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
+from wellworn.entries.chances import Chance
+from wellworn.gates import measures as gates
+from wellworn.gates.conflicts import Conflict, find_conflict
+from wellworn.gates.duplicates import Repeat, find_repeat
+from wellworn.gates.passages import Passage, passages
+from wellworn.gates.twins import covering, find_twin
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Gate, Pattern
 from wellworn.model.rule import Rule
 from wellworn.model.status import Status
 from wellworn.skills.entry import unwrap
 from wellworn.store import cases, patterns
-from wellworn.upkeep import gates
-from wellworn.upkeep.chances import Chance
-from wellworn.upkeep.conflicts import Conflict, find_conflict
-from wellworn.upkeep.duplicates import Repeat, find_repeat
-from wellworn.upkeep.passages import Passage, passages
-from wellworn.upkeep.twins import covering, find_twin
 from wellworn.usecases.proposals.entries import read_skills
 from wellworn.usecases.rules import core_rules
 from wellworn.usecases.upkeep.similarity import similarity_in

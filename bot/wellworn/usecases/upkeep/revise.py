@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import Literal
 
+from wellworn.entries.identity import written
+from wellworn.entries.parse import Tree, gone_paths
 from wellworn.errors import InputError, ProposeError
 from wellworn.forge.forge import Forge
-from wellworn.mining.identity import written
+from wellworn.gates.twins import find_twin
 from wellworn.model.base import LONG_AGO
 from wellworn.model.pattern import Pattern
 from wellworn.model.proposal import Proposal
@@ -14,8 +16,6 @@ from wellworn.model.status import Status
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import patterns
 from wellworn.upkeep.findings import Finding
-from wellworn.upkeep.instructions import Tree, gone_paths
-from wellworn.upkeep.twins import find_twin
 from wellworn.usecases.proposals.entries import known_snapshot, refresh_entries
 from wellworn.usecases.proposals.pacing import why_not_now
 from wellworn.usecases.proposals.planning import plan_change

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wellworn.upkeep.duplicates import Similarity
+from wellworn.gates.duplicates import Similarity
 from wellworn.usecases.workspace import Workspace
 
 

@@ -4,23 +4,23 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
+from wellworn.cases.independence import lineages
 from wellworn.errors import InputError
-from wellworn.mining.independence import lineages
-from wellworn.mining.task_text import case_text, task_text
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.delivery import Delivery
 from wellworn.model.pattern import Pattern
+from wellworn.model.rates import difference, rate
 from wellworn.model.status import Receipt, Status
 from wellworn.model.usage import Usage
-from wellworn.skills.tokens import count_tokens
+from wellworn.stats.figures import PatternFigures, RecallFigures, Stats, calibration, count_proposals, count_recall
+from wellworn.stats.gaps import OFTEN_FAILING, Gap, Occasion, find_gaps
+from wellworn.stats.mistakes import mistakes
+from wellworn.stats.period import start_of
 from wellworn.store import cases, deliveries, patterns, proposals, receipts, usage
+from wellworn.text.tasks import case_text, task_text
+from wellworn.text.tokens import count_tokens
 from wellworn.upkeep.canary import split_outcomes
-from wellworn.upkeep.figures import PatternFigures, RecallFigures, Stats, calibration, count_proposals, count_recall
-from wellworn.upkeep.gaps import OFTEN_FAILING, Gap, Occasion, find_gaps
-from wellworn.upkeep.mistakes import mistakes
-from wellworn.upkeep.period import start_of
-from wellworn.upkeep.rates import difference, rate
 from wellworn.usecases.embed import embed
 from wellworn.usecases.proposals.entries import read_skills, refresh_entries
 from wellworn.usecases.upkeep.chances import Experience, experience_of

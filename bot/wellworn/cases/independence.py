@@ -1,0 +1,131 @@
+"""Which cases are one witness. Sessions, pull requests and commits that carry the same work count once."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from wellworn.cases.diffs import patch_id
+from wellworn.model.base import LONG_AGO, digest
+from wellworn.model.case import Case
+from wellworn.model.pattern import Witness
+
+ONE_RUN = timedelta(days=1)
+MAX_WITNESS_TASK = 120
+
+Group = list[Case]
+"""The cases of one witness, newest first."""
+
+
+class _Joins:
+    """Union-find."""
+
+    def __init__(self) -> None:
+        self.parents: dict[Hashable, Hashable] = {}
+
+    def root(self, item: Hashable) -> Hashable:
+        while (parent := self.parents.get(item, item)) != item:
+            self.parents[item] = self.parents.get(parent, parent)
+            item = parent
+        return item
+
+    def join(self, first: Hashable, second: Hashable) -> None:
+        self.parents[self.root(first)] = self.root(second)
+
+
+def lineages(cases: Iterable[Case]) -> dict[str, Hashable]:
+    """By case id, a label that is the same for all cases of one session, pull request or commit."""
+    joins, ids = _Joins(), []
+    for case in cases:
+        ids.append(case.id)
+        for tie in _ties(case):
+            joins.join(case.id, tie)
+    return {case_id: joins.root(case_id) for case_id in ids}
+
+
+def _ties(case: Case) -> list[tuple[str, object]]:
+    ties: list[tuple[str, object]] = [("session", name) for name in (case.session, case.parent_session) if name]
+    ties += [("commit", commit[:7]) for commit in case.commits]
+    if case.pull_request:
+        ties.append(("pull request", case.pull_request))
+    if not case.session and case.origin not in ("history", "pull_request"):
+        ties.append(("no session", case.actor))  # Nothing shows that these are independent.
+    return ties
+
+
+def group(cluster: Sequence[Case], lineage: Mapping[str, Hashable]) -> list[Group]:
+    """A cluster's witnesses, newest first. One author's direct commits on this task within a day are one."""
+    joins = _Joins()
+    runs: dict[str | None, tuple[datetime, Hashable]] = {}
+    oldest_first = sorted(cluster, key=recency)
+    for case in oldest_first:
+        if case.origin == "history" and not case.pull_request and case.time:
+            started, first = runs.get(case.actor, (LONG_AGO - ONE_RUN, None))
+            if case.time - started < ONE_RUN:
+                joins.join(lineage[case.id], first)
+            else:
+                runs[case.actor] = (case.time, lineage[case.id])
+    groups: dict[Hashable, Group] = defaultdict(list)
+    for case in reversed(oldest_first):
+        groups[joins.root(lineage[case.id])].append(case)
+    return list(groups.values())
+
+
+def join_same_patches(groups: Sequence[Group]) -> list[Group]:
+    """A commit is one witness with any other case that has its patch. Two sessions can agree to the letter, though."""
+    if not any(case.origin == "history" for cases in groups for case in cases):
+        return list(groups)
+    patches = [(n, case, patch_id(case.diff or "")) for n, cases in enumerate(groups) for case in cases]
+    committed = {patch for _, case, patch in patches if patch and case.origin == "history"}
+    joins = _Joins()
+    for number, _, patch in patches:
+        if patch in committed:
+            joins.join(number, patch)
+    joined: dict[Hashable, Group] = defaultdict(list)
+    for number, cases in enumerate(groups):
+        joined[joins.root(number)] += cases
+    return list(joined.values())
+
+
+def testimony(cases: Group) -> Case:
+    """All that one witness did, as one case."""
+    if len(cases) == 1:
+        return cases[0]
+    heard = cases[::-1]
+    diffs = [case.diff for case in heard if case.diff is not None]
+    added = {file.path for case in heard for file in case.files if file.action == "add"}
+    files = {file: None for case in heard for file in case.files if file.action != "modify" or file.path not in added}
+    return cases[0].but(
+        diff="\n".join(dict.fromkeys(diffs)) if diffs else None,
+        files=tuple(files),
+        commits=tuple(dict.fromkeys(commit for case in cases for commit in case.commits)),
+        asked=tuple(dict.fromkeys(prompt for case in heard for prompt in prompts(case))),
+        commands=tuple(command for commands in dict.fromkeys(case.commands for case in heard) for command in commands),
+        **{
+            field: tuple(dict.fromkeys(item for case in heard for item in getattr(case, field)))
+            for field in ("sources", "corrections", "shown", "skills", "tools", "tags")
+        },
+    )
+
+
+def prompts(case: Case) -> tuple[str, ...]:
+    """What its author was told. A commit's title is written after the work, so it is no source of it."""
+    return case.asked if case.origin in ("history", "pull_request") else (*case.asked, case.task)
+
+
+def witness_of(case: Case) -> Witness:
+    """Its digest is the same in every store: a commit is named by its id, however it was read."""
+    commit = case.commits[0] if case.commits else None
+    return Witness(
+        case=case.id,
+        digest=digest(commit or case.id, length=8),
+        task=case.task.strip().partition("\n")[0][:MAX_WITNESS_TASK],
+        actor=case.actor,
+        time=case.time,
+        commit=commit,
+        pull_request=case.pull_request,
+        url=case.url,
+    )
+
+
+def recency(case: Case) -> tuple[datetime, str]:
+    return case.time or LONG_AGO, case.id

@@ -1,0 +1,1 @@
+"""A pattern as text in a skill: writing it, reading it back, and knowing it again. Pure."""

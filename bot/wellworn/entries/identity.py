@@ -1,0 +1,124 @@
+"""Which stored pattern a newly mined one is, and what may change in it. What people have reviewed stays frozen."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import count
+from statistics import mean
+
+from wellworn.entries.render import render
+from wellworn.mining.claims.alignment import consensus_order
+from wellworn.mining.proof.judge import ONE_ORIGIN, OUT_OF_DATE
+from wellworn.mining.selection.procedure import teaches_nothing
+from wellworn.model.base import digest
+from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
+from wellworn.model.status import UNPROPOSED, Status
+from wellworn.safety.loaders import loader_syntax
+
+FIRST_SELVES, LATEST_SELVES = 3, 5
+# A step near the quorum comes and goes by chance. Only a clear change is worth a person's review.
+CLEARLY_NEW, CLEARLY_GONE = 0.85, 0.4
+
+
+def identify(found: Sequence[Pattern], stored: Collection[Pattern]) -> Iterator[Pattern]:
+    """Each found pattern, best first, as it should be stored."""
+    selves = {pattern.id: (pattern.fingerprint, *pattern.lineage) for pattern in stored}
+    by_hash: dict[str, dict[str, Pattern]] = defaultdict(dict)
+    for pattern in stored:
+        for earlier in selves[pattern.id]:
+            for mark in (*earlier.claims, *earlier.witnesses):
+                by_hash[mark][pattern.id] = pattern
+    taken: set[str] = set()
+    for pattern in found:
+        own, routine = pattern.fingerprint, pattern.routine
+        near = {i: known for mark in own.telling(routine) for i, known in by_hash[mark].items()}
+        overlaps = {i: max(known.overlap(own, routine) for known in selves[i]) for i in near}
+        same = [near[i] for i, share in overlaps.items() if share >= SAME_PATTERN_SHARE]
+        same = [known for known in same if known.id not in taken or known.status not in UNPROPOSED]
+        known = max(same, key=lambda known: (_standing(known), overlaps[known.id], known.id), default=None)
+        if known is None:
+            result = written(pattern, _new_id(pattern, taken | selves.keys()))
+        elif known.id in taken:
+            continue
+        else:
+            result = _updated(known, pattern)
+        taken.add(result.id)
+        yield result
+
+
+def written(pattern: Pattern, pattern_id: str) -> Pattern:
+    return pattern.but(id=pattern_id, markdown=render(pattern_id, pattern.title, pattern.when, pattern.steps))
+
+
+def _standing(pattern: Pattern) -> tuple[bool, bool]:
+    """An entry in a skill outranks a rejection of something like it, and both outrank what nobody has reviewed."""
+    return pattern.path is not None, pattern.status not in UNPROPOSED
+
+
+def _new_id(pattern: Pattern, taken: Collection[str]) -> str:
+    first = pattern.content_hash if pattern.steps else digest(pattern.title, *pattern.cases[-1:], length=8)
+    ids = (digest(first, str(number), length=8) if number else first for number in count())
+    return next(pattern_id for pattern_id in ids if pattern_id not in taken)
+
+
+def _updated(known: Pattern, found: Pattern) -> Pattern:
+    passed = found.status is Status.DETECTED
+    if known.status not in (*UNPROPOSED, Status.IGNORED):
+        return _frozen(known, found)
+    if not passed and (known.origin != "mined" or known.status is Status.IGNORED):
+        return known
+    keeps_status = known.status is Status.IGNORED or (known.status is Status.QUARANTINED and passed)
+    reads_the_same = (known.origin, known.title, known.when, known.steps) == (
+        "mined",
+        found.title,
+        found.when,
+        found.steps,
+    )
+    is_inert = not loader_syntax(known.markdown)
+    text = found.but(id=known.id, markdown=known.markdown) if reads_the_same and is_inert else written(found, known.id)
+    return text.but(
+        status=known.status if keeps_status else found.status,
+        lacks=known.lacks if keeps_status else found.lacks,
+        origin="mined" if known.origin == "entry" else known.origin,
+        lineage=_remembering(known, found.fingerprint) if known.status is Status.IGNORED else known.lineage,
+        tags=tuple(dict.fromkeys([*(known.tags if known.origin != "mined" else ()), *found.tags])),
+        **{name: getattr(known, name) for name in ("author", "scope", "pinned", "merged_at")},
+    )
+
+
+def _remembering(known: Pattern, today: Fingerprint) -> tuple[Fingerprint, ...]:
+    """A rejection follows its pattern as it drifts, and still holds for what was first rejected."""
+    if known.fingerprint in (today, *known.lineage):
+        return known.lineage
+    selves = (*known.lineage, known.fingerprint)
+    return (*selves[:FIRST_SELVES], *selves[FIRST_SELVES:][-LATEST_SELVES:])
+
+
+def _frozen(known: Pattern, found: Pattern) -> Pattern:
+    """Later cases were shown the entry, so they are no witnesses for it. They support it, or outdate it."""
+    claims = set(known.fingerprint.claims or (known.lineage[-1].claims if known.lineage else ()))
+    if not known.steps and claims <= {step.digest for step in found.steps}:
+        steps = tuple(step for step in found.steps if step.digest in claims)
+        known = known.but(steps=steps, witnesses=found.witnesses, confidence=known.confidence or found.confidence)
+    revised = _revision(known, claims, found) if known.path else None
+    return known.but(cases=found.cases, last_seen=found.last_seen, rank=found.rank or known.rank, revised=revised)
+
+
+def _revision(known: Pattern, claims: Collection[str], found: Pattern) -> Pattern | None:
+    """The entry with the steps that the practice has gained, and without those that it has clearly lost."""
+    lingering = [held for held in found.held if held.share > CLEARLY_GONE or held.reason.startswith(ONE_ORIGIN)]
+    alive = {step.digest for step in (*found.steps, *(h for h in lingering if not h.reason.startswith(OUT_OF_DATE)))}
+    kinds = {step.kind for step in (*found.steps, *found.held)}
+    gone = {s.digest for s in known.steps if s.kind in kinds and s.digest not in alive and not s.approved_by}
+    new = [step for step in found.steps if step.digest not in claims and step.share >= CLEARLY_NEW]
+    if all(step.kind == "line" for step in (*new, *(step for step in known.steps if step.digest in gone))):
+        return None
+    steps = {step.digest: step for step in (*found.steps, *known.steps) if step.digest not in gone}
+    order = consensus_order([[s.digest for s in own if s.digest in steps] for own in (found.steps, known.steps)])
+    revised = tuple(steps[claim] for claim in order)
+    if teaches_nothing(revised):
+        return None
+    confidence = round(mean(step.share for step in revised), 3)
+    wording = {"title": known.title, "when": known.when or found.when}
+    return written(
+        found.but(steps=revised, confidence=confidence, status=Status.DETECTED, lacks=None, **wording), known.id
+    )

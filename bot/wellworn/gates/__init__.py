@@ -1,0 +1,1 @@
+"""What a pattern must pass before it is proposed. Pure."""

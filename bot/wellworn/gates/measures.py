@@ -1,0 +1,74 @@
+"""What a pattern must pass before it is proposed. Each gate carries its figure."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wellworn.entries.chances import Chance
+from wellworn.gates.conflicts import Conflict
+from wellworn.gates.duplicates import Repeat
+from wellworn.mining.thresholds import MIN_WITNESSES
+from wellworn.model.pattern import Gate, Pattern
+from wellworn.model.rates import ENOUGH, difference, rate
+from wellworn.wording import counted
+
+
+class Backtested(NamedTuple):
+    """How well a pattern foretold later changes, and how well replaying the nearest change did."""
+
+    answered: int
+    precision: float
+    baseline: float
+
+
+def witnesses_gate(pattern: Pattern) -> Gate:
+    """Counts those of the step with the fewest."""
+    if approved := _only_approved(pattern, "witnesses"):
+        return approved
+    fewest = min((step.witnesses for step in pattern.steps if not step.approved_by and not step.optional), default=0)
+    return Gate(name="witnesses", passed=fewest >= MIN_WITNESSES, figure=f"{fewest} (needs {MIN_WITNESSES})")
+
+
+def confidence_gate(pattern: Pattern, least: float) -> Gate:
+    if approved := _only_approved(pattern, "confidence"):
+        return approved
+    confidence = round(pattern.confidence, 2)
+    return Gate(name="confidence", passed=confidence >= least, figure=f"{confidence:.2f} (needs {least:.2f})")
+
+
+def _only_approved(pattern: Pattern, gate: str) -> Gate | None:
+    """A person may vouch for every step. There is then nothing to measure."""
+    people = {step.approved_by or "" for step in pattern.steps}
+    if not people or "" in people:
+        return None
+    return Gate(name=gate, passed=None, figure=f"approved by {', '.join(sorted(people))}, not reproduced")
+
+
+def lift_gate(known: Sequence[Chance], backtested: Backtested | None, least: float) -> Gate:
+    """History is no baseline, since it holds what was merged. Nor are cases of which none failed."""
+    sessions = [chance for chance in known if not chance.from_history and chance.followed is not None]
+    followed, others = (rate(c.success for c in sessions if c.followed is side) for side in (True, False))
+    if (gain := difference(followed, others)) and not all(chance.success for chance in sessions):
+        lift = gain.value
+        source = f"{followed.count} of {followed.of} succeeded with its steps, {others.count} of {others.of} without"
+    elif backtested and backtested.answered >= ENOUGH:
+        lift = backtested.precision - backtested.baseline
+        source = (
+            f"precision {backtested.precision:.2f} on {backtested.answered} later changes in the backtest, "
+            f"against {backtested.baseline:.2f} for replaying the nearest commit on every change"
+        )
+    else:
+        return Gate(name="lift", passed=None, figure="not measured")
+    return Gate(name="lift", passed=round(lift, 2) >= least, figure=f"{lift:+.2f} (needs {least:.2f}): {source}")
+
+
+def conflict_gate(conflict: Conflict | None, rules: int, merged: int) -> Gate:
+    clear = f"none with {counted(rules, 'rule file')} and {counted(merged, 'merged pattern')}"
+    return Gate(name="no conflict", passed=conflict is None, figure=str(conflict) if conflict else clear)
+
+
+def novelty_gate(repeat: Repeat | None, files: int) -> Gate:
+    figure = f"not said in {counted(files, 'skill or rule file')}"
+    if repeat:
+        figure = f"already said in {repeat.passage.place} ({repeat.figure})"
+        figure += f". `wellworn revise {repeat.passage.entry}` updates that entry" if repeat.passage.entry else ""
+    return Gate(name="not a duplicate", passed=repeat is None, figure=figure)

@@ -1,0 +1,77 @@
+"""Two patterns are twins if they are one practice. It may have changed between them, so one would revise the other."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wellworn.entries.parse import instructions
+from wellworn.gates.duplicates import SAME_MEANING, Similarity, find_repeat
+from wellworn.gates.passages import Passage
+from wellworn.model.claim import PLACEHOLDER
+from wellworn.model.pattern import SAME_PATTERN_SHARE, Pattern
+from wellworn.skills.entry import find_entries, unwrap
+from wellworn.stats.scoring import coverage, precision, predicted_files
+
+
+@dataclass(frozen=True)
+class Twin:
+    pattern: Pattern
+    figure: str
+
+
+def find_twin(pattern: Pattern, others: Iterable[Pattern], similarity: Similarity) -> Twin | None:
+    for other in others:
+        if other.id != pattern.id and (figure := _why_twins(pattern, other, similarity)):
+            return Twin(other, figure)
+    return None
+
+
+def _why_twins(pattern: Pattern, other: Pattern, similarity: Similarity) -> str | None:
+    ours, theirs = _claims(pattern), _claims(other)
+    if ours and len(ours & theirs) >= SAME_PATTERN_SHARE * len(ours | theirs):
+        return f"{len(ours & theirs)} of its {len(ours)} claims"
+    steps, their_steps = _outline(pattern), _outline(other)
+    shared = len(steps & their_steps)
+    if shared and shared >= min(len(steps), len(their_steps)) / 2:
+        near = similarity(pattern.title, [other.title])[0]
+        if near > SAME_MEANING:
+            return f"the same task, similarity {near:.2f}, and {shared} of its {len(steps)} files and commands"
+    return _repeats(pattern, other, similarity)
+
+
+def find_covering(pattern: Pattern, others: Iterable[Pattern], similarity: Similarity) -> Twin | None:
+    """A twin that has every claim of this pattern, or says it all in other words, for at least the same agents."""
+    for other in others:
+        if other.agents and not (pattern.agents and set(pattern.agents) <= set(other.agents)):
+            continue
+        if twin := find_twin(pattern, [other], similarity):
+            covered = _claims(pattern) and _claims(pattern) <= _claims(other)
+            if covered or _repeats(pattern, other, similarity):
+                return twin
+    return None
+
+
+def _repeats(pattern: Pattern, other: Pattern, similarity: Similarity) -> str | None:
+    repeat = find_repeat(unwrap(pattern.markdown), [Passage("", 0, unwrap(other.markdown))], similarity)
+    return repeat.figure if repeat else None
+
+
+def _claims(pattern: Pattern) -> set[str]:
+    """A marker keeps its claims when a person rewrites the entry, so they no longer speak for it."""
+    marked = {claim for entry in find_entries(pattern.markdown) for claim in entry.claims}
+    return set() if pattern.edited else set(pattern.fingerprint.claims) or marked
+
+
+def _outline(pattern: Pattern) -> set[tuple[str | None, str]]:
+    """Its commands, and its files without their folders, which may have moved."""
+    steps = ((one.action, PLACEHOLDER.sub("*", one.text)) for one in instructions(pattern))
+    return {(action, text.rpartition("/")[2] if action else text) for action, text in steps}
+
+
+def covering(pattern: Pattern, others: Iterable[Pattern]) -> Pattern | None:
+    """One whose placeholders already stand for all of this one's files, as a provider's do for a bank provider's."""
+    files = predicted_files(pattern.steps)
+    if len(files) < 2 or any(step.kind not in ("file", "line") for step in pattern.steps):
+        return None
+    general = ((other, predicted_files(other.steps)) for other in others)
+    alike = ((other, named) for other, named in general if any("<" in file.path for file in named))
+    return next((other for other, named in alike if coverage(named, files) == precision(named, files) == 1), None)

@@ -1,5 +1,0 @@
-"""Exact average linkage (UPGMA) of vectors, on the distance `1 - dot`."""
-
-from wellworn.mining.linkage.tree import cut_tree
-
-__all__ = ["cut_tree"]

@@ -1,0 +1,1 @@
+"""Which claims enough independent cases reproduce, by themselves, and are still true."""

@@ -1,0 +1,1 @@
+"""Which proved patterns are worth telling, each once."""

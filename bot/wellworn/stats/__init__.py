@@ -1,0 +1,1 @@
+"""Figures about patterns and their use. Pure."""

@@ -1,0 +1,1 @@
+"""Words, sentences, code spans and Markdown. Pure."""

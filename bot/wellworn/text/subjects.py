@@ -1,0 +1,79 @@
+"""Reads the first sentence of a task: its words, its verb, and what it is about."""
+
+import re
+from functools import lru_cache
+from itertools import takewhile
+
+from wellworn.text.tasks import DATE, REFERENCE, VERSION, stem
+
+MAX_WORDS = 12
+GAP, A_VERSION = "…", "<version>"
+TOKEN = re.compile(rf"{A_VERSION}|[^\W_]+(?:[_'’-][^\W_]+|\.(?:md|rst|txt|json|toml|ya?ml|js|py)\b)*\+*")
+CLOSES_ISSUE = re.compile(r"^\[(?:fix|close|resolve)[^\]]*#\d[^\]]*\]\s*", re.I)
+SMALL_WORDS = frozenset("a an the to for of in on at by from with and or as into is are be it this that please".split())
+VERBS = {
+    stem(word): verb
+    for verb, words in {
+        "Add": "add new implement create introduce",
+        "Remove": "remove drop delete",
+        "Update": "update upgrade refresh",
+        "Fix": "fix",
+        "Bump": "bump",
+        "Release": "release",
+        "Prepare": "prepare prep",
+    }.items()
+    for word in words.split()
+}
+IMPERATIVES = {
+    stem(word): word.capitalize()
+    for word in (
+        "add archive backport begin build bump change clean configure convert create cut delete deploy deprecate "
+        "detach disable document drop enable fix format generate implement import improve install introduce "
+        "lint make mark migrate move pin port prepare promote publish refactor refresh regenerate register release "
+        "remove rename replace require reset rewrite rotate run set stabilize start support switch sync tag "
+        "translate update upgrade"
+    ).split()
+} | {"prep": "Prepare"}
+LABELS = re.compile(r"^(?:(?:\[[^\]]*\]|[^\s:]+:) )+")
+CLAUSE_ENDS = frozenset("for to in of on from with and as into when that so".split())
+RELEASING = frozenset(("Release", "Prepare", "Bump", "cut", "publish", "tag"))
+
+Intent = tuple[str, str]
+
+
+def intent_of(task: str) -> Intent | None:
+    """What is added, removed or released. "Add Zig lexer" adds a lexer, and "Add an alias to the lexer" does not."""
+    subject = subject_of(task)
+    words = TOKEN.findall(LABELS.sub("", subject))
+    verb = word_key(words[0]) if words else ""
+    keys = [word_key(word) for word in takewhile(lambda word: word.lower() not in CLAUSE_ENDS, words[1:])]
+    named = [key for key in keys if key not in (*SMALL_WORDS, A_VERSION, "Add")]
+    if verb in RELEASING and keys and set(named) <= {"Release", "version"}:
+        return "Release", "version"
+    return (verb, named[-1]) if verb in ("Add", "Remove") and named else None
+
+
+def action_of(task: str) -> str:
+    """The first verb that is known, or nothing."""
+    verbs = (word_key(verb) for token in TOKEN.findall(subject_of(task))[:MAX_WORDS] if (verb := verb_of(token)))
+    return next(verbs, "")
+
+
+@lru_cache(maxsize=4096)
+def subject_of(task: str) -> str:
+    """The first sentence, without references and pictures."""
+    line = next((line for line in task[:2000].split("\n") if TOKEN.search(line)), "")
+    line = CLOSES_ISSUE.sub("", line)
+    line = re.split(r"(?<=[a-z]{2}[.?!])\s+(?=[A-Z])", line[:300])[0]
+    line = VERSION.sub(A_VERSION, DATE.sub(A_VERSION, REFERENCE.sub(" ", line)))
+    return line.replace(f"{A_VERSION}.x", A_VERSION)
+
+
+def word_key(token: str) -> str:
+    return token.lower() if token.lower() in SMALL_WORDS else VERBS.get(stem(token), stem(token))
+
+
+def verb_of(text: str) -> str | None:
+    """The verb that the text starts with, as an order."""
+    first = "" if text.startswith(GAP) else "".join(TOKEN.findall(text)[:1]).lower()
+    return "Add" if first == "new" else IMPERATIVES.get(stem(first))

@@ -1,0 +1,88 @@
+"""What a pattern from elsewhere becomes here: a candidate with no witnesses, unless it is known already."""
+
+from collections.abc import Sequence
+
+from wellworn.cases.shell.errors import GENERAL, KINDS
+from wellworn.entries.render import render
+from wellworn.mining.written_claims import command_claim, correction_claim, error_kind, file_claim, line_claim
+from wellworn.model.base import digest
+from wellworn.model.claim import Claim, Held
+from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
+from wellworn.model.status import Status
+from wellworn.safety.risk import risk_of
+from wellworn.skills.entry import ENTRY_LEVEL, unwrap, wrap
+from wellworn.text.outline import outline
+from wellworn.transfer.bundle import SharedPattern, SharedStep
+
+LACKS = "it was imported, and needs 3 independent cases here that reproduce it, or a person's `wellworn approve`"
+LACKS_CLAIMS = "it was imported as free text, which cannot be proved. A person can copy it into a skill"
+
+
+def as_candidate(arrival: SharedPattern) -> Pattern:
+    """Its claims are all held, so each reaches a skill only by the proof here or by a person's approval."""
+    held = {claim.digest: claim for claim in map(_held, arrival.steps)}
+    pattern_id = digest("imported", arrival.text, *sorted(held), length=8)
+    markdown = render(pattern_id, arrival.title, arrival.when, list(held.values()))
+    return Pattern(
+        id=pattern_id,
+        status=Status.CANDIDATE,
+        origin="imported",
+        lacks=LACKS if held else LACKS_CLAIMS,
+        held=tuple(held.values()),
+        lineage=(Fingerprint(claims=tuple(sorted(held))),),
+        markdown=wrap(pattern_id, f"{unwrap(markdown)}\n\n{arrival.text}", ()) if arrival.text else markdown,
+        **arrival.model_dump(include={"title", "when", "agents", "tools", "tags"}),
+    )
+
+
+class Known:
+    """A repository's patterns, by their claims."""
+
+    def __init__(self, stored: Sequence[Pattern]) -> None:
+        self._by_claim: dict[str, list[Pattern]] = {}
+        for pattern in stored:
+            for claim in {claim for known in (pattern.fingerprint, *pattern.lineage) for claim in known.claims}:
+                self._by_claim.setdefault(claim, []).append(pattern)
+
+    def same_as(self, arrival: Pattern) -> Pattern | None:
+        """A candidate stands for itself alone: it has proved nothing, so it must not keep a fuller pattern out."""
+        own = arrival.lineage[0]
+        near = {pattern.id: pattern for claim in own.claims for pattern in self._by_claim.get(claim, ())}
+        settled = (pattern for pattern in near.values() if pattern.status is not Status.CANDIDATE)
+        return next((pattern for pattern in settled if pattern.overlap(own) >= SAME_PATTERN_SHARE), None)
+
+
+def markup_faults(text: str) -> list[str]:
+    """Free text must stay inside its entry, and in sight of whoever reviews it."""
+    if not text:
+        return []
+    page = outline(f"\n{text}")
+    faults = {
+        "its text holds an HTML comment": "<!--" in text,
+        "its text leaves a code block open": bool(page.open_fence),
+        "its text holds a heading that would end its entry": any(one.level <= ENTRY_LEVEL for one in page.headings),
+    }
+    return [fault for fault, found in faults.items() if found]
+
+
+def _held(step: SharedStep) -> Held:
+    text = f"edit {step.path}" if step.kind == "recovery" and step.path else step.text
+    claim = Claim(kind=step.kind, action=step.action, path=step.path, text=text, trigger=step.trigger, key=_key(step))
+    flags = step.model_dump(include={"optional", "generated", "verifies"})
+    return Held(**dict(claim), **flags, witnesses=0, of=0, risk=risk_of(claim), reason="imported: no witness here")
+
+
+def _key(step: SharedStep) -> str:
+    """Made here, never read from the file: a key could otherwise pass one step off as another."""
+    if step.kind == "correction":
+        return correction_claim(" instead of ".join(filter(None, (step.text, step.trigger)))).key
+    if step.kind == "file":
+        return file_claim(step.action or "modify", step.path or "").key
+    if step.kind == "line":
+        return line_claim(step.action or "add", step.path or "", step.text or "").key
+    fix = f"edit {step.path}" if step.path else command_claim(step.text or "").key
+    if step.kind == "command":
+        return fix
+    trigger = step.trigger or ""
+    kind = trigger.partition(":")[0]
+    return f"{kind if kind in (*KINDS, GENERAL) else error_kind(trigger)} => {fix}"

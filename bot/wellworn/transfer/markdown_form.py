@@ -1,0 +1,132 @@
+"""Patterns as Markdown, both ways. All that is read is what a person sees: nothing rides along in comments."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from wellworn.errors import InputError
+from wellworn.text.markdown import code, plain
+from wellworn.transfer.bundle import MAX_LINE, VERSION, SharedPattern, SharedStep
+from wellworn.transfer.json_form import check_count, check_version, first_fault, validated
+
+TITLE = re.compile(r"#\s+wellworn\s+patterns,?\s+version\s+(\S+)", re.IGNORECASE)
+HEADING = re.compile(r"##\s+(.*)")
+ITEM = re.compile(r"(?:\d{1,9}[.)]|[-*+])\s+(.*)")
+FIELD = re.compile(r"[*_]{0,2}(when|agents|tools|tags)[*_]{0,2}:[*_]{0,2}(.*)", re.IGNORECASE)
+PIECE = re.compile(r"\\(?P<escaped>[!-/:-@\[-`{-~])|(?<!`)(?P<fence>`{1,12}+(?!`))(?P<code>.+?)(?<!`)(?P=fence)(?!`)")
+OPTIONAL = " if needed"
+# These sentences are the format. They are not the wording of entries, which may change from release to release.
+SENTENCES: dict[str, dict[str, Any]] = {
+    "Create {path}": {"kind": "file", "action": "add"},
+    "Edit {path}": {"kind": "file", "action": "modify"},
+    "Delete {path}": {"kind": "file", "action": "delete"},
+    "Generate {path}": {"kind": "file", "action": "add", "generated": True},
+    "Regenerate {path}": {"kind": "file", "action": "modify", "generated": True},
+    "Delete the generated {path}": {"kind": "file", "action": "delete", "generated": True},
+    "In {path}, write {text}": {"kind": "line", "action": "add"},
+    "In {path}, remove {text}": {"kind": "line", "action": "delete"},
+    "Run {text}": {"kind": "command"},
+    "Verify with {text}": {"kind": "command", "verifies": True},
+    "On {trigger}, run {text}": {"kind": "recovery"},
+    "On {trigger}, edit {path}": {"kind": "recovery"},
+    "Instead of {trigger}: {text}": {"kind": "correction"},
+    "Avoid {trigger}": {"kind": "correction"},
+    "Remember {text}": {"kind": "correction"},
+}
+SLOT = re.compile(r"\{(\w+)\}")
+BY_WORDS = {SLOT.sub("`", sentence).lower(): sentence for sentence in SENTENCES}
+
+
+def write_markdown(patterns: Sequence[SharedPattern]) -> str:
+    blocks = [f"# wellworn patterns, version {VERSION}"]
+    for pattern in patterns:
+        lists = {"Agents": pattern.agents, "Tools": pattern.tools, "Tags": pattern.tags}
+        blocks += [
+            f"## {plain(pattern.title)}",
+            f"When: {_with_code(pattern.when)}" if pattern.when else "",
+            "\n".join(f"{number}. {sentence_of(step)}" for number, step in enumerate(pattern.steps, 1)),
+            "\n".join(f"> {line}" if line else ">" for line in pattern.text.split("\n")) if pattern.text else "",
+            *(f"{label}: {', '.join(map(code, names))}" for label, names in lists.items() if names),
+        ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def read_markdown(text: str, name: str) -> list[SharedPattern]:
+    lines = [(number, line) for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1) if line.strip()]
+    if not lines or not (title := TITLE.fullmatch(lines[0][1].strip()[:MAX_LINE])):
+        start = f"`# wellworn patterns, version {VERSION}`"
+        raise InputError(f"{name} is not from `wellworn export`: it is not JSON, and does not start with {start}.")
+    check_version(title[1], name)
+    drafts: list[tuple[str, dict[str, Any]]] = []
+    for number, line in lines[1:]:
+        place = f"{name}, line {number}"
+        if len(line) > 4 * MAX_LINE and not line.lstrip().startswith(">"):
+            raise InputError(f"{place} is longer than {4 * MAX_LINE:,} characters.")
+        if heading := HEADING.fullmatch(line.strip()):
+            drafts.append((place, {"title": _prose(heading[1]), "steps": [], "text": []}))
+            check_count(len(drafts), name)
+        elif drafts:
+            _read_line(line.lstrip(), drafts[-1][1], place)
+        elif ITEM.match(line.strip()):
+            raise InputError(f"{place}: this step comes before any pattern's `## Title`.")
+    return [validated({**fields, "text": "\n".join(fields["text"])}, place) for place, fields in drafts]
+
+
+def sentence_of(step: SharedStep) -> str:
+    given = step.model_dump(exclude_defaults=True, exclude={"optional"})
+    sentence = next(
+        sentence
+        for sentence, fixed in SENTENCES.items()
+        if given == fixed | {slot: given.get(slot) for slot in SLOT.findall(sentence)}
+    )
+    return f"{SLOT.sub(lambda slot: code(given[slot[1]]), sentence)}{OPTIONAL * step.optional}."
+
+
+def _read_line(line: str, draft: dict[str, Any], place: str) -> None:
+    if line.startswith(">"):
+        draft["text"].append(line[1:].removeprefix(" "))
+    elif item := ITEM.fullmatch(line.strip()):
+        draft["steps"].append(_step(item[1], place))
+    elif field := FIELD.fullmatch(line.strip()):
+        label, value = field[1].lower(), field[2].strip()
+        if label in draft:
+            raise InputError(f"{place}: this pattern already has a `{field[1]}:` line.")
+        names = _spans(value)[1] or [word for word in value.split(",") if word.strip()]
+        draft[label] = _prose(value, around_code="`") if label == "when" else names
+    else:
+        expected = "`## Title`, `When:`, a numbered step, quoted text, `Agents:`, `Tools:` or `Tags:`"
+        raise InputError(f"{place}: expected {expected}. Each takes one line.")
+
+
+def _step(text: str, place: str) -> SharedStep:
+    words, values = _spans(text)
+    words = " ".join(words.lower().split()).removesuffix(".")
+    sentence = BY_WORDS.get(words.removesuffix(OPTIONAL))
+    if sentence is None or len(values) != len(slots := SLOT.findall(sentence)):
+        examples = "Create `PATH`, Edit `PATH`, In `PATH`, write `LINE`, or Run `COMMAND`"
+        raise InputError(f"{place}: this is not a step. Steps read: {examples}.")
+    try:
+        return SharedStep(
+            **SENTENCES[sentence], **dict(zip(slots, values, strict=True)), optional=words.endswith(OPTIONAL)
+        )
+    except ValidationError as error:
+        raise InputError(f"{place}: {first_fault(error)}.") from None
+
+
+def _spans(text: str) -> tuple[str, list[str]]:
+    """The text with one backtick for each code span, and what the spans hold."""
+    values = [piece["code"].strip() for piece in PIECE.finditer(text) if piece["code"]]
+    return PIECE.sub(lambda piece: piece["escaped"] or "`", text), values
+
+
+def _prose(text: str, around_code: str = "") -> str:
+    return PIECE.sub(lambda piece: piece["escaped"] or f"{around_code}{piece['code'].strip()}{around_code}", text)
+
+
+def _with_code(text: str) -> str:
+    """A `when` may quote one task, in backticks."""
+    if quoting := re.fullmatch(r"([^`]+) `([^`]+)`(\.?)", text):
+        return f"{plain(quoting[1])} {code(quoting[2])}{quoting[3]}"
+    return plain(text)
