@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from tests.support.repos import FORMATS, START
 from wellworn.cases import independence
 from wellworn.cases.diffs import files_of
-from wellworn.mining.proof.judge import prove
-from wellworn.mining.revision import Revision
+from wellworn.mining.proof.judge import Today, prove
 from wellworn.model.case import Case, Command, Source
+from wellworn.model.tree import FileTree
 
-REVISION = Revision({"app/core.py", "app/plugins/old.py", "CHANGES", "docs/index.md", ".github/workflows/ci.yml"})
+TODAY = Today(FileTree({"app/core.py", "app/plugins/old.py", "CHANGES", "docs/index.md", ".github/workflows/ci.yml"}))
 FIX = "timeout = max(timeout, 30)"
 
 
@@ -35,20 +35,20 @@ def witnesses(cases):
     return [independence.testimony(group) for group in groups]
 
 
-def proof(cases, revision=REVISION):
-    return prove(witnesses(cases), revision)
+def proof(cases, today=TODAY):
+    return prove(witnesses(cases), today)
 
 
-def lines(cases, revision=REVISION):
-    return [step.text for step in proof(cases, revision).steps if step.kind == "line"]
+def lines(cases, today=TODAY):
+    return [step.text for step in proof(cases, today).steps if step.kind == "line"]
 
 
 def paths(cases):
     return {step.path for step in proof(cases).steps if step.kind == "file"}
 
 
-def reasons(cases, revision=REVISION):
-    return {held.reason for held in proof(cases, revision).held}
+def reasons(cases, today=TODAY):
+    return {held.reason for held in proof(cases, today).held}
 
 
 @pytest.mark.parametrize(
@@ -110,11 +110,11 @@ def test_ordinary_context_and_peoples_own_words_are_no_shared_origin():
 
 
 def test_cases_that_were_shown_a_claim_neither_witness_it_nor_crowd_out_those_who_were_not():
-    revision = Revision(REVISION.paths, claims_of={"p": {step.digest for step in proof(fixes(3)).steps}})
+    today = Today(TODAY.tree, claims_of={"p": {step.digest for step in proof(fixes(3)).steps}})
     shown = [case(number, edit("app/core.py", FIX, "log_timeout(url)"), shown=("p",)) for number in range(3, 20)]
-    assert lines(shown, revision) == ["log_timeout(url)"]
-    assert reasons(shown, revision) == {"one origin: its cases had been shown it"}
-    assert (FIX, 3) in [(step.text, step.witnesses) for step in proof(fixes(3) + shown, revision).steps]
+    assert lines(shown, today) == ["log_timeout(url)"]
+    assert reasons(shown, today) == {"one origin: its cases had been shown it"}
+    assert (FIX, 3) in [(step.text, step.witnesses) for step in proof(fixes(3) + shown, today).steps]
 
 
 @pytest.mark.parametrize(("count", "fields", "passes"), [(4, {}, 0), (6, {"actor": "dev-0"}, 0), (5, {}, 1)])

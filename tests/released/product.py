@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from wellworn.cli.main import app
 from wellworn.entries.identity import identify
+from wellworn.entries.parse import parse
 from wellworn.mining.claims import KINDS
 from wellworn.model.pattern import Pattern
 from wellworn.sources.casefile import case_from_json
@@ -14,7 +15,7 @@ from wellworn.store.database import Database
 from wellworn.usecases.app.tokens import authenticate, workspace_for
 from wellworn.usecases.rules import core_rules
 
-__all__ = ["Database", "Wellworn", "create_schema", "mined_claims", "new_ids", "seen_with_token"]
+__all__ = ["Database", "Wellworn", "create_schema", "mined_claims", "new_ids", "parsed_steps", "seen_with_token"]
 
 TREE_THRESHOLD = "wellworn.usecases.patterns.cluster.WORTH_KEEPING"
 
@@ -45,6 +46,10 @@ def new_ids(found):
     """The ids that these patterns get, when one run finds them all."""
     patterns = [Pattern(id="", markdown="", status="candidate", **pattern) for pattern in found]
     return [pattern.id for pattern in identify(patterns, [])]
+
+
+def parsed_steps(markdown):
+    return [step.model_dump() for step in parse(markdown)]
 
 
 def seen_with_token(database, token):

@@ -1,6 +1,6 @@
 """Rejections, approvals and merged entries are matched by claims' digests, so the same work must keep its digest."""
 
-from tests.released.product import Wellworn, mined_claims, new_ids
+from tests.released.product import Wellworn, mined_claims, new_ids, parsed_steps
 from tests.released.release import arrived, identity, within
 from tests.support.repos import Repo
 
@@ -40,3 +40,14 @@ def test_the_same_work_gives_patterns_the_same_ids_claims_and_witnesses(project)
     project.ingest()
     now = {pattern["id"]: identity(pattern) for pattern in project.wellworn.json("detect")}
     assert [now.get(pattern["id"]) for pattern in then["patterns"]] == then["patterns"]
+
+
+def test_an_entry_that_it_wrote_parses_to_the_steps_that_it_was_written_from(release):
+    def said(step):
+        text = None if step["kind"] == "recovery" and step["path"] else step["text"]
+        return str([text, *(step[name] for name in ("kind", "action", "path", "trigger", "optional", "generated"))])
+
+    written = [one for one in release.json("answers.json")["list"] if one["steps"] and not one["edited"]]
+    assert len({step["kind"] for one in written for step in one["steps"]}) == 5
+    for one in written:
+        assert sorted(map(said, parsed_steps(one["markdown"]))) == sorted(map(said, one["steps"]))

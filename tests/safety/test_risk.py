@@ -1,7 +1,8 @@
 import pytest
 
+from wellworn.mining.claims import risk_of
 from wellworn.model.claim import Claim
-from wellworn.safety.risk import AUTOMATION, CHECK_OFF, CREDENTIALS, FETCH, OUTSIDE, SHELL, risk_of
+from wellworn.safety.risk import AUTOMATION, CHECK_OFF, CREDENTIALS, FETCH, OUTSIDE, SHELL
 
 COMMANDS = {
     SHELL: [

@@ -61,7 +61,7 @@ def _confirm(text: str, actor: str, yes: bool) -> None:
 
 
 def _describe(step: "Step") -> str:
-    from wellworn.entries.render import describe
+    from wellworn.mining.claims import describe
 
     state = f"approved by {step.approved_by}" if step.approved_by else getattr(step, "reason", "")
     risk = f"\n          High risk: it {step.risk}." if step.risk and step.risk not in state else ""

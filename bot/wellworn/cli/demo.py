@@ -33,7 +33,7 @@ def demo_command(
 
 def _describe(result: "Demo") -> str:
     from wellworn.cli.patterns import table
-    from wellworn.entries.render import describe
+    from wellworn.mining.claims import describe
 
     proposal = result.proposal
     held = [f"  {describe(claim)}: {claim.witnesses} of {claim.of}" for claim in result.patterns[0].held]

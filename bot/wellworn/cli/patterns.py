@@ -97,7 +97,7 @@ def _explained(explanation: "Explanation") -> str:
 
 
 def _claim_row(step: "Step", numbers: dict[str, int]) -> tuple[str, str, str]:
-    from wellworn.entries.render import describe
+    from wellworn.mining.claims import describe
 
     remarks = f" (high risk: {step.risk})" * bool(step.risk)
     remarks += f" (approved by {step.approved_by}, not reproduced)" * bool(step.approved_by)

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 from statistics import mean
 
-from wellworn.entries.render import render
+from wellworn.entries.render import written
+from wellworn.mining.claims import line
 from wellworn.mining.claims.alignment import consensus_order
-from wellworn.mining.proof.judge import ONE_ORIGIN, OUT_OF_DATE
-from wellworn.mining.selection.procedure import teaches_nothing
+from wellworn.mining.selection.worth import news
 from wellworn.model.base import digest
+from wellworn.model.claim import Cause
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
 from wellworn.model.status import UNPROPOSED, Status
 from wellworn.safety.loaders import loader_syntax
@@ -43,10 +44,6 @@ def identify(found: Sequence[Pattern], stored: Collection[Pattern]) -> Iterator[
             result = _updated(known, pattern)
         taken.add(result.id)
         yield result
-
-
-def written(pattern: Pattern, pattern_id: str) -> Pattern:
-    return pattern.but(id=pattern_id, markdown=render(pattern_id, pattern.title, pattern.when, pattern.steps))
 
 
 def _standing(pattern: Pattern) -> tuple[bool, bool]:
@@ -105,17 +102,18 @@ def _frozen(known: Pattern, found: Pattern) -> Pattern:
 
 def _revision(known: Pattern, claims: Collection[str], found: Pattern) -> Pattern | None:
     """The entry with the steps that the practice has gained, and without those that it has clearly lost."""
-    lingering = [held for held in found.held if held.share > CLEARLY_GONE or held.reason.startswith(ONE_ORIGIN)]
-    alive = {step.digest for step in (*found.steps, *(h for h in lingering if not h.reason.startswith(OUT_OF_DATE)))}
+    lingering = [held for held in found.held if held.share > CLEARLY_GONE or held.cause is Cause.ONE_ORIGIN]
+    alive = {step.digest for step in (*found.steps, *(h for h in lingering if h.cause is not Cause.OUT_OF_DATE))}
     kinds = {step.kind for step in (*found.steps, *found.held)}
     gone = {s.digest for s in known.steps if s.kind in kinds and s.digest not in alive and not s.approved_by}
     new = [step for step in found.steps if step.digest not in claims and step.share >= CLEARLY_NEW]
-    if all(step.kind == "line" for step in (*new, *(step for step in known.steps if step.digest in gone))):
+    changed = [*new, *(step for step in known.steps if step.digest in gone)]
+    if changed == line.KIND.of(changed):
         return None
     steps = {step.digest: step for step in (*found.steps, *known.steps) if step.digest not in gone}
     order = consensus_order([[s.digest for s in own if s.digest in steps] for own in (found.steps, known.steps)])
     revised = tuple(steps[claim] for claim in order)
-    if teaches_nothing(revised):
+    if not news(revised):
         return None
     confidence = round(mean(step.share for step in revised), 3)
     wording = {"title": known.title, "when": known.when or found.when}

@@ -1,87 +1,105 @@
-"""What a pattern tells an agent to do that can be checked: against the repository, and against a case."""
+"""Reads an entry's steps back from its text, as wellworn wrote it or as people have edited it."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+import re
+from collections.abc import Collection, Iterator
+from itertools import groupby
+from typing import Any
 
-from wellworn.cases.shell.invocations import invocations
-from wellworn.gates.passages import without_when
-from wellworn.model.case import Action, Case
-from wellworn.model.claim import PLACEHOLDER
+from wellworn.entries.render import GENERATED, ITEM, OPTIONAL, WITH
+from wellworn.mining.claims import KINDS, file, line, written_step
+from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
-from wellworn.model.templates import fixed_folder, matcher
-from wellworn.skills.entry import unwrap
-from wellworn.text.mentions import Mention, includes, mentions
+from wellworn.model.tree import FileTree
+from wellworn.skills.entry import claims_in, unwrap
+from wellworn.text.mentions import Mention, mentions
+from wellworn.text.sentences import without_when
+from wellworn.text.spans import spans
+
+LISTED = re.compile(r"\d{1,9}[.)] +|[-*+] +")
 
 
-@dataclass(frozen=True)
-class Instruction:
-    text: str
-    """A path, or a command."""
-    action: Action | None
-    """None for a command."""
-    optional: bool = False
+def steps_of(pattern: Pattern) -> list[Step]:
+    """An entry that a person edited, or that is known only from a skill, has just its words."""
+    return list(pattern.steps) if pattern.steps and not pattern.edited else parse(pattern.markdown)
 
 
-def instructions(pattern: Pattern) -> list[Instruction]:
-    """From its steps. An entry that a person edited, or that is known only from a skill, has just its words."""
-    if pattern.edited or not pattern.steps or pattern.origin == "taught":
-        return _written(without_when(unwrap(pattern.markdown)))
-    files = {s.path: Instruction(s.path, s.action, s.optional) for s in pattern.steps if s.kind == "file" and s.path}
-    lines = {s.path: Instruction(s.path, "modify", True) for s in pattern.steps if s.kind == "line" and s.path}
-    commands = [Instruction(s.text, None, s.optional) for s in pattern.steps if s.kind == "command" and s.text]
-    return [*(lines | files).values(), *commands]
+def parse(markdown: str) -> list[Step]:
+    """In the order of the text, each once, and with no witnesses."""
+    lines, marked = without_when(unwrap(markdown)).split("\n"), claims_in(markdown)
+    said: list[tuple[int, dict[str, Any]]] = []
+    for numbers, sentences in _items(lines):
+        if all(read := [_exactly(sentence) for sentence in sentences]):
+            said += [(numbers[0], fields) for fields in read]
+            lines[numbers[0] : numbers[-1] + 1] = [""] * len(numbers)
+    files = {fields["path"] for _, fields in said if fields["kind"] == file.KIND.name}
+    found = [(number, step) for number, fields in said for step in _steps(fields, marked, files)]
+    found += _loosely("\n".join(lines))
+    return list({step.digest: step for _, step in sorted(found, key=lambda one: one[0])}.values())
 
 
-def _written(text: str) -> list[Instruction]:
-    by_sentence: dict[tuple[int, str], list[Mention]] = {}
-    for one in mentions(text):
-        if one.is_code and not one.ruled_out:
-            by_sentence.setdefault((one.line, one.sentence), []).append(one)
-    found: dict[str, Instruction] = {}
-    for (_, sentence), named in by_sentence.items():
-        words = sentence.lower()
-        optional = words.startswith(("if ", "on ", "optional")) or "if needed" in words
-        first = named[0]
-        if words.startswith(("run `", "verify with `")):
-            found.setdefault(first.written, Instruction(first.written, None, optional))
-        elif first.is_path and first.verb and not words.startswith(("write `", "remove `")):
+def gone_paths(pattern: Pattern, tree: FileTree) -> list[str]:
+    steps = [step for step in steps_of(pattern) if step.path and not step.path.startswith(("/", "~", "$"))]
+    new = {step.path for step in file.KIND.of(steps) if step.action == "add"}
+    return list(dict.fromkeys(filter(None, (tree.gone(step.path or "", is_new=step.path in new) for step in steps))))
+
+
+def _items(lines: list[str]) -> Iterator[tuple[range, list[str]]]:
+    """The lines of each item of a list, and its sentences with one step in each."""
+    for start, text in enumerate(list(lines)):
+        if listed := LISTED.match(text):
+            end = next((n for n in range(start + 1, len(lines)) if not lines[n].startswith(ITEM)), len(lines))
+            nested = [inner.removeprefix(ITEM).strip() for inner in lines[start + 1 : end]]
+            yield range(start, end), _unfolded(text[listed.end() :].strip().removesuffix("."), nested)
+
+
+def _unfolded(item: str, nested: list[str]) -> list[str]:
+    code = [item[span.start : span.end] for span in spans(item)]
+    if code and item == GENERATED + ", ".join(code):
+        return [f"Regenerate {path}" for path in code]
+    if code and item in (f"Create {code[0]}{WITH}:", f"Create {code[0]}{WITH} {code[-1]}"):
+        return [f"Create {code[0]}", *(f"In {code[0]}, write {text}" for text in [*code[1:], *nested])]
+    return [f"In {code[0]}, {rest}" for rest in nested] if code and item == f"In {code[0]}:" else [item, *nested]
+
+
+def _exactly(sentence: str) -> dict[str, Any]:
+    for kind in KINDS:
+        bare = sentence if kind.is_note else sentence.removesuffix(OPTIONAL)
+        for form in kind.forms:
+            if (fields := form.read(bare)) is not None:
+                return {"kind": kind.name, "optional": bare != sentence, **fields}
+    return {}
+
+
+def _steps(fields: dict[str, Any], marked: Collection[str], files: Collection[str]) -> Iterator[Step]:
+    """The text leaves out two things, which the hashes in its marker tell."""
+    if fields.get("generated"):
+        made = written_step(**fields, action="add")
+        yield made if made.digest in marked else written_step(**fields, action="modify")
+        return
+    step = written_step(**fields)
+    if fields["kind"] == line.KIND.name and step.path not in files:
+        # "In `file`, write `line`" mostly stands for the step to edit that file too.
+        edited = written_step(kind=file.KIND.name, action="modify", path=step.path)
+        if edited.digest in marked or step.digest not in marked:
+            yield edited
+    yield step
+
+
+def _loosely(text: str) -> Iterator[tuple[int, Step]]:
+    """A sentence in a person's own words gives the file or the command that it is plainly about."""
+    code = (one for one in mentions(text) if one.is_code and not one.ruled_out)
+    for (number, sentence), named in groupby(code, lambda one: (one.line, one.sentence.lower())):
+        first, *others = named
+        optional = sentence.startswith(("if ", "on ", "optional")) or OPTIONAL in sentence
+        if sentence.startswith(("run `", "verify with `")):
+            yield number - 1, written_step(kind="command", text=first.written, optional=optional)
+        elif first.is_path and first.verb and not sentence.startswith(("write `", "remove `")):
             # After the first path, a bare name may as well be an identifier or an example.
-            for one in (first, *(one for one in named[1:] if one.verb == "generate" and one.is_path)):
-                action: Action = one.verb if one.verb in ("add", "delete") else "modify"
-                path = one.text.replace("*", "<name>") if "*" in one.written else one.written.removeprefix("./")
-                found.setdefault(path, Instruction(path, action, optional))
-    return list(found.values())
+            paths = (first, *(one for one in others if one.verb == "generate" and one.is_path))
+            yield from ((number - 1, _file(one, optional)) for one in paths)
 
 
-class Tree:
-    """The files at a commit, and their folders."""
-
-    def __init__(self, paths: Collection[str]) -> None:
-        self.files = frozenset(paths)
-        deepest = {path.rpartition("/")[0] for path in paths}
-        self.folders = {"", *deepest, *(str(parent) for folder in deepest for parent in PurePosixPath(folder).parents)}
-
-
-def gone_paths(pattern: Pattern, tree: Tree) -> list[str]:
-    """As in the proof: a literal path to change must exist, and so must the fixed folder of any other."""
-    gone = []
-    for one in instructions(pattern):
-        if one.action is None or one.text.startswith(("/", "~", "$")):
-            continue
-        if one.action != "add" and not PLACEHOLDER.search(one.text):
-            if one.text not in tree.files and one.text.rstrip("/") not in tree.folders:
-                gone.append(one.text)
-        elif fixed_folder(one.text) not in tree.folders:
-            gone.append(f"{fixed_folder(one.text)}/")
-    return list(dict.fromkeys(gone))
-
-
-def carried_out(one: Instruction, case: Case) -> bool | None:
-    """None if the case's source does not record that kind of thing."""
-    if one.action is not None:
-        paths = (file.path for file in case.files if file.action == one.action)
-        return any(map(matcher(one.text).fullmatch, paths)) if case.files else None
-    wanted = PLACEHOLDER.sub("*", one.text)
-    ran = (text for command in case.commands for text in (command.run, *(i.text for i in invocations(command.run))))
-    return any(includes(text, wanted) for text in ran) if case.commands else None
+def _file(one: Mention, optional: bool) -> Step:
+    action = one.verb if one.verb in ("add", "delete") else "modify"
+    path = one.text.replace("*", "<name>") if "*" in one.written else one.written.removeprefix("./")
+    return written_step(kind="file", action=action, path=path, optional=optional, generated=one.verb == "generate")

@@ -2,74 +2,57 @@
 
 from collections.abc import Iterator, Sequence
 
+from wellworn.mining.claims import describe, file, kind_of, line
 from wellworn.model.claim import Step
+from wellworn.model.pattern import Pattern
 from wellworn.skills.entry import wrap
-from wellworn.text.markdown import code, command, plain
+from wellworn.text.markdown import code, plain, quoting
 
-FILE_VERBS = {"add": "Create", "modify": "Edit", "delete": "Delete"}
+OPTIONAL, WITH, ITEM = " if needed", ", with", "    - "
+GENERATED = "Regenerate, never edit by hand: "
 
 
 def render(pattern_id: str, title: str, when: str, steps: Sequence[Step]) -> str:
-    numbered = [f"{number}. {text}" for number, text in enumerate(_procedure(steps), 1)]
-    notes = [f"- {_note(step)}" for step in steps if step.kind in ("recovery", "correction")]
-    blocks = [f"### {plain(title)}", f"When: {_prose(when)}" if when else "", "\n".join(numbered), "\n".join(notes)]
+    notes = [step for step in steps if kind_of(step).is_note]
+    procedure = _procedure([step for step in steps if step not in notes])
+    blocks = [
+        f"### {plain(title)}",
+        f"When: {quoting(when)}" if when else "",
+        "\n".join(f"{number}. {text}" for number, text in enumerate(procedure, 1)),
+        "\n".join(f"- {describe(step)}." for step in notes),
+    ]
     return wrap(pattern_id, "\n\n".join(filter(None, blocks)), [step.digest for step in steps])
 
 
-def describe(step: Step) -> str:
-    """One step by itself, as Markdown."""
-    if step.kind == "file":
-        return f"{'Regenerate' if step.generated else FILE_VERBS[step.action or 'modify']} {code(step.path or '')}"
-    if step.kind == "line":
-        return f"In {code(step.path or '')}, {_line(step)}"
-    if step.kind == "command":
-        return f"{'Verify with' if step.verifies else 'Run'} {command(step.text or '')}"
-    return _note(step).removesuffix(".")
+def written(pattern: Pattern, pattern_id: str) -> Pattern:
+    return pattern.but(id=pattern_id, markdown=render(pattern_id, pattern.title, pattern.when, pattern.steps))
 
 
 def _procedure(steps: Sequence[Step]) -> Iterator[str]:
-    files = [step for step in steps if step.kind == "file"]
-    written = {step.path for step in files if not step.generated}
-    for file in files:
-        if not file.generated:
-            yield _file(file, [step for step in steps if step.kind == "line" and step.path == file.path])
-    yield from (f"{describe(step)}." for step in steps if step.kind == "line" and step.path not in written)
+    """A file is one item with its lines, and so are all the generated files. `parse` undoes this."""
+    files, lines = file.KIND.of(steps), line.KIND.of(steps)
+    for step in files:
+        if not step.generated:
+            own = [one for one in lines if one.path == step.path and step.action in ("modify", one.action)]
+            own = [] if step.action == "delete" else own
+            lines = [one for one in lines if one not in own]
+            yield _with_lines(step, own)
+    yield from (f"{describe(step)}." for step in lines)
     if generated := [code(step.path or "") for step in files if step.generated]:
-        yield f"Regenerate, never edit by hand: {', '.join(generated)}."
+        yield f"{GENERATED}{', '.join(generated)}."
     for step in steps:
-        if step.kind == "command":
-            yield f"{describe(step)}{' if needed' if step.optional else ''}."
+        if kind_of(step) not in (file.KIND, line.KIND):
+            yield f"{describe(step)}{OPTIONAL * step.optional}."
 
 
-def _file(file: Step, lines: list[Step]) -> str:
+def _with_lines(step: Step, lines: list[Step]) -> str:
     if not lines:
-        return f"{describe(file)}."
-    if file.action == "add":
-        lead, items = f"{describe(file)}, with", [code(line.text or "") for line in lines]
+        return f"{describe(step)}."
+    if step.action == "add":
+        lead, items = f"{describe(step)}{WITH}", [code(one.text or "") for one in lines]
     else:
-        lead, items = f"In {code(file.path or '')},", [_line(line) for line in lines]
+        lead = f"In {code(step.path or '')},"
+        items = [describe(one).removeprefix(f"{lead} ") for one in lines]
     if len(items) == 1:
         return f"{lead} {items[0]}."
-    return f"{lead.removesuffix(',')}:" + "".join(f"\n    - {item}" for item in items)
-
-
-def _line(step: Step) -> str:
-    verb = "remove" if step.action == "delete" else "write"
-    return f"{verb} {code(step.text or '')}"
-
-
-def _note(step: Step) -> str:
-    if step.kind == "recovery":
-        fix = f"edit {code(step.path)}" if step.path else f"run {command(step.text or '')}"
-        return f"On {code(step.trigger or 'an error')}: {fix}, then try again."
-    if step.trigger and step.text:
-        return f"Avoid: {plain(step.trigger)}. Instead: {plain(step.text)}."
-    return f"Avoid: {plain(step.trigger)}." if step.trigger else f"Remember: {plain(step.text or '')}."
-
-
-def _prose(text: str) -> str:
-    """Backticks of ours mark code. All else is escaped."""
-    parts = text.split("`")
-    if len(parts) != 3:
-        return plain(text)
-    return f"{plain(parts[0])} {command(parts[1])}{plain(parts[2])}"
+    return f"{lead.removesuffix(',')}:" + "".join(f"\n{ITEM}{item}" for item in items)

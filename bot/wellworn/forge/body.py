@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from wellworn.entries.render import describe
 from wellworn.errors import ProposeError
 from wellworn.forge.marker import Marker, write_marker
-from wellworn.model.claim import Step
+from wellworn.mining.claims import describe
+from wellworn.model.claim import Cause, Step
 from wellworn.model.pattern import Pattern, Witness
 from wellworn.model.settings import SETTINGS_PATH
 from wellworn.model.settings.proposals import ProposalSettings
@@ -21,14 +21,14 @@ MAX_BODY = 64_000
 ROWS = (60, 20, 5, 0)
 """How many steps and witnesses to show: the most that fit."""
 # A reason can quote what it is about, so only its kind is told.
-HELD_BECAUSE = {
-    "too few witnesses": "seen in too few cases",
-    "too rare": "seen in too few cases",
-    "one origin": "copied from a source that the witnesses had all read",
-    "high risk": "high-risk, without the extra witnesses that this needs",
-    "out of date": "no longer true of the repository",
-    "excluded": "on a path that the settings exclude",
-    "unfit to publish": "unfit to publish",
+HELD_BECAUSE: dict[Cause | None, str] = {
+    Cause.TOO_FEW: "seen in too few cases",
+    Cause.TOO_RARE: "seen in too few cases",
+    Cause.ONE_ORIGIN: "copied from a source that the witnesses had all read",
+    Cause.HIGH_RISK: "high-risk, without the extra witnesses that this needs",
+    Cause.OUT_OF_DATE: "no longer true of the repository",
+    Cause.EXCLUDED: "on a path that the settings exclude",
+    Cause.UNFIT: "unfit to publish",
 }
 RESULTS = {True: "passed", False: "**failed**", None: "–"}
 UNDO = "press **Restore branch** at the foot of this page, then **Reopen pull request**"
@@ -200,8 +200,8 @@ def _links(evidence: Evidence, rows: int) -> str:
 def _held(pattern: Pattern) -> Iterator[str]:
     if not pattern.held:
         return
-    kinds = Counter(HELD_BECAUSE.get(held.reason.partition(":")[0], "for another reason") for held in pattern.held)
-    kinds += Counter({HELD_BECAUSE["too few witnesses"]: pattern.held_unlisted})
+    kinds = Counter(HELD_BECAUSE.get(held.cause, "for another reason") for held in pattern.held)
+    kinds += Counter({HELD_BECAUSE[Cause.TOO_FEW]: pattern.held_unlisted})
     yield "### Held back"
     yield (
         f"Left out: {counted(len(pattern.held) + pattern.held_unlisted, 'claim')} that did not pass the proof. "

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from wellworn.gates.passages import CODE_SPAN, Passage, quote, sentences, without_when
+from wellworn.gates.passages import Passage, quote
 from wellworn.text.mentions import CONDITION, CONDITION_FIRST, Mention, includes, mentions, same_path
+from wellworn.text.sentences import CODE_SPAN, sentences, without_when
 from wellworn.text.words import polar_stems, stems
 
 SAME_WORDS = 0.75

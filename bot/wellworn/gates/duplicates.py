@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from wellworn.gates.passages import Passage, sentences, without_when
+from wellworn.gates.passages import Passage
 from wellworn.text.mentions import Mention, fits, mentions, prose, same_code, same_path
+from wellworn.text.sentences import sentences, without_when
 from wellworn.text.words import VERBS, WORD, polar_stems, stems, verbs
 
 Similarity = Callable[[str, Sequence[str]], list[float]]

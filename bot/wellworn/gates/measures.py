@@ -45,8 +45,8 @@ def _only_approved(pattern: Pattern, gate: str) -> Gate | None:
 
 def lift_gate(known: Sequence[Chance], backtested: Backtested | None, least: float) -> Gate:
     """History is no baseline, since it holds what was merged. Nor are cases of which none failed."""
-    sessions = [chance for chance in known if not chance.from_history and chance.followed is not None]
-    followed, others = (rate(c.success for c in sessions if c.followed is side) for side in (True, False))
+    sessions = [chance for chance in known if not chance.from_history and chance.match.followed is not None]
+    followed, others = (rate(c.success for c in sessions if c.match.followed is side) for side in (True, False))
     if (gain := difference(followed, others)) and not all(chance.success for chance in sessions):
         lift = gain.value
         source = f"{followed.count} of {followed.of} succeeded with its steps, {others.count} of {others.of} without"

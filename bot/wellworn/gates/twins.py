@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wellworn.entries.parse import instructions
+from wellworn.entries.parse import steps_of
 from wellworn.gates.duplicates import SAME_MEANING, Similarity, find_repeat
 from wellworn.gates.passages import Passage
+from wellworn.mining.claims import command, file, line
+from wellworn.mining.match import covered, match
+from wellworn.model.case import Case, FileChange
 from wellworn.model.claim import PLACEHOLDER
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Pattern
-from wellworn.skills.entry import find_entries, unwrap
-from wellworn.stats.scoring import coverage, precision, predicted_files
+from wellworn.skills.entry import claims_in, unwrap
 
 
 @dataclass(frozen=True)
@@ -57,21 +59,22 @@ def _repeats(pattern: Pattern, other: Pattern, similarity: Similarity) -> str | 
 
 def _claims(pattern: Pattern) -> set[str]:
     """A marker keeps its claims when a person rewrites the entry, so they no longer speak for it."""
-    marked = {claim for entry in find_entries(pattern.markdown) for claim in entry.claims}
-    return set() if pattern.edited else set(pattern.fingerprint.claims) or marked
+    return set() if pattern.edited else set(pattern.fingerprint.claims) or claims_in(pattern.markdown)
 
 
 def _outline(pattern: Pattern) -> set[tuple[str | None, str]]:
     """Its commands, and its files without their folders, which may have moved."""
-    steps = ((one.action, PLACEHOLDER.sub("*", one.text)) for one in instructions(pattern))
-    return {(action, text.rpartition("/")[2] if action else text) for action, text in steps}
+    steps = steps_of(pattern)
+    named = [(step.action, (step.path or "").rpartition("/")[2]) for step in file.KIND.of(steps)]
+    named += [(None, step.text or "") for step in command.KIND.of(steps)]
+    return {(action, PLACEHOLDER.sub("*", text)) for action, text in named}
 
 
 def covering(pattern: Pattern, others: Iterable[Pattern]) -> Pattern | None:
     """One whose placeholders already stand for all of this one's files, as a provider's do for a bank provider's."""
-    files = predicted_files(pattern.steps)
-    if len(files) < 2 or any(step.kind not in ("file", "line") for step in pattern.steps):
+    files = [FileChange(action=s.action, path=s.path) for s in file.KIND.of(pattern.steps) if s.action and s.path]
+    if len(files) < 2 or len(files) + len(line.KIND.of(pattern.steps)) < len(pattern.steps):
         return None
-    general = ((other, predicted_files(other.steps)) for other in others)
-    alike = ((other, named) for other, named in general if any("<" in file.path for file in named))
-    return next((other for other, named in alike if coverage(named, files) == precision(named, files) == 1), None)
+    work = Case(id="", task="", success=True, reward=1, files=tuple(files))
+    general = (other for other in others if any("<" in (step.path or "") for step in other.steps))
+    return next((one for one in general if covered(one.steps, work) == match(one.steps, work).share == 1), None)

@@ -1,19 +1,22 @@
 """A claim is one checkable fact from a case. With its evidence it is a step, or it is held."""
 
 import re
-from typing import Literal
+from enum import StrEnum
+from typing import Any
+
+from pydantic import model_validator
 
 from wellworn.model.base import Model, digest
 from wellworn.model.case import Action
 
-Kind = Literal["file", "line", "command", "recovery", "correction"]
 PLACEHOLDER = re.compile(r"<[^<>/]+>")
 NAMED_PLACEHOLDER = re.compile(r"<([A-Za-z][\w-]{0,39})>")
 """The narrower form, which can be told from markup and comparisons in a line or a command."""
 
 
 class Claim(Model):
-    kind: Kind
+    kind: str
+    """The name of one of the kinds in `mining/claims/`."""
     action: Action | None = None
     path: str | None = None
     text: str | None = None
@@ -48,5 +51,34 @@ class Step(Claim):
         return self.witnesses / self.of if self.of else 0.0
 
 
+class Cause(StrEnum):
+    """Why a claim is held."""
+
+    TOO_FEW = "too few witnesses"
+    TOO_RARE = "too rare"
+    ONE_ORIGIN = "one origin"
+    HIGH_RISK = "high risk"
+    EXCLUDED = "excluded"
+    OUT_OF_DATE = "out of date"
+    UNFIT = "unfit to publish"
+    IMPORTED = "imported"
+    REVOKED = "its approval was revoked"
+
+
 class Held(Step):
+    cause: Cause | None = None
     reason: str
+    """The cause and its details, for people."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_cause(cls, fields: Any) -> Any:
+        """Version 0.1 stored only the reason, which starts with the cause."""
+        if isinstance(fields, dict) and not fields.get("cause"):
+            named = str(fields.get("reason")).partition(":")[0]
+            return {**fields, "cause": named if named in list(Cause) else None}
+        return fields
+
+
+def hold(step: Step, cause: Cause, details: str = "") -> Held:
+    return Held(**vars(step), cause=cause, reason=f"{cause}: {details}" if details else str(cause))

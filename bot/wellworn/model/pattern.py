@@ -1,4 +1,4 @@
-"""A pattern: the claims of a cluster that passed the proof, as a short procedure."""
+"""A pattern: a trigger, and the claims of its cases that passed the proof."""
 
 from collections.abc import Collection, Set
 from typing import Literal
@@ -6,6 +6,7 @@ from typing import Literal
 from wellworn.model.base import Model, Time, digest
 from wellworn.model.claim import Held, Step
 from wellworn.model.status import Status
+from wellworn.model.trigger import TASK, Trigger
 
 SAME_PATTERN_SHARE = 0.6
 Scope = Literal["global", "team", "repository", "agent"]
@@ -58,7 +59,9 @@ class Pattern(Model):
     id: str
     title: str
     status: Status
+    trigger: Trigger = TASK
     when: str = ""
+    """The trigger, in words."""
     markdown: str
     """The exact text to append. Once merged, the entry as people have edited it."""
     steps: tuple[Step, ...] = ()
@@ -112,8 +115,9 @@ class Pattern(Model):
 
     @property
     def content_hash(self) -> str:
-        """Covers the sorted, normalised claims and nothing else. It names the branch."""
-        return digest("v1", *sorted({f"{step.kind} {step.key}" for step in self.steps}), length=8)
+        """Covers the sorted, normalised claims, and any trigger but a task. It names the branch."""
+        trigger = [] if self.trigger == TASK else [self.trigger.kind, self.trigger.path or "", self.trigger.text or ""]
+        return digest("v1", *trigger, *sorted({f"{step.kind} {step.key}" for step in self.steps}), length=8)
 
     @property
     def revision(self) -> str:

@@ -41,9 +41,15 @@ def rate(results: Iterable[bool]) -> Rate:
     count, total = sum(known), len(known)
     if not total:
         return Rate(0, 0, None, 0.0, 1.0)
-    centre = (count + Z**2 / 2) / (total + Z**2)
-    reach = Z * sqrt(count * (total - count) / total + Z**2 / 4) / (total + Z**2)
-    return Rate(count, total, count / total, max(0.0, centre - reach), min(1.0, centre + reach))
+    return Rate(count, total, count / total, *wilson(count / total, total))
+
+
+def wilson(share: float, cases: float, z: float = Z) -> tuple[float, float]:
+    """The bounds of the true share. Cases may count in part."""
+    count = share * cases
+    centre = (count + z**2 / 2) / (cases + z**2)
+    reach = z * sqrt(count * (1 - share) + z**2 / 4) / (cases + z**2)
+    return max(0.0, centre - reach), min(1.0, centre + reach)
 
 
 def difference(first: Rate, second: Rate) -> Difference | None:

@@ -1,18 +1,18 @@
 """What a task will take, judged by the past cases that read most like it."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wellworn.cases.independence import recency
+from wellworn.mining.claims import file
+from wellworn.mining.match import Touches, match
 from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
-from wellworn.model.templates import matcher
-from wellworn.stats.scoring import predicted_files
 from wellworn.text.likeness import Likeness
 from wellworn.text.subjects import intent_of
 from wellworn.text.tasks import case_text, task_text
@@ -71,28 +71,17 @@ def precedents_of(cases: Iterable[Case], patterns: Sequence[Pattern]) -> list[Pr
 
 def _followed(cases: Sequence[Case], patterns: Sequence[Pattern]) -> dict[str, dict[str, float]]:
     """By case id. A case follows file steps by touching such files, and other steps by being in their cluster."""
-    touched_by: dict[tuple[str | None, str], list[str]] = defaultdict(list)
-    for case in cases:
-        for file in case.files:
-            touched_by[file.action, file.path].append(case.id)
-    from_history = {case.id for case in cases if case.origin == "history"}
+    commits = {case.id: case for case in cases if case.origin == "history"}
+    touches = Touches(commits.values())
     followed: dict[str, dict[str, float]] = defaultdict(dict)
     for pattern in patterns:
-        named, members = predicted_files(pattern.steps), set(pattern.cases)
-        taken: Counter[str] = Counter()
-        for file in named:
-            fits = matcher(file.path).fullmatch
-            paths = (
-                [p for action, p in touched_by if action == file.action and fits(p)]
-                if "<" in file.path
-                else [file.path]
-            )
-            taken.update({i for path in paths for i in touched_by.get((file.action, path), ())} & from_history)
+        named, members = file.KIND.of(pattern.steps), set(pattern.cases)
+        shares = {i: match(named, commits[i]).share or 0.0 for i in set().union(*map(touches.of, named))}
         for case_id in members:
-            followed[case_id][pattern.id] = taken[case_id] / len(named) if case_id in taken else 1.0
+            followed[case_id][pattern.id] = shares.get(case_id, 1.0)
         # A stranger that touches one file, or only some of them, is most likely doing something else.
-        for case_id in taken.keys() - members if len(named) > 1 else ():
-            followed[case_id][pattern.id] = (taken[case_id] / len(named)) ** 2
+        for case_id in shares.keys() - members if len(named) > 1 else ():
+            followed[case_id][pattern.id] = shares[case_id] ** 2
     return followed
 
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from wellworn.mining import claims
+from wellworn.mining.claims import kind_of
 from wellworn.model.case import Case
-from wellworn.model.claim import Held, Step
+from wellworn.model.claim import Cause, Held, Step
 from wellworn.model.pattern import Pattern, Witness
 
 Mark = Literal["witness", "missed", "uncounted"]
@@ -76,7 +76,7 @@ def grid_of(pattern: Pattern, cases: Mapping[str, Case]) -> Grid:
         elif step.kind != "line" or step.path not in files:
             kept.append(row(step))
     # A claim that was held for anything but its count is the one that a reviewer most needs to see.
-    held = sorted(pattern.held, key=lambda claim: (claim.reason.startswith("too "), -claim.witnesses))
+    held = sorted(pattern.held, key=lambda claim: (claim.cause in (Cause.TOO_FEW, Cause.TOO_RARE), -claim.witnesses))
     in_sight = len(held) if len(held) <= HELD_IN_SIGHT + 2 else HELD_IN_SIGHT
 
     def by_reason(chosen: Sequence[Held]) -> dict[str, list[Row]]:
@@ -93,7 +93,7 @@ def _asked(kind: str, steps: Sequence[Step], columns: Sequence[Witness], cases: 
 
     def records(case: Case | None) -> bool:
         # History is stored without its diffs.
-        return case is None or getattr(claims, kind).records(case.but(diff="") if case.origin == "history" else case)
+        return case is None or kind_of(of_kind[0]).records(case.but(diff="") if case.origin == "history" else case)
 
     able = [one.case for one in columns if count >= len(columns) or one.case in spoke or records(cases.get(one.case))]
     return set(able[:count])

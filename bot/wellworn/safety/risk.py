@@ -2,8 +2,6 @@
 
 import re
 
-from wellworn.model.claim import Claim
-
 FETCH = "fetches from the network"
 SHELL = "runs fetched or decoded text as code"
 CREDENTIALS = "touches credentials"
@@ -79,30 +77,15 @@ AUTOMATION_FILE = _any_of(
     r"(?:azure|bitbucket)-pipelines\.ya?ml|\bcloudbuild\.ya?ml|\bJenkinsfile\b|\.(?:claude|gemini)/(?:settings|hooks)",
     r"\.mcp\.json\b|\.envrc\b|\.vscode/tasks\.json",
 )
-INSTALL_HOOK = re.compile(r'"(?:(?:pre|post)install|prepare)" ?:')
 HOST = re.compile(r"(?:://|(?<= )(?=localhost|127\.))(?:[^\s/@]{0,200}@)?([\w.-]+|\[::1\])")
 OTHER_HOST = re.compile(r" (?!127\.)[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}(?:[/:\s]|$)|\$")
 LOOPBACK = frozenset(("localhost", "127.0.0.1", "[::1]"))
-A_CHECK = _any_of(
-    r"\b(?:run|running|wait\w{0,3} for) (?:\w{1,20} ){0,3}(?:tests?|checks?|lint\w{0,3}|hooks?|ci|pytest)\b"
-)
 
 
-def risk_of(claim: Claim) -> str | None:
-    """Why the claim is high-risk, or None."""
-    path, text = claim.path or "", " ".join((claim.text or "").split())
-    if claim.kind == "file":
-        return _risk_of_file(path, claim.action)
-    if claim.kind == "line":
-        if AUTOMATION_FILE.search(path) or INSTALL_HOOK.search(text):
-            return AUTOMATION
-        return _risk_of_file(path, claim.action) or (risk_of_text(text) if claim.action != "delete" else None)
-    if claim.kind == "correction" and A_CHECK.search(claim.trigger or "") and not A_CHECK.search(text):
-        return CHECK_OFF
-    # An error is published beside its fix, and an agent may read it as something to do.
-    error = claim.trigger if claim.kind == "recovery" else None
-    risk = risk_of_text(text) or risk_of_text(error or "")
-    return risk or (AUTOMATION if AUTOMATION_FILE.search(f"{text} {path}") else None)
+def risk_of_action(text: str, path: str = "") -> str | None:
+    """Of running this command, or of being told to do what the text says, perhaps to this file."""
+    text = " ".join(text.split())
+    return risk_of_text(text) or (AUTOMATION if AUTOMATION_FILE.search(f"{text} {path}") else None)
 
 
 def risk_of_text(text: str) -> str | None:
@@ -114,7 +97,7 @@ def risk_of_text(text: str) -> str | None:
     return None
 
 
-def _risk_of_file(path: str, action: str | None) -> str | None:
+def risk_of_file(path: str, action: str | None) -> str | None:
     if path.startswith(("/", "~")) or ".." in path.split("/"):
         return OUTSIDE
     if action != "modify" and AUTOMATION_FILE.search(path):

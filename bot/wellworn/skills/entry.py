@@ -16,6 +16,7 @@ from dataclasses import dataclass
 
 from wellworn.errors import ProposeError
 from wellworn.model.base import digest
+from wellworn.text.markdown import unescaped
 from wellworn.text.outline import BOM, Heading, Outline, newline_of, outline, with_newline
 
 SECTION = "Learned Patterns"
@@ -44,12 +45,12 @@ class Entry:
     @property
     def title(self) -> str:
         first = self.text.partition("\n")[0]
-        return _unescaped(first.lstrip("# ").strip()) or f"Pattern {self.id}"
+        return unescaped(first.lstrip("# ").strip()) or f"Pattern {self.id}"
 
     @property
     def when(self) -> str:
         found = re.search(r"^[*_]{0,2}When[*_]{0,2}:[*_]{0,2}(.*)", self.text, re.MULTILINE)
-        return _unescaped(found[1].strip()) if found else ""
+        return unescaped(found[1].strip(), "`") if found else ""
 
 
 def wrap(pattern_id: str, text: str, claim_digests: Iterable[str]) -> str:
@@ -62,6 +63,11 @@ def wrap(pattern_id: str, text: str, claim_digests: Iterable[str]) -> str:
 def unwrap(markdown: str) -> str:
     """The text without markers, as an agent or a person should get it."""
     return MARKER_LINE.sub("", with_newline(markdown, "\n")).strip("\n")
+
+
+def claims_in(markdown: str) -> set[str]:
+    """The hashes in an entry's marker."""
+    return set(found["claims"].split(",")) if (found := START.match(markdown)) and found["claims"] else set()
 
 
 def find_entries(text: str) -> list[Entry]:
@@ -151,7 +157,3 @@ def _before_blanks(page: Outline, line: int) -> int:
     while line and not page.lines[line - 1].strip(" \t\r\n"):
         line -= 1
     return line
-
-
-def _unescaped(text: str) -> str:
-    return re.sub(r"\\([^\w\s]|_)", r"\1", text)

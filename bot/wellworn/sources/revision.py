@@ -1,47 +1,34 @@
-"""Answers mining's questions about one commit of a repository."""
+"""What mining reads from git besides the log."""
 
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
-from functools import cache
+from collections.abc import Collection, Mapping, Sequence
 
-from wellworn.mining.revision import Revision
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case, Source
 from wellworn.model.file_roles import is_generated
 from wellworn.safety.redact import redact
-from wellworn.sources.git import Git
+from wellworn.sources.git import Git, TreeEntry
 from wellworn.sources.history import read_diffs
 from wellworn.sources.instructions import instructions_at
 
 NOTICE_BYTES = 2000
 
 
-def revision_at(git: Git, commit: str, exclude: Sequence[str]) -> Revision:
-    tree = git.tree(commit)
+def generated_among(git: Git, tree: Mapping[str, TreeEntry], paths: Collection[str]) -> set[str]:
+    """Those that a tool writes, by their names or by how they start."""
+    blobs = {path: tree[path].blob for path in paths if path in tree and not is_generated(path, "")}
+    contents = git.read_blobs(blobs.values()) if blobs else {}
+    starts = {path: contents.get(blob, b"")[:NOTICE_BYTES].decode(errors="replace") for path, blob in blobs.items()}
+    return {path for path in paths if is_generated(path, starts.get(path, ""))}
 
-    @cache
-    def generated(path: str) -> bool:
-        start = (git.read(commit, path) or b"")[:NOTICE_BYTES] if path in tree else b""
-        return is_generated(path, start.decode(errors="replace"))
 
-    def excluded(path: str) -> bool:
-        globs = [glob.strip("/") for glob in exclude]
-        return any(
-            fnmatchcase(path, f"{glob.removeprefix('**/')}{rest}") or fnmatchcase(path, f"{glob}{rest}")
-            for glob in globs
-            for rest in ("", "/*")
-        )
-
-    def in_full(cases: Sequence[Case]) -> list[Case]:
-        commits = [case for case in cases if case.origin == "history"]
-        diffs = read_diffs(git, [case.id for case in commits])
-        instructions = _instructions(git, commits)
-        return [
-            case.but(diff=redact(diffs[case.id]), sources=instructions[case.id]) if case.id in diffs else case
-            for case in cases
-        ]
-
-    return Revision(tree.keys(), generated, excluded, in_full)
+def in_full(git: Git, cases: Sequence[Case]) -> list[Case]:
+    """With their diffs and the instruction files of their day, for those that are from history."""
+    commits = [case for case in cases if case.origin == "history"]
+    diffs, instructions = read_diffs(git, [case.id for case in commits]), _instructions(git, commits)
+    return [
+        case.but(diff=redact(diffs[case.id]), sources=instructions[case.id]) if case.id in diffs else case
+        for case in cases
+    ]
 
 
 def _instructions(git: Git, commits: Sequence[Case]) -> dict[str, tuple[Source, ...]]:

@@ -1,52 +1,34 @@
-"""Scores predictions of which files a change will touch. A predicted path may hold placeholders."""
+"""Scores predictions of which files a change will touch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from statistics import fmean
 
+from wellworn.mining.claims import file, written_step
+from wellworn.mining.match import covered, match
 from wellworn.model.base import Model
-from wellworn.model.case import FileChange
+from wellworn.model.case import Case
 from wellworn.model.claim import Step
-from wellworn.model.templates import matcher
-
-Files = Sequence[FileChange]
-Prediction = tuple[Files, Files]
-"""The files named, and the files touched."""
 
 
 class Score(Model):
     answered: int = 0
     precision: float | None = None
-    coverage: float | None = None
-
-
-def predicted_files(steps: Sequence[Step]) -> list[FileChange]:
-    files = [step for step in steps if step.kind == "file"]
-    return [FileChange(action=step.action, path=step.path) for step in files if step.action and step.path]
-
-
-def precision(named: Files, touched: Files) -> float:
     """The share of the files named that were touched."""
-    return sum(any(_names(name, file) for file in touched) for name in named) / max(len(named), 1)
-
-
-def coverage(named: Files, touched: Files) -> float:
+    coverage: float | None = None
     """The share of the files touched that were named."""
-    return sum(any(_names(name, file) for name in named) for file in touched) / max(len(touched), 1)
 
 
-def score(predictions: Sequence[Prediction]) -> Score:
-    answered = [prediction for prediction in predictions if prediction[0]]
+def score(predictions: Iterable[tuple[Sequence[Step], Case]]) -> Score:
+    answered = [(files, case) for steps, case in predictions if (files := file.KIND.of(steps))]
     if not answered:
         return Score()
     return Score(
         answered=len(answered),
-        precision=round(sum(precision(*prediction) for prediction in answered) / len(answered), 3),
-        coverage=round(sum(coverage(*prediction) for prediction in answered) / len(answered), 3),
+        precision=round(fmean(match(files, case).share or 0 for files, case in answered), 3),
+        coverage=round(fmean(covered(files, case) for files, case in answered), 3),
     )
 
 
-def _names(name: FileChange, file: FileChange) -> bool:
-    if name.action != file.action:
-        return False
-    if "<" not in name.path:
-        return name.path in (file.path, file.was)
-    return any(matcher(name.path).fullmatch(path) for path in (file.path, file.was) if path)
+def replay(case: Case) -> list[Step]:
+    """The prediction that another change will touch just what this one did."""
+    return [written_step(kind="file", action=changed.action, path=changed.path) for changed in case.files]

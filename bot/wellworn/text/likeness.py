@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -44,6 +44,23 @@ class Likeness:
         meaning = np.einsum("ij,j->i", self.vectors, vector)
         # Rounded, so that equal texts tie on every machine.
         return np.asarray((meaning + words / self.norms / math.sqrt(squares)) / 2, np.float64).round(5)
+
+
+class Neighbours:
+    """For each of some texts, known by its name, the others that read most like it."""
+
+    def __init__(self, texts: Mapping[str, str], vectors: NDArray[np.float32]) -> None:
+        self._names, self._texts = list(texts), texts
+        self._rows = {name: row for row, name in enumerate(texts)}
+        self._likeness = Likeness(list(texts.values()), vectors)
+        self._found: dict[str, list[str]] = {}
+
+    def nearest(self, name: str, count: int) -> list[str]:
+        if len(self._found.get(name, ())) < count:
+            likeness = self._likeness.to(self._texts[name], self._likeness.vectors[row := self._rows[name]])
+            likeness[row] = -1
+            self._found[name] = [self._names[other] for other in np.argsort(-likeness, kind="stable")[:count]]
+        return self._found[name][:count]
 
 
 def _terms(text: str) -> set[str]:

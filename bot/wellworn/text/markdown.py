@@ -4,8 +4,11 @@ import re
 import unicodedata
 from urllib.parse import quote
 
+from wellworn.text.spans import spans
+
 # An underscore inside a word makes no emphasis, and agents read these files raw, so it is left alone.
 MARKUP = re.compile(r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w{1,32};)|^#(?=#*$)")
+ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 BLOCK_START = re.compile(r"^[#+=-]")
 LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
 # GitHub finds these after it has read the escapes, so only a code span stops it.
@@ -35,11 +38,32 @@ def command(text: str) -> str:
     return code(text if has_quoting else re.sub(r"(?<=\s)@[\w./@:^~-]+(?!\S)", r'"\g<0>"', text))
 
 
+def unquoted(text: str) -> str:
+    """Undoes what `command` does to its text."""
+    bare = re.sub(r'(?<=\s)"(@[^"]+)"', r"\1", text)
+    return bare if command(bare) == code(text) else text
+
+
 def plain(text: str) -> str:
     """Prose that shows exactly these words, on one line."""
     words = one_line(text).split()
     line = " ".join(code(word) if REFERENCE.search(word) else MARKUP.sub(r"\\\g<0>", word) for word in words)
     return LIST_NUMBER.sub(r"\1\\\2", BLOCK_START.sub(r"\\\g<0>", line))
+
+
+def quoting(text: str) -> str:
+    """Prose in which one pair of backticks marks code. All else is escaped."""
+    parts = text.split("`")
+    return f"{plain(parts[0])} {command(parts[1])}{plain(parts[2])}".lstrip() if len(parts) == 3 else plain(text)
+
+
+def unescaped(markdown: str, around_code: str = "") -> str:
+    """Undoes `plain`. With a backtick `around_code`, it undoes `quoting`."""
+    parts, done = [], 0
+    for span in spans(markdown):
+        parts += [ESCAPED.sub(r"\1", markdown[done : span.start]), f"{around_code}{span.code}{around_code}"]
+        done = span.end
+    return "".join([*parts, ESCAPED.sub(r"\1", markdown[done:])])
 
 
 def inert(text: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from wellworn.gates.passages import CODE_SPAN, sentences
+from wellworn.text.sentences import CODE_SPAN, sentences
 from wellworn.text.words import Verb, verbs
 
 SLOT = "\0"

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from wellworn.cases.shell.errors import GENERAL, KINDS
 from wellworn.entries.render import render
-from wellworn.mining.written_claims import command_claim, correction_claim, error_kind, file_claim, line_claim
+from wellworn.mining.claims import risk_of, written_step
 from wellworn.model.base import digest
-from wellworn.model.claim import Claim, Held
+from wellworn.model.claim import Cause, Held, hold
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
 from wellworn.model.status import Status
-from wellworn.safety.risk import risk_of
 from wellworn.skills.entry import ENTRY_LEVEL, unwrap, wrap
 from wellworn.text.outline import outline
 from wellworn.transfer.bundle import SharedPattern, SharedStep
@@ -65,24 +63,6 @@ def markup_faults(text: str) -> list[str]:
     return [fault for fault, found in faults.items() if found]
 
 
-def _held(step: SharedStep) -> Held:
-    text = f"edit {step.path}" if step.kind == "recovery" and step.path else step.text
-    claim = Claim(kind=step.kind, action=step.action, path=step.path, text=text, trigger=step.trigger, key=_key(step))
-    flags = step.model_dump(include={"optional", "generated", "verifies"})
-    return Held(**dict(claim), **flags, witnesses=0, of=0, risk=risk_of(claim), reason="imported: no witness here")
-
-
-def _key(step: SharedStep) -> str:
-    """Made here, never read from the file: a key could otherwise pass one step off as another."""
-    if step.kind == "correction":
-        return correction_claim(" instead of ".join(filter(None, (step.text, step.trigger)))).key
-    if step.kind == "file":
-        return file_claim(step.action or "modify", step.path or "").key
-    if step.kind == "line":
-        return line_claim(step.action or "add", step.path or "", step.text or "").key
-    fix = f"edit {step.path}" if step.path else command_claim(step.text or "").key
-    if step.kind == "command":
-        return fix
-    trigger = step.trigger or ""
-    kind = trigger.partition(":")[0]
-    return f"{kind if kind in (*KINDS, GENERAL) else error_kind(trigger)} => {fix}"
+def _held(shared: SharedStep) -> Held:
+    step = written_step(**dict(shared))
+    return hold(step.but(risk=risk_of(step)), Cause.IMPORTED, "no witness here")

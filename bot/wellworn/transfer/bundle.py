@@ -8,11 +8,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from wellworn.model.base import Model
 from wellworn.model.case import Action
-from wellworn.model.claim import PLACEHOLDER, Kind
+from wellworn.model.claim import PLACEHOLDER
 from wellworn.model.pattern import Pattern
+from wellworn.model.trigger import TASK
 from wellworn.skills.entry import unwrap
 
 FORMAT, VERSION = "wellworn-patterns", 1
+Kind = Literal["file", "line", "command", "recovery", "correction"]
 Format = Literal["json", "markdown"]
 MAX_BYTES = 4 * 1024 * 1024
 MAX_PATTERNS = 1000
@@ -85,7 +87,7 @@ class SharedPattern(Model):
     when: Annotated[str, Field(max_length=MAX_LINE)] = ""
     steps: Annotated[tuple[SharedStep, ...], Field(max_length=MAX_STEPS)] = ()
     text: Annotated[str, Field(max_length=MAX_TEXT)] = ""
-    """In place of steps, the Markdown of an entry that people have rewritten."""
+    """In place of steps, the Markdown of an entry that people have rewritten, or that this format has no steps for."""
     agents: Names = ()
     tools: Names = ()
     tags: Names = ()
@@ -118,7 +120,8 @@ class SharedPattern(Model):
 
 def shared(pattern: Pattern) -> SharedPattern:
     """Raises ValidationError for a pattern that the format cannot hold."""
-    as_written = pattern.edited or not pattern.steps
+    has_form = pattern.trigger == TASK and all(step.kind in FIELDS for step in pattern.steps)
+    as_written = pattern.edited or not pattern.steps or not has_form
     steps = []
     for step in () if as_written else pattern.steps:
         needed, allowed = FIELDS[step.kind]

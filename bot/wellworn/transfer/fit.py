@@ -8,10 +8,9 @@ from functools import cached_property
 from pydantic import Field
 
 from wellworn.cases.shell.invocations import invocations
-from wellworn.mining.revision import Revision
 from wellworn.model.base import Model
 from wellworn.model.claim import PLACEHOLDER
-from wellworn.model.templates import fixed_folder, matcher
+from wellworn.model.tree import FileTree
 from wellworn.safety.anonymise import PROJECT
 from wellworn.transfer.bundle import SharedPattern, SharedStep
 from wellworn.transfer.markdown_form import sentence_of
@@ -65,7 +64,7 @@ class Discovery(Model):
 class Place:
     """A repository, as a pattern from elsewhere finds it."""
 
-    revision: Revision
+    tree: FileTree
     names: Collection[str]
     programs: Collection[str] = ()
     """Those that its cases have run."""
@@ -83,17 +82,14 @@ class Place:
     def lacks(self, step: SharedStep) -> str | None:
         """The file or program that the step needs and does not have here."""
         if step.path:
-            is_new = (step.kind, step.action) == ("file", "add") or bool(PLACEHOLDER.search(step.path))
-            return None if self._has(step.path, new=is_new) else step.path
+            return None if self._has(step.path, new=(step.kind, step.action) == ("file", "add")) else step.path
         line = PLACEHOLDER.sub("value", step.text or "") if step.kind != "correction" else ""
         needed = (program_of(one) for one in invocations(line))
-        return next((one for one in needed if one not in self.programs and one not in self.revision.paths), None)
+        return next((one for one in needed if one not in self.programs and one not in self.tree.files), None)
 
     def _has(self, path: str, *, new: bool) -> bool:
-        if not PLACEHOLDER.search(path):
-            return path in self.revision.paths or (new and fixed_folder(path) in self.revision.folders)
         # A folder called `src` or `docs` proves little. Files of that very shape do.
-        return fixed_folder(path) in self.revision.folders and any(map(matcher(path).fullmatch, self.revision.paths))
+        return not self.tree.gone(path, is_new=new and not PLACEHOLDER.search(path))
 
     @cached_property
     def _spellings(self) -> list[str]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wellworn.entries.chances import Chance, contradiction
-from wellworn.entries.parse import Tree, gone_paths
+from wellworn.entries.parse import gone_paths
 from wellworn.gates.duplicates import Similarity, find_repeat
 from wellworn.gates.passages import passages
 from wellworn.gates.twins import find_twin
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings.upkeep import UpkeepSettings
+from wellworn.model.tree import FileTree
 from wellworn.skills.entry import find_entries, unwrap
 from wellworn.skills.layout import skill_name
 from wellworn.skills.skill import SkillFile, specification_faults
@@ -29,7 +30,7 @@ class Finding:
     pattern: str | None = None
 
 
-def staleness(pattern: Pattern, tree: Tree | None, known: Sequence[Chance]) -> Iterator[Finding]:
+def staleness(pattern: Pattern, tree: FileTree | None, known: Sequence[Chance]) -> Iterator[Finding]:
     if tree and (gone := gone_paths(pattern, tree)):
         message = f"{', '.join(map(code, gone))} no longer {'exists' if len(gone) == 1 else 'exist'}"
         yield Finding("gone", pattern.path or "", message, pattern.id)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wellworn.mining.triggers.task_titles import word
+from wellworn.mining.triggers.task_titles import title_of
 from wellworn.model.case import Case
 from wellworn.text.subjects import intent_of
 
@@ -10,7 +10,7 @@ NAMES = ["Zig", "Odin", "Gleam", "Hare"]
 
 
 def wording(tasks, **options):
-    return word([Case(id=str(n), task=task, success=True, reward=1) for n, task in enumerate(tasks)], **options)
+    return title_of([Case(id=str(n), task=task, success=True, reward=1) for n, task in enumerate(tasks)], **options)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def wording(tasks, **options):
     ],
 )
 def test_a_title_reads_as_a_person_would_write_it(form, title):
-    assert wording([form.format(name=name, n=n) for n, name in enumerate(NAMES)], made="notifier").title == title
+    assert wording([form.format(name=name, n=n) for n, name in enumerate(NAMES)], made="notifier").text == title
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,51 @@
-"""One module for each kind of claim."""
+"""The kinds of claim. To add one, write its module and name it in `KINDS`."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any
 
+from wellworn.errors import WellwornError
 from wellworn.mining.claims import command, correction, file, line, recovery
-from wellworn.model.case import Case
-from wellworn.model.claim import Claim
+from wellworn.mining.claims.kind import ClaimKind, Proved
+from wellworn.model.claim import Claim, Step
+
+KINDS = [file.KIND, line.KIND, command.KIND, recovery.KIND, correction.KIND]
+"""In the order of an entry's steps."""
 
 
-class ClaimKind(Protocol):
-    def records(self, case: Case) -> bool:
-        """Whether the case can speak for or against such claims. A commit records no commands."""
+def kind_of(claim: Claim) -> ClaimKind:
+    for kind in KINDS:
+        if kind.name == claim.kind:
+            return kind
+    raise WellwornError(f"This wellworn knows no `{claim.kind}` steps. Is there a newer one?")
 
-    def claims(self, cases: Sequence[Case]) -> list[list[Claim]]:
-        """Each case's claims, in order. Seeing the cases together shows what varies among them."""
+
+def describe(claim: Claim) -> str:
+    """One claim by itself, as Markdown."""
+    return next(form for form in kind_of(claim).forms if form.fits(vars(claim))).write(vars(claim))
 
 
-KINDS: tuple[ClaimKind, ...] = (file, line, command, recovery, correction)
+def risk_of(claim: Claim) -> str | None:
+    """Why the claim is high-risk, or None."""
+    return kind_of(claim).risk(claim)
+
+
+def written_step(**fields: Any) -> Step:
+    """A step that somebody wrote down. Its key is made here, since one that is given could pass it off as another."""
+    step = Step(**fields, key="", witnesses=0, of=0)
+    return step.but(key=kind_of(step).key(step))
+
+
+def arrange(proved: Proved) -> list[Step]:
+    return in_order([step for kind in KINDS for step in kind.arranged(kind.of(proved.steps), proved)])
+
+
+def in_order(steps: Sequence[Step]) -> list[Step]:
+    """By kind, but with each file's lines right after it."""
+    places = {step.path: place for place, step in enumerate(file.KIND.of(steps))}
+
+    def place(step: Step) -> tuple[int, int, int]:
+        rank = KINDS.index(kind := kind_of(step))
+        is_edit = kind in (file.KIND, line.KIND) and step.path in places
+        return (0, places[step.path], rank) if is_edit else (rank, 0, 0)
+
+    return sorted(steps, key=place)

@@ -1,17 +1,35 @@
 """`command` claims: what a case ran, in order."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from wellworn.cases.shell.errors import shows_failure
 from wellworn.cases.shell.invocations import Invocation, invocations
 from wellworn.cases.shell.programs import verifies
+from wellworn.mining.claims import correction
 from wellworn.mining.claims.alignment import align, consensus_order
 from wellworn.mining.claims.command_placeholders import generalise, key_with_placeholders
+from wellworn.mining.claims.kind import ClaimKind, Proved, Reading
+from wellworn.mining.thresholds import OPTIONAL_BELOW
 from wellworn.model.case import Case, Command
-from wellworn.model.claim import Claim
+from wellworn.model.claim import NAMED_PLACEHOLDER, PLACEHOLDER, Claim, Step
+from wellworn.model.templates import SLOT
+from wellworn.text.forms import Form
+from wellworn.text.mentions import includes
 
-__all__ = ["claims", "records", "verifies"]
+# To a shell, `<name>` is two redirections, so a word stands in for it while the command is parsed.
+STAND_IN = "WELLWORNVALUE"
+INTO_FOLDER = re.compile(r"^cd [\w./-]+ && ")
+BUILD_FILES = {
+    r"(^|/)((GNU)?[Mm]akefile|\w+\.mk)$": "make",
+    r"(^|/)package\.json$": "npm pnpm yarn bun npx",
+    r"(^|/)\.?[Jj]ustfile$": "just",
+    r"(^|/)Taskfile\.ya?ml$": "task",
+    r"(^|/)\.?mise\.toml$": "mise",
+    r"(^|/)Rakefile$": "rake bundle",
+    r"(^|/)(tox\.ini|noxfile\.py|pyproject\.toml)$": "tox nox uv poetry pdm hatch poe pytest ruff mypy",
+}
 
 
 def records(case: Case) -> bool:
@@ -65,3 +83,54 @@ def _place(folders: Iterable[str | None]) -> str:
     """A `cd` is published only if every case made it."""
     first, *others = folders
     return f"cd {first} && " if first and not others else ""
+
+
+def key_of_text(text: str) -> str:
+    found = invocations(NAMED_PLACEHOLDER.sub(STAND_IN, text))
+    # Mining drops parts of a line such as `a || b`. A written line must not pass for less than it runs.
+    if len(found) != 1 or re.search(r"&&|\|\||;", INTO_FOLDER.sub("", text)):
+        return NAMED_PLACEHOLDER.sub(SLOT, " ".join(text.split()))
+    return key_with_placeholders(tuple(word.replace(STAND_IN, "<name>") for word in found[0].words))
+
+
+def is_check(text: str) -> bool:
+    return verifies(NAMED_PLACEHOLDER.sub(STAND_IN, text))
+
+
+def wording(claim: Claim) -> list[str]:
+    """Without its `cd`, which a source can put in other words."""
+    return PLACEHOLDER.split(re.sub(r"^cd \S+ && ", "", claim.text or ""))
+
+
+def dictating(claim: Claim, reading: Reading) -> str:
+    """The build file that defines a command does not tell anyone to run it."""
+    tool = wording(claim)[0].partition(" ")[0]
+    files = (file for file, tools in BUILD_FILES.items() if tool in tools.split())
+    return "" if any(re.search(file, name) for file in files for name in reading.files) else reading.text
+
+
+def _made_by(claim: Claim, case: Case) -> bool | None:
+    wanted = PLACEHOLDER.sub("*", INTO_FOLDER.sub("", claim.text or ""))
+    ran = (text for command in case.commands for text in (command.run, *(i.text for i in invocations(command.run))))
+    return any(includes(text, wanted) for text in ran) if case.commands else None
+
+
+def _arranged(own: list[Step], proved: Proved) -> list[Step]:
+    # Every witness may have run it, and then been told not to.
+    kept = [step for step in own if not correction.rules_out(step.text or "", proved.steps)]
+    checks = [step.but(optional=step.share < OPTIONAL_BELOW, verifies=verifies(step.text or "")) for step in kept]
+    return [step.but(routine=step.verifies) for step in checks]
+
+
+KIND = ClaimKind(
+    "command",
+    [Form("Verify with {text:command}", verifies=True), Form("Run {text:command}")],
+    records,
+    claims,
+    key=lambda claim: key_of_text(claim.text or ""),
+    made_by=_made_by,
+    wording=wording,
+    dictating=dictating,
+    arranged=_arranged,
+    news=lambda own: len(own) - any(step.verifies for step in own),  # Anyone runs one check.
+)

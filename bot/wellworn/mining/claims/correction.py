@@ -4,13 +4,17 @@ People word one correction in many ways. Phrases are the same claim when most of
 they all have, and only the words that they all used are published.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from wellworn.mining.claims.correction_phrases import FILLER, QUALIFIERS, Phrase, phrases, stem
+from wellworn.mining.claims.kind import ClaimKind
 from wellworn.model.case import Case
-from wellworn.model.claim import Claim
+from wellworn.model.claim import Claim, Step
+from wellworn.safety.risk import CHECK_OFF, risk_of_action
+from wellworn.text.forms import Form
 from wellworn.text.shared_words import GAP, shared_words
 
 Terms = frozenset[str]
@@ -20,6 +24,9 @@ LONE_SHARE = 0.75
 """Stricter, for with no other side to anchor it, "don't run tests twice" would shrink to "don't run tests"."""
 MOST_PER_CASE = 12
 MOST_COMPARED = 40
+A_CHECK = re.compile(
+    r"\b(?:run|running|wait\w{0,3} for) (?:\w{1,20} ){0,3}(?:tests?|checks?|lint\w{0,3}|hooks?|ci|pytest)\b", re.I
+)
 
 
 def records(case: Case) -> bool:
@@ -88,3 +95,37 @@ def _wording(sides: Sequence[Sequence[str]]) -> list[str]:
     while len(words) > 1 and words[-1].lower() in FILLER:
         words.pop()
     return words
+
+
+def rules_out(command: str, steps: Sequence[Step]) -> bool:
+    """Whether a correction among these steps says not to run the command."""
+    words = set(command.lower().split())
+    corrections = [step for step in KIND.of(steps) if step.trigger]
+    avoided = (set((step.trigger or "").lower().replace("`", "").split()) - {"use", "run"} for step in corrections)
+    wanted = {word for step in corrections for word in (step.text or "").lower().replace("`", "").split()}
+    return any(avoid and avoid <= words and not (wanted - avoid) & words for avoid in avoided)
+
+
+def _key(claim: Claim) -> str:
+    said = phrases(text := " instead of ".join(filter(None, (claim.text, claim.trigger))))
+    return " ".join(sorted(said[0].terms)) if len(said) == 1 else " ".join(text.lower().split())
+
+
+def _risk(claim: Claim) -> str | None:
+    skips_a_check = A_CHECK.search(claim.trigger or "") and not A_CHECK.search(claim.text or "")
+    return CHECK_OFF if skips_a_check else risk_of_action(claim.text or "")
+
+
+KIND = ClaimKind(
+    "correction",
+    [
+        Form("Avoid: {trigger:prose}. Instead: {text:prose}"),
+        Form("Avoid: {trigger:prose}"),
+        Form("Remember: {text:prose}"),
+    ],
+    records,
+    claims,
+    _key,
+    risk=_risk,
+    is_note=True,
+)

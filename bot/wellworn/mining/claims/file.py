@@ -2,9 +2,17 @@
 
 from collections.abc import Sequence
 
+from wellworn.mining.claims.kind import ClaimKind, Proved
 from wellworn.mining.claims.layout import lay_out
+from wellworn.mining.thresholds import FILE_NEWS
 from wellworn.model.case import Case
-from wellworn.model.claim import Claim
+from wellworn.model.claim import NAMED_PLACEHOLDER, PLACEHOLDER, Claim, Step
+from wellworn.model.file_roles import CHANGELOG, LOCK_FILE, MANIFEST, PROSE, TEST
+from wellworn.model.templates import SLOT, matcher
+from wellworn.safety.risk import risk_of_file
+from wellworn.text.forms import Form
+
+OFF: set[str] = set()
 
 
 def records(case: Case) -> bool:
@@ -16,3 +24,65 @@ def claims(cases: Sequence[Case]) -> list[list[Claim]]:
         [Claim(kind="file", action=at.action, path=at.path, key=f"{at.action} {at.key}") for at in places.values()]
         for places in lay_out(cases)
     ]
+
+
+def key(claim: Claim) -> str:
+    path = (claim.path or "").replace("\\", "/").removeprefix("./")
+    return f"{claim.action} {NAMED_PLACEHOLDER.sub(SLOT, path)}"
+
+
+def touched(claim: Claim, case: Case) -> list[str]:
+    """The case's files that the claim stands for, under today's names."""
+    fits = matcher(claim.path or "").fullmatch
+    return [f.path for f in case.files if f.action == claim.action and (fits(f.path) or (f.was and fits(f.was)))]
+
+
+def _wording(claim: Claim) -> list[str]:
+    """Any guide names the files to edit. Only one particular new file can have been dictated."""
+    is_one_new_file = claim.action == "add" and not PLACEHOLDER.search(claim.path or "")
+    return [(claim.path or "").rpartition("/")[2]] if is_one_new_file else []
+
+
+def _arranged(own: list[Step], proved: Proved) -> list[Step]:
+    def flagged(step: Step) -> Step:
+        is_generated = step.action != "delete" and step.path in proved.generated
+        return step.but(generated=is_generated, routine=bool(CHANGELOG.search(step.path or "")))
+
+    return sorted(map(flagged, own), key=_editing_order)
+
+
+def is_obvious(step: Step) -> bool:
+    """Anyone keeps a module's test in step with it, and knows where dependencies are listed."""
+    path = step.path or ""
+    is_test = step.action == "modify" and TEST.search(path) and "test" not in OFF
+    return bool(is_test or ((LOCK_FILE.search(path) or MANIFEST.search(path)) and "manifest" not in OFF))
+
+
+def _news(own: list[Step]) -> float:
+    """Anyone finds the one file that they came to change."""
+    return FILE_NEWS * max(0, sum(not is_obvious(step) for step in own) - 1)
+
+
+def _editing_order(step: Step) -> tuple[object, ...]:
+    path = step.path or ""
+    is_prose, is_test = bool(PROSE.search(path)), bool(TEST.search(path))
+    return step.generated, step.routine, is_prose, step.action == "modify", is_test, path.count("/"), path
+
+
+KIND = ClaimKind(
+    "file",
+    [
+        Form("Regenerate {path}", generated=True),
+        Form("Create {path}", action="add"),
+        Form("Edit {path}", action="modify"),
+        Form("Delete {path}", action="delete"),
+    ],
+    records,
+    claims,
+    key,
+    made_by=lambda claim, case: bool(touched(claim, case)) if case.files else None,
+    risk=lambda claim: risk_of_file(claim.path or "", claim.action),
+    wording=_wording,
+    arranged=_arranged,
+    news=_news,
+)

@@ -6,8 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wellworn.cases.diffs import FileDiff, parse_diff
+from wellworn.mining.claims import file as file_claims
+from wellworn.mining.claims.kind import ClaimKind, Reading
 from wellworn.mining.claims.layout import Place, lay_out
+from wellworn.mining.claims.line_choice import chosen_lines
 from wellworn.mining.claims.line_forms import (
+    OPEN_VALUE,
     Forms,
     changelog_form,
     key_of,
@@ -20,9 +24,15 @@ from wellworn.mining.thresholds import quorum
 from wellworn.model.case import Action, Case
 from wellworn.model.claim import Claim
 from wellworn.model.file_roles import CHANGELOG, is_generated
+from wellworn.safety.risk import AUTOMATION, AUTOMATION_FILE, risk_of_file, risk_of_text
+from wellworn.text.forms import Form
 
 MAX_LINES_PER_FILE = 400
 MAX_TASK_NAMES = 8
+INSTALL_HOOK = re.compile(r'"(?:(?:pre|post)install|prepare)" ?:')
+ONE_WORD = re.compile(r"\W*([A-Za-z][a-z]*[(\[]|[A-Z]+[(\[])\W*")
+OWN_VERSION = re.compile(r"\W*version\b")
+REMARK = re.compile(r'(?s:""".{0,2000}?""")|(?:#|//|/\*|<!--).*')
 
 
 class Line(NamedTuple):
@@ -106,3 +116,36 @@ def _claims_of(lines: list[Line], enough: set[str], spellings: dict[str, Counter
         key = key or next(iter(line.forms))
         usual = min(spellings[key].items(), key=lambda spelling: (-spelling[1], spelling[0]))[0]
         yield Claim(kind="line", action=line.action, path=line.place.path, text=usual, key=key)
+
+
+def _risk(claim: Claim) -> str | None:
+    path, text = claim.path or "", " ".join((claim.text or "").split())
+    if AUTOMATION_FILE.search(path) or INSTALL_HOOK.search(text):
+        return AUTOMATION
+    return risk_of_file(path, claim.action) or (risk_of_text(text) if claim.action != "delete" else None)
+
+
+def _dictating(claim: Claim, reading: Reading) -> str:
+    text = reading.text
+    if reading.is_under_edit:
+        # That file may hold the same line as ordinary context. A comment that dictates it is a source.
+        text = "" if claim.action == "delete" else "\n".join(REMARK.findall(text))
+    # A line of one plain word, such as `EXPORTERS["<name>"] = "<name>"`, is told from prose by its punctuation.
+    one_word = ONE_WORD.fullmatch(OPEN_VALUE.sub("", claim.text or ""))
+    return "" if one_word and one_word[1] not in text else text
+
+
+KIND = ClaimKind(
+    "line",
+    [Form("In {path}, write {text}", action="add"), Form("In {path}, remove {text}", action="delete")],
+    records,
+    claims,
+    key=lambda claim: f"{file_claims.key(claim)} {key_of(claim.text or '')}",
+    made_by=lambda claim, case: None,  # History is stored without its diffs, so the file's own step speaks for it.
+    risk=_risk,
+    wording=lambda claim: OPEN_VALUE.split(claim.text or ""),
+    dictating=_dictating,
+    arranged=chosen_lines,
+    # In a manifest, only the project's own version is more than a dependency's.
+    news=lambda own: sum(bool(OWN_VERSION.match(s.text or "")) or not file_claims.is_obvious(s) for s in own),
+)

@@ -7,12 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from wellworn.cases.shell.errors import GENERAL, Error, error_in, shows_failure
+from wellworn.cases.shell.errors import GENERAL, KINDS, Error, error_in, shows_failure
 from wellworn.cases.shell.invocations import Invocation, invocations
-from wellworn.cases.shell.programs import same_program
-from wellworn.mining.claims.command import in_shared_words, not_failed, verifies
+from wellworn.cases.shell.programs import same_program, verifies
+from wellworn.mining.claims.command import dictating, in_shared_words, key_of_text, not_failed, wording
+from wellworn.mining.claims.kind import ClaimKind
 from wellworn.model.case import Case, Command
 from wellworn.model.claim import Claim
+from wellworn.safety.risk import risk_of_action, risk_of_text
+from wellworn.text.forms import Form
 from wellworn.text.shared_words import shared_words
 
 FURTHEST = 25
@@ -105,3 +108,28 @@ def _describe(errors: Sequence[Error]) -> str:
     if first.known:
         return f"{first.kind}: {shared}" if shared else first.kind
     return shared or first.kind
+
+
+def _key(claim: Claim) -> str:
+    trigger = claim.trigger or ""
+    if (kind := trigger.partition(":")[0]) not in (*KINDS, GENERAL):
+        kind = error.kind if (error := error_in(trigger)) else trigger.lower()
+    return f"{kind} => {f'edit {claim.path}' if claim.path else key_of_text(claim.text or '')}"
+
+
+KIND = ClaimKind(
+    "recovery",
+    [
+        Form("On {trigger}: edit {path}, then try again"),
+        Form("On {trigger}: run {text:command}, then try again"),
+    ],
+    records,
+    claims,
+    _key,
+    # An error is published beside its fix, and an agent may read it as something to do.
+    risk=lambda claim: risk_of_action(claim.text or "", claim.path or "") or risk_of_text(claim.trigger or ""),
+    wording=wording,
+    # A fix that its own error dictates is never claimed.
+    dictating=lambda claim, reading: "" if reading.is_output else dictating(claim, reading),
+    is_note=True,
+)

@@ -1,71 +1,81 @@
-"""Whether a pattern from history is a recipe, or only files that happened to change together.
+"""What a pattern is worth: how sure its steps are, times how much they tell, times how often they are needed."""
 
-Commits are clustered by the files that they touch, so any cluster shares some. The test of a recipe is that the
-task alone foretells them.
-"""
-
+import math
 from collections.abc import Sequence
-from datetime import timedelta
-from statistics import fmean, median, median_low
+from dataclasses import dataclass
+from statistics import fmean
 
-import numpy as np
-from numpy.typing import NDArray
-
-from wellworn.model.base import LONG_AGO
-from wellworn.model.case import Case
+from wellworn.cases.independence import Group
+from wellworn.mining.claims import KINDS, file
+from wellworn.mining.match import covered, match
+from wellworn.mining.pool import Pool
+from wellworn.mining.thresholds import HALF_LIFE_DAYS, LEAST_WORTH, RECENT, SURE_Z
+from wellworn.mining.triggers import Gathering, trigger_kind
+from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
+from wellworn.model.rates import wilson
 from wellworn.model.status import Status
-from wellworn.stats.scoring import coverage, precision, predicted_files
-from wellworn.text.likeness import Likeness
-from wellworn.text.subjects import intent_of
-from wellworn.text.tasks import case_text
+from wellworn.model.trigger import Trigger
 
-NEIGHBOURS = 7
-TRIED = 12
-MIN_FORETOLD = 0.65
-MIN_FORETOLD_NEW_FILE = 0.4
-MIN_EXPLAINED = 0.4
-FORGOTTEN_AFTER = timedelta(days=2 * 365)
+OBVIOUS = "anyone would take its steps unprompted"
+OFF: set[str] = set()
 
 
-class Vetting:
-    def __init__(self, cases: Sequence[Case], vectors: NDArray[np.float32], min_cases: int) -> None:
-        rows = [row for row, case in enumerate(cases) if case.origin == "history"]
-        self.commits, self.min_cases = [cases[row] for row in rows], min_cases
-        self.rows = {case.id: row for row, case in enumerate(self.commits)}
-        self.likeness = Likeness([case_text(case) for case in self.commits], vectors[rows])
-        # The middle one of the newest few, since one wrong clock must not make all the rest look old.
-        self.today = median_low([case.time or LONG_AGO for case in self.commits[:5]] or [LONG_AGO])
+@dataclass(frozen=True)
+class Worth:
+    sure: float
+    """From 0 if the trigger says nothing of whether the steps are taken, to 1 if it always calls for them."""
+    news: float
+    """How many of the steps a newcomer could have missed."""
+    cases: float
+    """How many independent cases took them, with older ones counting for less."""
 
-    def vetted(self, pattern: Pattern) -> Pattern:
-        """The pattern, ranked by how well its task foretells it. It is a candidate if that is too little."""
-        followers = self.rows.keys() & pattern.cases
-        if pattern.status is not Status.DETECTED or 2 * len(followers) <= len(pattern.cases):
-            return pattern
-        named = predicted_files(pattern.steps)
-        rows = [self.rows[witness.case] for witness in pattern.witnesses if witness.case in followers]
-        if len(rows) < self.min_cases:
-            return demoted(pattern, f"only {len(rows)} independent cases follow it, and it needs {self.min_cases}")
-        if self.today - (pattern.last_seen or self.today) > FORGOTTEN_AFTER:
-            return demoted(pattern, "nobody has done it for two years")
-        if len(rows) < 2 * self.min_cases and any(f.action == "modify" and "<" in f.path for f in named):
-            return demoted(pattern, f"a step to edit any file of a kind needs {2 * self.min_cases} independent cases")
-        explained = median(coverage(named, self.commits[row].files) for row in rows[:TRIED])
-        if explained < MIN_EXPLAINED:
-            return demoted(pattern, f"its steps are only {explained:.0%} of what its cases changed")
-        seats = min(NEIGHBOURS, len(followers) - 1) or 1
-        foretold = fmean(precision(named, like.files) for row in rows[:TRIED] for like in self._nearest(row, seats))
-        # Titles blur adding a thing with adding to one, so a well-attested way to make a file needs less.
-        makes_a_file = any(file.action == "add" for file in named) and len(rows) >= 2 * self.min_cases
-        if foretold < (MIN_FORETOLD_NEW_FILE if makes_a_file and intent_of(pattern.title) else MIN_FORETOLD):
-            return demoted(pattern, f"changes with such titles take only {foretold:.0%} of its steps")
-        return pattern.but(rank=round(pattern.rank * foretold**2, 3))
-
-    def _nearest(self, row: int, count: int) -> list[Case]:
-        likeness = self.likeness.to(case_text(self.commits[row]), self.likeness.vectors[row])
-        likeness[row] = -1
-        return [self.commits[other] for other in np.argsort(-likeness, kind="stable")[:count]]
+    @property
+    def value(self) -> float:
+        return self.sure * math.log(1 + self.news) * math.log(2 + self.cases)
 
 
-def demoted(pattern: Pattern, lacks: str) -> Pattern:
-    return pattern.but(status=Status.CANDIDATE, lacks=lacks)
+def judged(pattern: Pattern, gathering: Gathering, pool: Pool) -> Pattern:
+    """The pattern with its worth as its rank. It is only a candidate if that is too little."""
+    own = set(pattern.cases)
+    worth = worth_of(pattern.trigger, pattern.steps, [[c for c in g if c.id in own] for g in gathering.groups], pool)
+    lacks = pattern.lacks or (None if worth.news else OBVIOUS)
+    if not lacks and worth.value < LEAST_WORTH:
+        lacks = (
+            f"it is worth {worth.value:.2f} and needs {LEAST_WORTH:.2f}, which takes more recent cases, or steps "
+            f"that such work takes more surely than these ({worth.sure:.0%})"
+        )
+    rank = round(worth.value, 3)
+    return pattern.but(rank=rank, lacks=lacks, status=Status.CANDIDATE if lacks else Status.DETECTED)
+
+
+def worth_of(trigger: Trigger, steps: Sequence[Step], followed: Sequence[Group], pool: Pool) -> Worth:
+    """`followed` has each witness's cases that took the steps, newest first."""
+    followers, own = [cases[0] for cases in followed if cases], {case.id for cases in followed for case in cases}
+    if not steps or not followers:
+        return Worth(0.0, news(steps), 0.0)
+    weights = [0.5 ** (max(0, (pool.today - (case.time or pool.today)).days) / HALF_LIFE_DAYS) for case in followers]
+    trials, others = trigger_kind(trigger).trials(pool, followers), len(pool.cases) - len(own)
+    touching = {step.path: pool.touches.of(step) for step in file.KIND.of(steps)}
+
+    def gain(step: Step) -> float:
+        """How far a lower bound of its chance with the trigger is, from its chance in other work towards certainty."""
+        touched = touching.get(step.path, set())
+        rate = fmean(case.id in touched for case in trials) if trials and touched else step.share
+        otherwise = wilson(len(touched - own) / others, others, SURE_Z)[0] if others and "base" not in OFF else 0.0
+        return max(0.0, wilson(rate, sum(weights[:RECENT]), SURE_Z)[0] - otherwise) / (1 - otherwise)
+
+    # Cases that were gathered by their files share some by design. The steps must also be most of what they did.
+    whole = (
+        math.sqrt(fmean(covered(steps, case) for case in followers[:RECENT])) if trials and "cover" not in OFF else 1.0
+    )
+    return Worth(fmean(map(gain, steps)) * whole, news(steps), sum(weights))
+
+
+def news(steps: Sequence[Step]) -> float:
+    return sum(kind.news(kind.of(steps)) for kind in KINDS)
+
+
+def following(steps: Sequence[Step], groups: Sequence[Group]) -> list[Group]:
+    """Of each group, the cases that are not known to have done otherwise."""
+    return [[case for case in cases if match(steps, case).followed is not False] for cases in groups]

@@ -25,15 +25,18 @@ SCOPE = re.compile(r"(?:\[?(?P<scope>[^\s\]]+)(?:\]:?|:) )?(?P<text>.*)")
 
 
 @dataclass(frozen=True)
-class Wording:
-    title: str
+class Title:
+    text: str
     when: str
-    agreement: float
-    """How much of its wording the average witness shares."""
     has_action: bool
+    """Whether the witnesses themselves say what they did, and not only where."""
+
+    @property
+    def verb(self) -> str | None:
+        return verb_of(self.text)
 
 
-def word(witnesses: Sequence[Case], unproved: Collection[str] = (), made: str | None = None) -> Wording | None:
+def title_of(witnesses: Sequence[Case], unproved: Collection[str] = (), made: str | None = None) -> Title | None:
     """None if their tasks have nothing in common.
 
     `unproved` words are left out even where all tasks have them. `made` is the kind of thing that the proved steps
@@ -60,9 +63,7 @@ def word(witnesses: Sequence[Case], unproved: Collection[str] = (), made: str | 
     title, has_action = _title(spelt, made)
     if not title or unfit_for_a_skill(typical):
         return None
-    return Wording(
-        title, _when(title, typical, has_action), sum(telling.values()) / len(telling) / len(subjects), has_action
-    )
+    return Title(title, _when(title, typical, has_action), has_action)
 
 
 def _when(title: str, typical: str, has_action: bool) -> str:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from wellworn.entries.render import describe, render
-from wellworn.entries.taught import steps_of
+from wellworn.entries.render import render
+from wellworn.entries.taught import taught_steps
 from wellworn.errors import InputError
+from wellworn.mining.claims import describe
 from wellworn.model.base import digest
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Pattern
 from wellworn.model.status import Status
@@ -38,7 +39,7 @@ def teach(
     if not title.strip() or not 0 < len(steps) <= MAX_STEPS or len(tags) > MAX_TAGS:
         raise InputError(f"A procedure needs a title and 1 to {MAX_STEPS} steps, and takes up to {MAX_TAGS} tags.")
     title, when = _clean("The title", title), _clean("`when`", when)
-    read = steps_of([_clean(f"Step {number}", step) for number, step in enumerate(steps, 1)])
+    read = taught_steps([_clean(f"Step {number}", step) for number, step in enumerate(steps, 1)])
     pattern_id = digest("taught", *sorted(step.digest for step in read), length=8)
     person = pseudonym(workspace.actor)
     author = f"{person} ({_clean('The agent', asker.agent)})" if asker.agent else person

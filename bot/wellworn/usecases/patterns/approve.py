@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 
-from wellworn.entries.render import describe, render
+from wellworn.entries.render import written
 from wellworn.errors import InputError
-from wellworn.mining.claims import command
+from wellworn.mining.claims import command, describe, in_order, risk_of
 from wellworn.mining.claims.alignment import consensus_order
-from wellworn.mining.selection.procedure import teaches_nothing
+from wellworn.mining.selection.worth import OBVIOUS, news
 from wellworn.mining.thresholds import MIN_WITNESSES
-from wellworn.model.claim import Held, Step
+from wellworn.model.claim import Cause, Held, Step, hold
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import UNPROPOSED, Status
 from wellworn.safety.loaders import loader_syntax
 from wellworn.safety.redact import has_redaction, redact
-from wellworn.safety.risk import risk_of
 from wellworn.safety.screen import screen
 from wellworn.store import approvals, cases, patterns, receipts
 from wellworn.store.patterns import SHORTEST_PREFIX
@@ -42,7 +41,7 @@ def approve(workspace: Workspace, pattern_id: str, claim: str, why: str = "") ->
     store = workspace.store
     with store.write():
         pattern, held = patterns.get(store, pattern_id), releasable(workspace, pattern_id, claim)
-        step = Step(**held.model_dump(exclude={"reason"})).but(approved_by=redact(workspace.actor))
+        step = Step(**held.model_dump(exclude={"cause", "reason"})).but(approved_by=redact(workspace.actor))
         approvals.add(store, pattern.id, step)
         note = f"claim {step.digest}, held as {held.reason}" + (f". {why}" if why else "")
         receipts.add(store, pattern.id, "approved", who=workspace.actor, why=redact(note))
@@ -58,11 +57,11 @@ def revoke(workspace: Workspace, pattern_id: str, claim: str, why: str = "") -> 
         approvals.remove(store, pattern.id, step.digest)
         note = f"claim {step.digest}" + (f". {why}" if why else "")
         receipts.add(store, pattern.id, "revoked", who=workspace.actor, why=redact(note))
-        held = Held(**step.but(approved_by=None).model_dump(), reason="its approval was revoked")
+        held = hold(step.but(approved_by=None), Cause.REVOKED)
         steps = tuple(other for other in pattern.steps if other != step)
-        pattern = _written(pattern.but(steps=steps, held=(held, *pattern.held)))
-        if len(approved) == 1 and (lacks := teaches_nothing(steps) if steps else "no claim passed"):
-            pattern = pattern.but(status=Status.CANDIDATE, lacks=lacks)
+        pattern = written(pattern.but(steps=steps, held=(held, *pattern.held)), pattern.id)
+        if len(approved) == 1 and not news(steps):
+            pattern = pattern.but(status=Status.CANDIDATE, lacks=OBVIOUS if steps else "no claim passed")
         return _save(workspace, pattern, f"the approval of claim {step.digest} was revoked")
 
 
@@ -82,17 +81,16 @@ def with_approved(workspace: Workspace, pattern: Pattern, approved: Sequence[Ste
     # Nobody approved the title, so it still needs its witnesses.
     if pattern.status is Status.CANDIDATE and len(pattern.witnesses) >= MIN_WITNESSES:
         pattern = pattern.but(status=Status.DETECTED, lacks=None)
-    return _written(pattern)
+    return written(pattern, pattern.id)
 
 
 def _commands_in_order(workspace: Workspace, pattern: Pattern, steps: list[Step]) -> tuple[Step, ...]:
-    commands = {step.key: step for step in steps if step.kind == "command"}
+    commands = {step.key: step for step in command.KIND.of(steps)}
     ran = cases.find(workspace.store, {case for step in commands.values() for case in step.cases})
     runs = [[claim.key for claim in own if claim.key in commands] for own in command.claims(list(ran.values()))]
-    known = [step.key for step in pattern.steps if step.kind == "command"]
+    known = [step.key for step in command.KIND.of(pattern.steps)]
     ordered = [commands[key] for key in dict.fromkeys([*consensus_order([known, *runs]), *commands])]
-    edits = [step for step in steps if step.kind in ("file", "line")]
-    return (*edits, *ordered, *(step for step in steps if step.kind in ("recovery", "correction")))
+    return tuple(in_order([*(step for step in steps if step not in ordered), *ordered]))
 
 
 def _unreviewed(workspace: Workspace, pattern_id: str) -> Pattern:
@@ -113,10 +111,6 @@ def _index(pattern: Pattern, steps: Sequence[Step], claim: str, which: str) -> i
         hint = f"`wellworn approve {pattern.id}` lists them"
         raise InputError(f"Pattern {pattern.id} has {problem} '{claim}'. {hint}.")
     return found[0]
-
-
-def _written(pattern: Pattern) -> Pattern:
-    return pattern.but(markdown=render(pattern.id, pattern.title, pattern.when, pattern.steps))
 
 
 def _save(workspace: Workspace, pattern: Pattern, why: str) -> Pattern:

@@ -2,12 +2,13 @@
 
 from wellworn.entries.identity import identify
 from wellworn.errors import InputError
+from wellworn.mining.claims import file
 from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.pattern import Fingerprint, Pattern
 from wellworn.model.status import Status
 from wellworn.recall.precedent import precedents_of
-from wellworn.stats.scoring import Prediction, Score, predicted_files, score
+from wellworn.stats.scoring import Score, replay, score
 from wellworn.store import marks
 from wellworn.store.damage import read_mark
 from wellworn.text.tasks import case_text, task_text
@@ -58,10 +59,8 @@ def backtest(workspace: Workspace, rev: str = "HEAD") -> Backtest:
     rows = _predict(workspace, successes(older, settings), later, found)
 
     def scores(chosen: list[tuple[Pattern | None, Case | None, Case]]) -> dict[str, Score]:
-        by_pattern: list[Prediction] = [
-            (predicted_files(pattern.steps), case.files) for pattern, _, case in chosen if pattern
-        ]
-        by_replay: list[Prediction] = [(nearest.files, case.files) for _, nearest, case in chosen if nearest]
+        by_pattern = ((pattern.steps, case) for pattern, _, case in chosen if pattern)
+        by_replay = ((replay(nearest), case) for _, nearest, case in chosen if nearest)
         return {"score": score(by_pattern), "baseline": score(by_replay)}
 
     result = Backtest(
@@ -69,7 +68,7 @@ def backtest(workspace: Workspace, rev: str = "HEAD") -> Backtest:
         split=split,
         mined=len(older),
         asked=len(later),
-        **scores([row for row in rows if row[0] and predicted_files(row[0].steps)]),
+        **scores([row for row in rows if row[0] and file.KIND.of(row[0].steps)]),
         baseline_on_all=scores(rows)["baseline"],
         patterns=tuple(
             PatternScore(title=p.title, fingerprint=p.fingerprint, **scores([row for row in rows if row[0] is p]))

@@ -17,8 +17,9 @@ from wellworn.store.damage import read_cache
 from wellworn.store.database import Store
 from wellworn.usecases.agents.feedback import shown_to
 from wellworn.usecases.patterns.approve import approved_steps, with_approved
+from wellworn.usecases.patterns.drafts import MINER
 from wellworn.usecases.patterns.history import history_cases
-from wellworn.usecases.patterns.mine import MINER, find_patterns, smallest_cluster, successes
+from wellworn.usecases.patterns.mine import find_patterns, smallest_cluster, successes
 from wellworn.usecases.patterns.precedents import save_precedents
 from wellworn.usecases.proposals.entries import refresh_entries
 from wellworn.usecases.sessions.rewards import update_rewards

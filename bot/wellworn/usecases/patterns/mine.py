@@ -1,34 +1,28 @@
-"""Runs the pipeline from cases to patterns. It stores only what saves work next time."""
+"""The pipeline from cases to patterns. Each stage is pure, and what it needs is read just before it."""
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
-from itertools import chain
+from collections.abc import Collection, Mapping, Sequence
 
-from wellworn import __version__
-from wellworn.cases.commits import mostly_commits
 from wellworn.cases.evidence import Sessions
-from wellworn.cases.independence import group, lineages
-from wellworn.mining.selection.distinct import Cluster, Miner, distinct
-from wellworn.mining.selection.worth import Vetting
-from wellworn.mining.triggers.task_clusters import find_clusters
-from wellworn.model.base import digest
+from wellworn.cases.independence import lineages
+from wellworn.mining.pool import Pool
+from wellworn.mining.proof.hearing import hear, to_hear
+from wellworn.mining.proof.judge import Today, prove
+from wellworn.mining.selection.distinct import distinct
+from wellworn.mining.selection.draft import draft, examples
+from wellworn.mining.selection.shortlist import shortlist
+from wellworn.mining.selection.worth import judged
+from wellworn.mining.triggers import gather
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings.mining import MiningSettings
-from wellworn.sources.revision import revision_at
-from wellworn.store import proofs
-from wellworn.store.cases import digests
-from wellworn.store.damage import read_cache
+from wellworn.model.tree import FileTree
+from wellworn.sources.revision import generated_among, in_full
 from wellworn.text.tasks import case_text
 from wellworn.usecases.embed import embed
-from wellworn.usecases.patterns.cluster import cut_kept_tree
+from wellworn.usecases.patterns.cluster import keep_dendrograms, kept_dendrograms
+from wellworn.usecases.patterns.drafts import KeptDrafts
 from wellworn.usecases.workspace import Workspace
-
-MINER = f"{__version__} 2"
-"""Part of each cache's key. Raise the number when results that are stored may be wrong."""
 
 
 def successes(cases: Sequence[Case], settings: MiningSettings) -> list[Case]:
@@ -44,53 +38,36 @@ def find_patterns(
     workspace: Workspace, cases: Sequence[Case], commit: str, claims_of: Mapping[str, Collection[str]] | None = None
 ) -> list[Pattern]:
     """Best first, candidates last, and still without ids. `claims_of` holds the patterns that cases were shown."""
-    settings = workspace.settings.mining
+    git, store, settings = workspace.git, workspace.store, workspace.settings.mining
+
+    # 1. Each kind of trigger gathers its cases, and they are grouped into witnesses.
     selected = successes(cases, settings)
-    min_cases = smallest_cluster(settings, len(selected))
-    vectors = embed(workspace, [case_text(case) for case in selected])
+    vectors, least = embed(workspace, list(map(case_text, selected))), smallest_cluster(settings, len(selected))
+    pool = Pool(selected, vectors, lineages(cases), least, settings.distance, kept_dendrograms(store))
     with workspace.progress.stage("Clustering"):
-        indexes = find_clusters(selected, vectors, min_cases, settings.distance, partial(cut_kept_tree, workspace))
-        lineage = lineages(cases)
-        clusters = [group([selected[index] for index in cluster], lineage) for cluster in indexes]
-    # The proof looks into these one by one, which would cost a partial clone a fetch each.
-    workspace.git.fetch_files({f"{commit}:{file.path}" for i in set(chain(*indexes)) for file in selected[i].files})
-    revision = replace(revision_at(workspace.git, commit, settings.exclude), claims_of=claims_of or {})
-    miner = Miner(revision, Vetting(selected, vectors, min_cases).vetted, Sessions(cases))
-    of_commits: list[Cluster] = []
-    others: list[Cluster] = []
-    for cluster in clusters:
-        (of_commits if mostly_commits(chain(*cluster)) else others).append(cluster)
-    with workspace.progress.stage("Comparing commits"):
-        shortlisted, candidates = miner.shortlist(of_commits)
-        found = [*candidates, *miner.patterns(shortlisted)]
-    return distinct(filter(None, [*found, *_proved_once(workspace, miner, others, commit, lineage)]))
+        gatherings = shortlist(gather(pool), pool)
+    keep_dendrograms(store, pool.dendrograms)
 
+    # 2. The newest witnesses are read in full, unless the last run heard just the same.
+    files = git.tree(commit)
+    today = Today(FileTree(files.keys()), settings.exclude, claims_of or {})
+    drafts = KeptDrafts(store, gatherings, pool, commit, today)
+    wanted = {case.id: case for one in drafts.lacking for group in to_hear(one.groups) for case in group}
+    with workspace.progress.stage("Reading changes"):
+        whole = {case.id: case for case in map(Sessions(cases).behind, in_full(git, list(wanted.values())))}
+    heard = [hear(gathering, whole) for gathering in drafts.lacking]
 
-def _proved_once(
-    workspace: Workspace, miner: Miner, clusters: list[Cluster], commit: str, lineage: Mapping[str, Hashable]
-) -> Iterator[Pattern]:
-    """A cluster whose cases are as they were, at the same commit, is not proved again."""
-    if not clusters:
-        return
-    shown = sorted((pattern_id, sorted(claims)) for pattern_id, claims in miner.revision.claims_of.items())
-    context = digest(MINER, commit, str(workspace.settings.mining.exclude), str(shown))
-    # A case is heard with what the rest of its session read, so a change to any of them counts.
-    contents: dict[Hashable, list[str]] = defaultdict(list)
-    for case_id, content in sorted(digests(workspace.store).items()):
-        contents[lineage.get(case_id)].append(content)
-    content_of = {label: digest(*found) if len(found) > 1 else found[0] for label, found in contents.items()}
-
-    def key_of(cluster: Cluster) -> str:
-        witnesses = (" ".join(f"{c.id} {content_of.get(lineage[c.id])} {c.shown}" for c in own) for own in cluster)
-        return digest(context, *witnesses, length=24)
-
-    by_key, kept = {key_of(cluster): cluster for cluster in clusters}, proofs.load(workspace.store)
-    proved = {key: read_cache(kept.get(key), Pattern.model_validate_json) for key in by_key}
-    new, added = [key for key in by_key if not proved[key] and kept.get(key) != ""], {}
-    with workspace.progress.stage("Proving", len(new)) as advance:
-        for key, pattern in zip(new, miner.patterns([by_key[key] for key in new]), strict=True):
-            added[key] = pattern.model_dump_json(exclude_defaults=True) if pattern else ""
-            proved[key] = read_cache(added[key], Pattern.model_validate_json)  # Just as a later run will have it.
+    # 3. Their claims are proved, one by one.
+    proofs = []
+    with workspace.progress.stage("Proving", len(heard)) as advance:
+        for one in heard:
+            proofs.append(prove(one.witnesses, today))
             advance(1)
-    proofs.update(workspace.store, added, kept.keys() - by_key.keys())
-    yield from filter(None, proved.values())
+
+    # 4. The proved claims are arranged and named.
+    named = {path for one, proof in zip(heard, proofs, strict=True) for path, _ in examples(proof, one.witnesses)}
+    generated = generated_among(git, files, named)
+    drafts.add([draft(one, proof, generated) for one, proof in zip(heard, proofs, strict=True)])
+
+    # 5. Each is weighed, and of those that say the same the best stays.
+    return distinct(judged(pattern, gathering, pool) for gathering, pattern in drafts if pattern)

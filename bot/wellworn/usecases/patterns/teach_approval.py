@@ -30,7 +30,7 @@ def approve_whole(workspace: Workspace, pattern_id: str, why: str = "") -> Patte
             raise InputError(f"Pattern {pattern.id} cannot be published, even with approval: {'; '.join(faults)}.")
         if not claims:
             raise InputError(f"Pattern {pattern.id} has no steps to approve: {pattern.lacks}.")
-        steps = tuple(Step(**claim.model_dump(exclude={"reason"})).but(approved_by=who) for claim in claims)
+        steps = tuple(Step(**claim.model_dump(exclude={"cause", "reason"})).but(approved_by=who) for claim in claims)
         for step in steps:
             approvals.add(store, pattern.id, step)
         note = f"the whole {pattern.origin} procedure, by {pattern.author}" + (f". {why}" if why else "")

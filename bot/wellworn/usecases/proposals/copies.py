@@ -137,7 +137,7 @@ def quotes_copies(store: Store, ids: Collection[str]) -> Callable[[str], bool]:
 
 def _keep_own_part(store: Store, pattern: Pattern, proposed_as: str | None) -> None:
     """Its steps are from this repository's own cases, and so are its words if they are still those it proposed."""
-    from wellworn.entries.identity import written
+    from wellworn.entries.render import written
 
     is_reviewed = pattern.status in (Status.PROPOSED, Status.MERGED)
     if not pattern.steps and not pattern.pinned and (is_reviewed or pattern.status is Status.CANDIDATE):

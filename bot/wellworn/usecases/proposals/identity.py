@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from wellworn.mining.triggers import read_trigger
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
 from wellworn.model.proposal import Subject
 from wellworn.model.status import UNPROPOSED, Status
@@ -58,6 +59,7 @@ def take_text(store: Store, pattern: Pattern, entry: Entry) -> Pattern:
         pattern.id,
         markdown=entry.markdown,
         title=entry.title,
+        trigger=read_trigger(entry.when),
         when=entry.when,
         steps=tuple(step for step in source.steps if step.digest in entry.claims),
         held=source.held,

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wellworn.errors import InputError
-from wellworn.mining.revision import Revision
 from wellworn.model.base import Model
 from wellworn.model.status import Status
+from wellworn.model.tree import FileTree
 from wellworn.safety.loaders import loader_syntax
 from wellworn.safety.redact import pseudonym, redact
 from wellworn.safety.screen import screen
@@ -62,4 +62,4 @@ def import_patterns(workspace: Workspace, arrivals: Sequence[SharedPattern], sou
 
 def place_of(workspace: Workspace) -> Place:
     tip = workspace.clone.find_commit("HEAD") if workspace.clone else None
-    return Place(Revision(workspace.git.tree(tip).keys() if tip else ()), project_names(workspace))
+    return Place(FileTree(workspace.git.tree(tip).keys() if tip else ()), project_names(workspace))

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wellworn.entries.parse import Tree
 from wellworn.errors import InputError
+from wellworn.mining.triggers import read_trigger
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
+from wellworn.model.tree import FileTree
 from wellworn.skills.entry import Entry
 from wellworn.skills.snapshot import Snapshot
 from wellworn.sources.shelf import read_shelf
@@ -55,7 +56,7 @@ def check_entries(workspace: Workspace, entries: Sequence[Pattern], snapshot: Sn
         return []
     from wellworn.usecases.upkeep.chances import chances_for
 
-    tree = Tree(workspace.git.tree(commit))
+    tree = FileTree(workspace.git.tree(commit))
     unpinned = [pattern for pattern in entries if not pattern.pinned]
     chances = chances_for(workspace, unpinned, _recent_cases(workspace, commit))
     oldest_first = sorted(entries, key=lambda pattern: (not pattern.pinned, pattern.merged_at or LONG_AGO))
@@ -77,7 +78,9 @@ def _as_pattern(entry: Entry, path: str, stored: Pattern | None) -> Pattern:
     """On another branch than the default one, an entry may be new or differ from the stored one."""
     pattern = stored or Pattern(id=entry.id, title=entry.title, status=Status.MERGED, markdown="", origin="entry")
     steps = pattern.steps if pattern.markdown == entry.markdown else ()
-    return pattern.but(markdown=entry.markdown, steps=steps, edited=entry.edited, path=path)
+    return pattern.but(
+        markdown=entry.markdown, trigger=read_trigger(entry.when), steps=steps, edited=entry.edited, path=path
+    )
 
 
 def _recent_cases(workspace: Workspace, commit: str) -> list[Case]:

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from wellworn.cases.independence import group, lineages
 from wellworn.entries.chances import Chance, chances
-from wellworn.entries.parse import instructions
+from wellworn.entries.parse import steps_of
+from wellworn.mining.match import match
 from wellworn.mining.thresholds import RECENT
+from wellworn.mining.triggers import fires
 from wellworn.model.base import LONG_AGO, digest
 from wellworn.model.case import Case
 from wellworn.model.delivery import Outcome
@@ -77,8 +79,9 @@ def chances_for(workspace: Workspace, patterns: Sequence[Pattern], cases: Sequen
         # It takes two examples to vouch for a case, since one may have had an odd title.
         nearness = np.sort(vectors @ np.vstack([vectors[examples], title]).T)[:, -2 if len(examples) > 1 else -1]
         near = np.flatnonzero(nearness >= NEAR_THE_TITLE).tolist()
-        rows = sorted({*own, *(row for row in near if nearness[row] >= SAME_KIND or _names(cases[row], pattern))})
-        found[pattern.id] = chances(instructions(pattern), group([cases[row] for row in rows], lineage))
+        rows = {*own, *(row for row in near if nearness[row] >= SAME_KIND or _names(cases[row], pattern))}
+        alike = [case for row, case in enumerate(cases) if fires(pattern.trigger, case, by_default=row in rows)]
+        found[pattern.id] = chances(steps_of(pattern), group(alike, lineage))
     return found
 
 
@@ -94,6 +97,6 @@ def _names(case: Case, pattern: Pattern) -> bool:
 
 def _followers(pattern: Pattern, cases: Sequence[Case], to_title: NDArray[np.float32]) -> list[int]:
     """An entry that is known only from its skill has no cases. Those that read like it and did its steps stand in."""
-    asked = instructions(pattern)
+    asked = steps_of(pattern)
     near = [row for row in np.argsort(-to_title)[:NEAREST_THE_TITLE].tolist() if to_title[row] >= NEAR_THE_TITLE]
-    return [row for row in near if chances(asked, [[cases[row]]])[0].followed][:RECENT]
+    return [row for row in near if match(asked, cases[row]).followed][:RECENT]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
-from wellworn.entries.parse import Tree
 from wellworn.gates.twins import find_covering
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
+from wellworn.model.tree import FileTree
 from wellworn.store import cases, deliveries, forgotten, patterns, receipts, upkeep_notes
 from wellworn.upkeep.canary import clearly_worse, split_outcomes
 from wellworn.upkeep.decay import MOST_CHANCES, missed_chances, share_kept
@@ -48,7 +48,7 @@ def consolidate(workspace: Workspace) -> Consolidation:
     store, git = workspace.store, workspace.clone
     merged, known = merged_patterns(workspace), cases.load(store)
     experience = experience_of(workspace, merged, known)
-    tree = Tree(git.tree(tip)) if merged and git and (tip := git.default_tip()) else None
+    tree = FileTree(git.tree(tip)) if merged and git and (tip := git.default_tip()) else None
     twins = list(_unreviewed_twins(workspace))
     changes: list[Change] = []
     with store.write():
@@ -67,14 +67,14 @@ def consolidate(workspace: Workspace) -> Consolidation:
     return Consolidation(tuple(changes), len(old), pruned_deliveries)
 
 
-def _resume_revised(workspace: Workspace, pattern: Pattern, _: Experience, __: Tree | None) -> Iterator[Change]:
+def _resume_revised(workspace: Workspace, pattern: Pattern, _: Experience, __: FileTree | None) -> Iterator[Change]:
     paused = upkeep_notes.get(workspace.store, pattern.id).paused_revision
     if pattern.status is Status.PAUSED and paused not in (None, pattern.revision):
         release(workspace, pattern, who=WHO, why=(why := "its entry has changed since it was paused"))
         yield Change(pattern.id, "resumed", why)
 
 
-def _prove_again(workspace: Workspace, pattern: Pattern, seen: Experience, tree: Tree | None) -> Iterator[Change]:
+def _prove_again(workspace: Workspace, pattern: Pattern, seen: Experience, tree: FileTree | None) -> Iterator[Change]:
     """One failure may have any cause, so it is the pattern's paths and recent cases that decide."""
     note = upkeep_notes.get(workspace.store, pattern.id)
     failures = seen.failures_since(note.resumed_at)
@@ -88,14 +88,14 @@ def _prove_again(workspace: Workspace, pattern: Pattern, seen: Experience, tree:
         yield _noted(workspace, Change(pattern.id, "proved again", f"{failed}, but its steps still hold"))
 
 
-def _weigh_outcomes(workspace: Workspace, pattern: Pattern, seen: Experience, _: Tree | None) -> Iterator[Change]:
+def _weigh_outcomes(workspace: Workspace, pattern: Pattern, seen: Experience, _: FileTree | None) -> Iterator[Change]:
     since = upkeep_notes.get(workspace.store, pattern.id).resumed_at
     given, others = split_outcomes(seen.chances, seen.feedback, seen.given_to, since)
     if pattern.status is Status.MERGED and not pattern.pinned and clearly_worse(given, others):
         yield _pause(workspace, pattern, f"success with it is {given}, and without it {others}")
 
 
-def _decay(workspace: Workspace, pattern: Pattern, seen: Experience, _: Tree | None) -> Iterator[Change]:
+def _decay(workspace: Workspace, pattern: Pattern, seen: Experience, _: FileTree | None) -> Iterator[Change]:
     note = upkeep_notes.get(workspace.store, pattern.id)
     missed = missed_chances(pattern, seen.chances, workspace.clock(), workspace.settings.upkeep.decay_days)
     before, after = note.kept if note.content == pattern.content_hash else 1.0, share_kept(len(missed))

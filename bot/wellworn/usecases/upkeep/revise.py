@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import Literal
 
-from wellworn.entries.identity import written
-from wellworn.entries.parse import Tree, gone_paths
+from wellworn.entries.parse import gone_paths
+from wellworn.entries.render import written
 from wellworn.errors import InputError, ProposeError
 from wellworn.forge.forge import Forge
 from wellworn.gates.twins import find_twin
@@ -13,6 +13,7 @@ from wellworn.model.base import LONG_AGO
 from wellworn.model.pattern import Pattern
 from wellworn.model.proposal import Proposal
 from wellworn.model.status import Status
+from wellworn.model.tree import FileTree
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import patterns
 from wellworn.upkeep.findings import Finding
@@ -128,7 +129,7 @@ def _revision(workspace: Workspace, pattern: Pattern) -> Pattern | None:
         twin = find_twin(pattern, newer, similarity_in(workspace))
         revision = written(twin.pattern, pattern.id) if twin else None
     tip = workspace.clone.default_tip() if workspace.clone and revision else None
-    return None if revision and tip and gone_paths(revision, Tree(workspace.git.tree(tip))) else revision
+    return None if revision and tip and gone_paths(revision, FileTree(workspace.git.tree(tip))) else revision
 
 
 def _gated(workspace: Workspace, revision: Pattern) -> Pattern:

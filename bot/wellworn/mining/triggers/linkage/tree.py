@@ -1,7 +1,6 @@
 """A tree of merges: building it, and cutting it into clusters."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +14,7 @@ MERGE = np.dtype([("gone", "<i4"), ("kept", "<i4"), ("similarity", "<f4")])
 
 
 @dataclass(frozen=True)
-class Tree:
+class Dendrogram:
     keys: Keys
     """A hash of each row, by which a later tree knows it."""
     merges: NDArray[np.void]
@@ -30,17 +29,10 @@ class Tree:
         return np.argsort(np.argsort(firsts))[labels]
 
 
-def cut_tree(vectors: NDArray[np.floating], cuts: Sequence[float]) -> list[Ids]:
-    """For each cut, every row's cluster. Rows are at most unit length, and their order changes no cluster."""
-    rows = np.ascontiguousarray(vectors, np.float32)
-    tree = build_tree(rows, keys_of(rows), max(cuts, default=0))
-    return [tree.cut(cut) for cut in cuts]
-
-
-def build_tree(rows: Floats, keys: Keys, distance: float) -> Tree:
+def build_tree(rows: Floats, keys: Keys, distance: float) -> Dendrogram:
     """Every merge up to the distance."""
     if len(rows) < 2:
-        return Tree(keys, np.empty(0, MERGE))
+        return Dendrogram(keys, np.empty(0, MERGE))
     lengths = np.vecdot(rows, rows)
     if not lengths.max() <= 1.01:
         raise ValueError("Rows must be finite, and at most unit length.")
@@ -56,7 +48,7 @@ def build_tree(rows: Floats, keys: Keys, distance: float) -> Tree:
     for gone, kept, similarity in merges(rows[distinct], sizes, least_similarity(distance)):
         if np.float32(similarity) >= least_similarity(distance):  # Rounding can put the last ones just beyond it.
             made.append((distinct[gone], distinct[kept], similarity))
-    return Tree(keys, np.array(made, MERGE))
+    return Dendrogram(keys, np.array(made, MERGE))
 
 
 def keys_of(rows: Floats) -> Keys:

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from wellworn.mining.triggers.linkage.merges import ROUNDING
 from wellworn.mining.triggers.linkage.neighbours import TILE, Floats, Ids
-from wellworn.mining.triggers.linkage.tree import Keys, Tree, build_tree, least_similarity
+from wellworn.mining.triggers.linkage.tree import Dendrogram, Keys, build_tree, least_similarity
 
 REBUILD_SHARE = 1 / 12
 """Once this share of the rows is involved, building the whole tree is quicker."""
 
 
-def update_tree(rows: Floats, keys: Keys, distance: float, earlier: Tree) -> Tree:
+def update_tree(rows: Floats, keys: Keys, distance: float, earlier: Dendrogram) -> Dendrogram:
     """What `build_tree` gives. The earlier tree must have been built to the same distance."""
     standing, redone = _carried_over(earlier, keys, distance)
     if redone.mean() > REBUILD_SHARE:
@@ -30,12 +30,12 @@ def update_tree(rows: Floats, keys: Keys, distance: float, earlier: Tree) -> Tre
         clashing = members[_clashes(means, partners, part_means, part_partners)]
         if redone[clashing].all():
             untouched = standing.merges[~redone[standing.merges["kept"]]]
-            return Tree(keys, np.concatenate([untouched, _renumbered(part.merges, inside)]))
+            return Dendrogram(keys, np.concatenate([untouched, _renumbered(part.merges, inside)]))
         redone |= np.isin(labels, labels[clashing])
     return build_tree(rows, keys, distance)
 
 
-def _carried_over(earlier: Tree, keys: Keys, distance: float) -> tuple[Tree, NDArray[np.bool_]]:
+def _carried_over(earlier: Dendrogram, keys: Keys, distance: float) -> tuple[Dendrogram, NDArray[np.bool_]]:
     """The merges of the earlier clusters that lost no row, and which rows are in none of those."""
     _, before, now = np.intersect1d(_told_apart(earlier.keys), _told_apart(keys), return_indices=True)
     places = np.full(len(earlier.keys), -1)
@@ -44,7 +44,7 @@ def _carried_over(earlier: Tree, keys: Keys, distance: float) -> tuple[Tree, NDA
     whole = ~np.isin(labels, labels[places < 0])
     redone = np.ones(len(keys), bool)
     redone[places[whole]] = False
-    return Tree(keys, _renumbered(earlier.merges[whole[earlier.merges["kept"]]], places)), redone
+    return Dendrogram(keys, _renumbered(earlier.merges[whole[earlier.merges["kept"]]], places)), redone
 
 
 def _told_apart(keys: Keys) -> Keys:
@@ -61,7 +61,7 @@ def _renumbered(merges: NDArray[np.void], numbers: Ids) -> NDArray[np.void]:
     return changed
 
 
-def _every_cluster(rows: Floats, tree: Tree, distance: float) -> tuple[Floats, Floats, Ids]:
+def _every_cluster(rows: Floats, tree: Dendrogram, distance: float) -> tuple[Floats, Floats, Ids]:
     """For each row and each merge's result: its mean, its similarity to its partner, and one of its rows."""
     means = np.concatenate([rows, rows[tree.merges["kept"]]])
     partners = np.full(len(means), least_similarity(distance), np.float32)

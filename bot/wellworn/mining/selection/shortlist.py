@@ -1,0 +1,57 @@
+"""Which gatherings of commits are worth reading diffs for. Their files' names are enough to tell."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
+
+from wellworn.cases.commits import mostly_commits
+from wellworn.cases.independence import testimony
+from wellworn.mining.claims import file
+from wellworn.mining.pool import Pool
+from wellworn.mining.proof.hearing import to_hear
+from wellworn.mining.selection.worth import following, worth_of
+from wellworn.mining.thresholds import HOPED_LINES, LEAST_WORTH, NEAR_MISSES, quorum
+from wellworn.mining.triggers import Gathering, trigger_kind
+from wellworn.model.claim import Step
+
+OFF: set[str] = set()
+
+
+def shortlist(gatherings: Iterable[Gathering], pool: Pool) -> list[Gathering]:
+    """All of sessions, those of commits that could be worth enough, and the nearest misses."""
+    chosen = []
+    alike: dict[object, list[tuple[float, Gathering]]] = defaultdict(list)
+    for gathering in gatherings:
+        if not mostly_commits(chain(*gathering.groups)):
+            chosen.append(gathering)
+        elif found := _promise(gathering, pool):
+            alike[gathering.trigger, found[0]].append((found[1], gathering))
+    missed = []
+    for same in alike.values():
+        best, *others = sorted(same, key=lambda one: -one[0])
+        if best[0] < LEAST_WORTH:
+            missed.append(best)
+            continue
+        # Of those with the same files, the tightest may prove more lines than the best.
+        worthy = (gathering for hope, gathering in others if hope >= LEAST_WORTH)
+        chosen += [best[1], *sorted(worthy, key=lambda gathering: len(gathering.groups))[: 0 if "tight" in OFF else 1]]
+    return chosen + [gathering for _, gathering in sorted(missed, key=lambda one: -one[0])[:NEAR_MISSES]]
+
+
+def _promise(gathering: Gathering, pool: Pool) -> tuple[frozenset[str], float] | None:
+    """The files that its witnesses share, and its worth if their diffs show some lines too. None if it has no name."""
+    trigger, witnesses = gathering.trigger, [testimony(cases) for cases in to_hear(gathering.groups)]
+    if not trigger_kind(trigger).word(trigger, witnesses, ()):
+        return None
+    claimed = [{claim.key: claim for claim in own} for own in file.claims(witnesses)]
+    claims = {key: claim for own in claimed for key, claim in own.items()}
+    steps = [
+        Step(**vars(claims[key]), witnesses=count, of=len(witnesses))
+        for key, count in Counter(chain(*claimed)).items()
+        if count >= quorum(len(witnesses))
+    ]
+    wording = trigger_kind(trigger).word(trigger, witnesses, steps)
+    worth = worth_of(trigger, steps, following(steps, gathering.groups), pool)
+    hope = replace(worth, news=worth.news + HOPED_LINES).value if wording and not wording.fault else 0.0
+    return frozenset(step.key for step in steps), hope

@@ -1,0 +1,89 @@
+"""`task` triggers: somebody sets out to do a kind of task. Its pattern is a recipe."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from wellworn.cases.commits import mostly_commits
+from wellworn.mining.claims import command, file
+from wellworn.mining.pool import Pool
+from wellworn.mining.thresholds import NEIGHBOURS, PASTED_FROM, RECENT
+from wellworn.mining.triggers.kind import TriggerKind, Wording
+from wellworn.mining.triggers.task_titles import Title, title_of
+from wellworn.model.case import Case
+from wellworn.model.claim import Step
+from wellworn.model.file_roles import PROSE
+from wellworn.model.templates import fixed_folder
+from wellworn.model.trigger import TASK, Trigger
+
+IDENTIFIER = re.compile(r"\b[^\W_]+(?:_[^\W_]+)+|\b[a-z]+[A-Z]\w+")
+OFF: set[str] = set()
+
+
+def _gather(pool: Pool) -> Iterator[tuple[Trigger, list[Case]]]:
+    from wellworn.mining.triggers.task_clusters import find_clusters
+
+    for rows in find_clusters(pool.cases, pool.vectors, pool.min_cases, pool.distance, pool.dendrograms):
+        cases = [pool.cases[row] for row in rows]
+        yield TASK, cases
+
+
+def _trials(pool: Pool, witnesses: Sequence[Case]) -> list[Case] | None:
+    """Commits are clustered by their files, so any cluster shares some. A recipe's title alone foretells them."""
+    if not mostly_commits(witnesses):
+        return None
+    own = [case.id for case in witnesses if case.id in pool.commits]
+    seats = max(1, min(NEIGHBOURS, len(own) - 1))
+    return [pool.commits[other] for one in own[:RECENT] for other in pool.titles.nearest(one, seats)]
+
+
+def _word(_: Trigger, witnesses: Sequence[Case], steps: Sequence[Step]) -> Wording | None:
+    title = title_of(witnesses, _unproved_words(witnesses, steps), _thing_made(steps))
+    if mostly_commits(witnesses):
+        return Wording(title.text, title.when, _names_no_task(title, steps)) if title else None
+    by_steps = _named_by(steps)
+    if by_steps and (title is None or _is_one_pasted_task(witnesses)):
+        return by_steps
+    return Wording(title.text, title.when) if title else None
+
+
+def _names_no_task(title: Title, steps: Sequence[Step]) -> str | None:
+    """Commits titled "parser: …" share a place, and no way of doing something."""
+    files = [step for step in file.KIND.of(steps) if not step.generated]
+    edits_fixed_code = any("<" not in (step.path or "") and not PROSE.search(step.path or "") for step in files)
+    if title.verb == "Fix" and edits_fixed_code and "fix" not in OFF:
+        return "its cases fix different faults in one place"
+    if title.has_action or (files and all(step.action != "modify" for step in files)) or "action" in OFF:
+        return None
+    return "its cases share a topic, but no action such as adding or releasing"
+
+
+def _unproved_words(witnesses: Sequence[Case], steps: Sequence[Step]) -> set[str]:
+    """One task text given to every witness is shared word for word, so a name from code in it must be proved too."""
+    proved = " ".join(f"{step.path} {step.text}" for step in steps)
+    return {name for case in witnesses for name in IDENTIFIER.findall(case.task[:600]) if name not in proved}
+
+
+def _is_one_pasted_task(witnesses: Sequence[Case]) -> bool:
+    """Several people may type one short request. A long one that they all have came from one place."""
+    starts = Counter(case.task[:PASTED_FROM] for case in witnesses if len(case.task) >= PASTED_FROM)
+    return max(starts.values(), default=0) > len(witnesses) / 2
+
+
+def _thing_made(steps: Sequence[Step]) -> str | None:
+    """A "plugin", for steps that create or delete `plugins/<name>.py`."""
+    made = (s.path or "" for s in file.KIND.of(steps) if s.action != "modify" and "<" in (s.path or ""))
+    folder = fixed_folder(next(made, "")).rpartition("/")[2]
+    return re.sub(r"(?<!s)s$", "", re.sub(r"ies$", "y", folder)) if folder.isalpha() and folder.islower() else None
+
+
+def _named_by(steps: Sequence[Step]) -> Wording | None:
+    """People word their prompts freely. Their tasks were alike in meaning, so the work itself can give the name."""
+    commands, files = command.KIND.of(steps), file.KIND.of(steps)
+    run = [step for step in commands if not step.verifies][-1:] or ([] if files else commands[:1])
+    if run:
+        return Wording(f"Run {run[0].text}", f"a task calls for `{run[0].text}`.")
+    return Wording(f"Change {files[0].path}", f"a task touches `{files[0].path}`.") if files else None
+
+
+KIND = TriggerKind("task", _gather, _word, read=lambda when: None, fires=lambda trigger, case: None, trials=_trials)
