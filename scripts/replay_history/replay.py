@@ -13,12 +13,12 @@ from wellworn.forge.forge import api_forge
 from wellworn.model.settings import Settings
 from wellworn.model.settings.upkeep import UpkeepSettings
 from wellworn.store.database import Database
+from wellworn.usecases.measures.gates import merged_patterns
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.proposals.pacing import propose_due
 from wellworn.usecases.proposals.sync import sync
 from wellworn.usecases.upkeep.audit import audit
 from wellworn.usecases.upkeep.consolidate import consolidate
-from wellworn.usecases.upkeep.gates import merged_patterns
 from wellworn.usecases.upkeep.revise import propose_upkeep
 from wellworn.usecases.workspace import open_workspace
 

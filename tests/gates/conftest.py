@@ -1,6 +1,6 @@
 import pytest
 
-from wellworn.usecases.upkeep.similarity import similarity_in
+from wellworn.usecases.measures.similarity import similarity_in
 
 
 @pytest.fixture

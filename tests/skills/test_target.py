@@ -8,7 +8,7 @@ from wellworn.model.settings import Settings
 from wellworn.skills.skill import SkillFile, name_for, new_skill, specification_faults
 from wellworn.skills.snapshot import paths_to_read, snapshot_of
 from wellworn.skills.target import choose_target, named_target
-from wellworn.usecases.upkeep.similarity import similarity_in
+from wellworn.usecases.measures.similarity import similarity_in
 
 PATTERN = exporter_pattern()
 DEPLOY = ".claude/skills/deploy/SKILL.md"

@@ -10,11 +10,11 @@ from wellworn.model.case import Case
 from wellworn.store import approvals, cases, marks, patterns, proposals, receipts, upkeep_notes, workers
 from wellworn.store.database import StoreError
 from wellworn.usecases.damage import damaged_rows, repair
+from wellworn.usecases.default_branch import copies
 from wellworn.usecases.patterns import cluster
 from wellworn.usecases.patterns.backtest import last_backtest
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.patterns.precedents import load_precedents
-from wellworn.usecases.proposals import copies
 from wellworn.usecases.proposals.propose import propose
 
 

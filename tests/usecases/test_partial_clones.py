@@ -12,8 +12,8 @@ from wellworn.sources.git import Git
 from wellworn.sources.history import read_history
 from wellworn.sources.settings_file import read_settings
 from wellworn.store import patterns
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.patterns.detect import detect
-from wellworn.usecases.proposals.entries import refresh_entries
 from wellworn.usecases.proposals.propose import propose
 from wellworn.usecases.sessions.forget import forget
 

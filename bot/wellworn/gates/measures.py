@@ -1,23 +1,14 @@
 """What a pattern must pass before it is proposed. Each gate carries its figure."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from wellworn.entries.chances import Chance
 from wellworn.gates.conflicts import Conflict
 from wellworn.gates.duplicates import Repeat
 from wellworn.mining.thresholds import MIN_WITNESSES
 from wellworn.model.pattern import Gate, Pattern
-from wellworn.model.rates import ENOUGH, difference, rate
+from wellworn.model.rates import difference, rate
 from wellworn.wording import counted
-
-
-class Backtested(NamedTuple):
-    """How well a pattern foretold later changes, and how well replaying the nearest change did."""
-
-    answered: int
-    precision: float
-    baseline: float
 
 
 def witnesses_gate(pattern: Pattern) -> Gate:
@@ -43,22 +34,16 @@ def _only_approved(pattern: Pattern, gate: str) -> Gate | None:
     return Gate(name=gate, passed=None, figure=f"approved by {', '.join(sorted(people))}, not reproduced")
 
 
-def lift_gate(known: Sequence[Chance], backtested: Backtested | None, least: float) -> Gate:
+def lift_gate(known: Sequence[Chance], least: float) -> Gate:
     """History is no baseline, since it holds what was merged. Nor are cases of which none failed."""
     sessions = [chance for chance in known if not chance.from_history and chance.match.followed is not None]
     followed, others = (rate(c.success for c in sessions if c.match.followed is side) for side in (True, False))
-    if (gain := difference(followed, others)) and not all(chance.success for chance in sessions):
-        lift = gain.value
-        source = f"{followed.count} of {followed.of} succeeded with its steps, {others.count} of {others.of} without"
-    elif backtested and backtested.answered >= ENOUGH:
-        lift = backtested.precision - backtested.baseline
-        source = (
-            f"precision {backtested.precision:.2f} on {backtested.answered} later changes in the backtest, "
-            f"against {backtested.baseline:.2f} for replaying the nearest commit on every change"
-        )
-    else:
+    gain = difference(followed, others)
+    if not gain or all(chance.success for chance in sessions):
         return Gate(name="lift", passed=None, figure="not measured")
-    return Gate(name="lift", passed=round(lift, 2) >= least, figure=f"{lift:+.2f} (needs {least:.2f}): {source}")
+    source = f"{followed.count} of {followed.of} succeeded with its steps, {others.count} of {others.of} without"
+    figure = f"{gain.value:+.2f} (needs {least:.2f}): {source}"
+    return Gate(name="lift", passed=round(gain.value, 2) >= least, figure=figure)
 
 
 def conflict_gate(conflict: Conflict | None, rules: int, merged: int) -> Gate:

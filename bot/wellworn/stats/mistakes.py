@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from wellworn.cases.independence import lineages, recency
-from wellworn.cases.shell.errors import error_in
+from wellworn.cases.shell.errors import errors_of
 from wellworn.mining.claims.correction_phrases import phrases
 from wellworn.model.case import Case
 
@@ -34,12 +34,6 @@ class Mistakes:
     weeks: tuple[Week, ...]
     errors: tuple[Repeated, ...]
     corrections: tuple[Repeated, ...]
-
-
-def errors_of(case: Case) -> set[str]:
-    found = (error_in(command.output) for command in case.commands if command.exit)
-    texts = (f"{e.kind} {' '.join(e.words)}" if e.known else " ".join(e.words) for e in found if e and e.words)
-    return {text.strip()[:MAX_TEXT] for text in texts}
 
 
 def mistakes(cases: Sequence[Case], since: datetime) -> Mistakes:

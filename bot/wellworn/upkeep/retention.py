@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 
+from wellworn.cases.shell.errors import errors_of
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings.upkeep import UpkeepSettings
 from wellworn.model.status import Status
-from wellworn.stats.mistakes import errors_of
 from wellworn.text.tasks import task_text
 
 RARE = 2

@@ -18,9 +18,10 @@ from wellworn.store.damage import Damage, Reader
 from wellworn.store.database import Database, Store, data_folder
 from wellworn.usecases import rules
 from wellworn.usecases.app import merges, tokens
+from wellworn.usecases.default_branch import copies
+from wellworn.usecases.default_branch.seen import Seen
 from wellworn.usecases.patterns import backtest, cluster, detect, precedents
-from wellworn.usecases.proposals import copies, withholding
-from wellworn.usecases.proposals.seen import Seen
+from wellworn.usecases.proposals import withholding
 from wellworn.usecases.proposals.withholding import Origins
 from wellworn.usecases.sessions import push
 

@@ -21,7 +21,7 @@ from wellworn.sources.settings_file import read_settings
 from wellworn.store.damage import REPAIR, listed
 from wellworn.store.database import URL_VARIABLE, Database
 from wellworn.usecases import damage
-from wellworn.usecases.proposals.entries import read_skills
+from wellworn.usecases.default_branch.entries import read_skills
 from wellworn.usecases.workspace import open_workspace
 from wellworn.wording import counted
 

@@ -8,7 +8,7 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED
 from wellworn.safety.redact import redact
 from wellworn.store import cases, patterns
-from wellworn.usecases.proposals.entries import refresh_entries
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 MAX_LENGTH = 20_000

@@ -12,9 +12,9 @@ from wellworn.model.status import Status
 from wellworn.recall.query import Asker
 from wellworn.recall.trust import moved
 from wellworn.store import deliveries, patterns
-from wellworn.usecases.agents.feedback import give_feedback, shown_to
+from wellworn.usecases.agents.feedback import give_feedback
 from wellworn.usecases.agents.recall import recall
-from wellworn.usecases.patterns.detect import detect
+from wellworn.usecases.patterns.detect import detect, shown_to
 
 
 def say(workspace, pattern, *results):

@@ -12,8 +12,8 @@ from wellworn.recall.placeholders import fill
 from wellworn.recall.query import Asker
 from wellworn.text.markdown import code
 from wellworn.text.spans import spans
-from wellworn.usecases.agents.feedback import shown_to
 from wellworn.usecases.agents.procedure import procedure
+from wellworn.usecases.patterns.detect import shown_to
 
 AWKWARD = st.text("ab '\"`$;&|<>()\\*!#~{}é", min_size=1, max_size=12).map(str.strip).filter(bool)
 

@@ -10,8 +10,8 @@ from wellworn.forge.errors import UnavailableError
 from wellworn.skills.entry import append_entry
 from wellworn.sources.git import Git
 from wellworn.usecases.agents.catalogue import catalogue_of
+from wellworn.usecases.default_branch.entries import read_skills, refresh_entries
 from wellworn.usecases.proposals import planning
-from wellworn.usecases.proposals.entries import read_skills, refresh_entries
 from wellworn.usecases.proposals.propose import propose
 
 

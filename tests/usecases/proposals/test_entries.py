@@ -5,7 +5,7 @@ from tests.support.repos import Repo
 from wellworn.model.status import Status
 from wellworn.skills.entry import append_entry
 from wellworn.store import patterns, receipts
-from wellworn.usecases.proposals.entries import read_skills, refresh_entries
+from wellworn.usecases.default_branch.entries import read_skills, refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 PATTERN = exporter_pattern()

@@ -8,8 +8,8 @@ from wellworn.model.claim import Step
 from wellworn.model.status import Status
 from wellworn.skills.snapshot import snapshot_of
 from wellworn.store import patterns, repositories
+from wellworn.usecases.default_branch.copies import keep_snapshot
 from wellworn.usecases.patterns.detect import detect
-from wellworn.usecases.proposals.copies import keep_snapshot
 from wellworn.usecases.sessions.ingest import store_cases
 from wellworn.usecases.transfer.discover import discover, take
 

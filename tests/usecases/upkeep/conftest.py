@@ -10,8 +10,8 @@ from tests.support.repos import exporters_repo
 from wellworn.model.case import Case, FileChange
 from wellworn.model.settings import Settings
 from wellworn.store import patterns
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.patterns.detect import detect
-from wellworn.usecases.proposals.entries import refresh_entries
 from wellworn.usecases.proposals.propose import propose
 from wellworn.usecases.sessions.ingest import store_cases
 

@@ -2,13 +2,13 @@ import pytest
 
 from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, proved, store_pattern
 from wellworn.errors import ProposeError
-from wellworn.gates.measures import Backtested, confidence_gate, lift_gate, witnesses_gate
+from wellworn.gates.measures import confidence_gate, witnesses_gate
 from wellworn.model.status import Status
 from wellworn.skills.entry import wrap
+from wellworn.usecases.measures.gates import check_gates, quarantine_conflicts
 from wellworn.usecases.patterns.backtest import backtest
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.proposals.propose import propose
-from wellworn.usecases.upkeep.gates import check_gates, quarantine_conflicts
 
 
 def gates_of(project, pattern=None):
@@ -55,11 +55,11 @@ def test_sessions_that_all_succeeded_are_no_baseline(detected):
     assert gates_of(detected)["lift"] == (None, "not measured")
 
 
-def test_the_last_backtest_is_a_baseline(detected):
+def test_no_gate_changes_because_somebody_ran_a_backtest(detected):
     detected.add_exporters(f"kind{letter}" for letter in "abcdefghijklmnopqrs")
-    result = backtest(detected.workspace)
-    assert f"precision 1.00 on {result.asked} later changes" in gates_of(detected)["lift"][1]
-    assert [lift_gate([], Backtested(n, 0.9, 0.5), 0.08).passed for n in (4, 5)] == [None, True]
+    before = gates_of(detected)
+    assert backtest(detected.workspace).score.answered >= 5
+    assert gates_of(detected) == before
 
 
 def test_a_conflict_quarantines_until_the_rule_goes(detected):

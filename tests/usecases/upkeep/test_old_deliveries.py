@@ -4,10 +4,9 @@ import pytest
 
 from wellworn.recall.query import Asker
 from wellworn.store import deliveries
-from wellworn.usecases.agents.feedback import shown_to
 from wellworn.usecases.agents.recall import recall
 from wellworn.usecases.agents.status import status
-from wellworn.usecases.patterns.detect import detect
+from wellworn.usecases.patterns.detect import detect, shown_to
 from wellworn.usecases.sessions.forget import forget
 from wellworn.usecases.upkeep.consolidate import consolidate
 from wellworn.usecases.upkeep.stats import stats

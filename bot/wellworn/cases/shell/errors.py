@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from wellworn.model.case import Case
+
 ENDS = 4000
 """Errors are at the start or the end of an output, so only this much of each is read."""
 MOST_WORDS = 12
+LONGEST_NAME = 120
 COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 FAILURE = re.compile(
     r"^(?:Traceback \(most recent|FAIL(?:ED)?\b|--- FAIL|(?:ERROR|[Ee]rror)(?:\[\w+\])?:|fatal:|panic:"
@@ -117,3 +120,10 @@ def _error_in(output: str) -> Error | None:
 
 def _ends(output: str) -> str:
     return COLOUR.sub("", output if len(output) <= 2 * ENDS else f"{output[:ENDS]}\n{output[-ENDS:]}")
+
+
+def errors_of(case: Case) -> set[str]:
+    """The errors that its commands met, each named so that a repeat of it reads the same."""
+    found = (error_in(command.output) for command in case.commands if command.exit)
+    texts = (f"{e.kind} {' '.join(e.words)}" if e.known else " ".join(e.words) for e in found if e and e.words)
+    return {text.strip()[:LONGEST_NAME] for text in texts}

@@ -8,7 +8,7 @@ from wellworn.skills.entry import find_entries
 from wellworn.sources.shelf import read_shelf
 from wellworn.store import patterns, repositories
 from wellworn.store.database import Store
-from wellworn.usecases.proposals.copies import holds_copies
+from wellworn.usecases.default_branch.copies import holds_copies
 from wellworn.usecases.workspace import Workspace
 
 

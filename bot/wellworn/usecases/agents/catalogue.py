@@ -17,10 +17,10 @@ from wellworn.sources.refs import refs_stamp
 from wellworn.store import marks, patterns
 from wellworn.store.database import Store
 from wellworn.usecases.agents.borrow import Sourced, borrowed
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.embed import embed
 from wellworn.usecases.patterns.precedents import MARK as PRECEDENTS
 from wellworn.usecases.patterns.precedents import load_precedents
-from wellworn.usecases.proposals.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 LOOK_AGAIN_SECONDS = 30

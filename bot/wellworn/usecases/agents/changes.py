@@ -7,7 +7,7 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED, UNREVIEWED, Status
 from wellworn.skills.entry import find_entries
 from wellworn.store import deliveries, patterns, receipts
-from wellworn.usecases.proposals.entries import refresh_entries
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 

@@ -7,13 +7,13 @@ from wellworn.errors import InputError
 from wellworn.model.delivery import Outcome
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
-from wellworn.recall.query import ANYONE, UNNAMED, Asker, unnamed_session
+from wellworn.recall.query import ANYONE, Asker, unnamed_session
 from wellworn.recall.recalled import advice
 from wellworn.recall.trust import Standing, confidence_of, moved, rated, standing
 from wellworn.safety.redact import pseudonym
 from wellworn.store import deliveries, patterns
 from wellworn.usecases.agents.deliver import find_anywhere, storable, stored_session
-from wellworn.usecases.proposals.entries import refresh_entries
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 LONGEST_SESSION = timedelta(days=30)
@@ -68,14 +68,6 @@ def give_feedback(
 
 def describe_feedback(given: Feedback) -> str:
     return f"Recorded. Pattern {given.pattern} was at {given.confidence_before:.2f}. Now: {advice(given.standing)}."
-
-
-def shown_to(workspace: Workspace) -> dict[str, set[str]]:
-    """The patterns that each session was given. It is no witness for them.
-
-    Only `observe` makes cases of unnamed sessions, and it writes into each what it was shown.
-    """
-    return {name: ids for name, ids in deliveries.shown(workspace.store).items() if not name.startswith(UNNAMED)}
 
 
 def _revision_given(workspace: Workspace, pattern: Pattern, session: str) -> str:

@@ -14,7 +14,7 @@ from wellworn.skills.entry import unwrap
 from wellworn.store import deliveries
 from wellworn.upkeep.canary import admits
 from wellworn.usecases.agents.deliver import deliveries_of, find_anywhere, with_standing
-from wellworn.usecases.proposals.entries import refresh_entries
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 

@@ -8,7 +8,7 @@ from wellworn.stats.period import start_of
 from wellworn.store import cases, deliveries, patterns
 from wellworn.text.markdown import plain
 from wellworn.usecases.agents.changes import Change, changes_since
-from wellworn.usecases.proposals.entries import refresh_entries
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.rules import core_rules
 from wellworn.usecases.workspace import Workspace
 

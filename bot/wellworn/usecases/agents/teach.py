@@ -14,7 +14,7 @@ from wellworn.safety.loaders import loader_syntax, unfit_for_a_skill
 from wellworn.safety.redact import pseudonym, redact
 from wellworn.safety.screen import screen
 from wellworn.store import patterns
-from wellworn.usecases.proposals.entries import refresh_entries
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 MAX_STEPS = 40

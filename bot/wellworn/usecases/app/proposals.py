@@ -10,8 +10,8 @@ from wellworn.model.status import Status
 from wellworn.store import installations, patterns, proposals
 from wellworn.store.installations import Installed
 from wellworn.usecases.app.context import AppContext
+from wellworn.usecases.measures.gates import merged_patterns
 from wellworn.usecases.proposals.pacing import Paced, propose_due, why_not_now
-from wellworn.usecases.upkeep.gates import merged_patterns
 from wellworn.usecases.upkeep.revise import propose_upkeep
 from wellworn.usecases.workspace import Workspace
 

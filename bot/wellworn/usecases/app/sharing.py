@@ -6,7 +6,7 @@ from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.store import installations
 from wellworn.store.database import Database, Store
 from wellworn.store.installations import NOT_INSTALLED, Installed
-from wellworn.usecases.proposals.copies import Grant, drop_copies, drop_copies_unless
+from wellworn.usecases.default_branch.copies import Grant, drop_copies, drop_copies_unless
 
 
 def check_grant(database: Database, member: Installed) -> None:

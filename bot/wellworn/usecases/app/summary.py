@@ -14,10 +14,10 @@ from wellworn.safety.redact import redact
 from wellworn.safety.screen import screen
 from wellworn.store import cases, proposals
 from wellworn.text.markdown import code, fenced, link, plain
+from wellworn.usecases.default_branch.copies import quotes_copies
+from wellworn.usecases.measures.gates import merged_patterns
 from wellworn.usecases.patterns.detect import Detection
-from wellworn.usecases.proposals.copies import quotes_copies
 from wellworn.usecases.proposals.pacing import Paced
-from wellworn.usecases.upkeep.gates import merged_patterns
 from wellworn.usecases.workspace import Workspace
 
 MOST_SHOWN = 5

@@ -13,7 +13,7 @@ from wellworn.store import installations, marks, tokens
 from wellworn.store.database import Database, Store
 from wellworn.store.tokens import Grant
 from wellworn.usecases.app.sharing import check_grant
-from wellworn.usecases.proposals.copies import keep_only
+from wellworn.usecases.default_branch.copies import keep_only
 from wellworn.usecases.workspace import Workspace
 
 PREFIX = "wellworn_"

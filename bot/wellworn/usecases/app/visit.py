@@ -27,8 +27,8 @@ from wellworn.usecases.app.proposals import count_open, propose_within_cap
 from wellworn.usecases.app.sharing import drop_unlisted
 from wellworn.usecases.app.summary import Outcome, summarise
 from wellworn.usecases.app.tokens import remember_settings
+from wellworn.usecases.default_branch.copies import drop_copies
 from wellworn.usecases.patterns.detect import detect
-from wellworn.usecases.proposals.copies import drop_copies
 from wellworn.usecases.proposals.sync import sync
 from wellworn.usecases.rules import core_rules
 from wellworn.usecases.upkeep.consolidate import consolidate

@@ -12,18 +12,18 @@ from wellworn.model.base import Model, digest
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED, UNPROPOSED, Status
-from wellworn.store import cases, marks, patterns
+from wellworn.recall.query import UNNAMED
+from wellworn.store import cases, deliveries, marks, patterns
 from wellworn.store.damage import read_cache
 from wellworn.store.database import Store
-from wellworn.usecases.agents.feedback import shown_to
+from wellworn.usecases.default_branch.entries import refresh_entries
+from wellworn.usecases.measures.gates import quarantine_conflicts
 from wellworn.usecases.patterns.approve import approved_steps, with_approved
 from wellworn.usecases.patterns.drafts import MINER
 from wellworn.usecases.patterns.history import history_cases
 from wellworn.usecases.patterns.mine import find_patterns, smallest_cluster, successes
 from wellworn.usecases.patterns.precedents import save_precedents
-from wellworn.usecases.proposals.entries import refresh_entries
-from wellworn.usecases.sessions.rewards import update_rewards
-from wellworn.usecases.upkeep.gates import quarantine_conflicts
+from wellworn.usecases.patterns.rewards import update_rewards
 from wellworn.usecases.workspace import Workspace
 
 WHO = "detect"
@@ -92,6 +92,14 @@ def detect(workspace: Workspace, rev: str = "HEAD") -> Detection:
         closest=[pattern for pattern in found if pattern.status is Status.CANDIDATE],
         set_aside=[pattern for pattern in found if pattern.status not in (*PROVED, Status.CANDIDATE)],
     )
+
+
+def shown_to(workspace: Workspace) -> dict[str, set[str]]:
+    """The patterns that each session was given. It is no witness for them.
+
+    Only `observe` makes cases of unnamed sessions, and it writes into each what it was shown.
+    """
+    return {name: ids for name, ids in deliveries.shown(workspace.store).items() if not name.startswith(UNNAMED)}
 
 
 def _inputs(workspace: Workspace, commit: str, shown: Mapping[str, set[str]]) -> str:

@@ -7,7 +7,7 @@ from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.store import cases, patterns
-from wellworn.usecases.proposals.entries import refresh_entries
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 
@@ -26,7 +26,7 @@ def list_patterns(workspace: Workspace, statuses: Collection[Status] = ()) -> li
 
 
 def explain(workspace: Workspace, pattern_id: str) -> Explanation:
-    from wellworn.usecases.upkeep.gates import check_gates
+    from wellworn.usecases.measures.gates import check_gates
 
     refresh_entries(workspace)
     pattern = patterns.get(workspace.store, pattern_id)

@@ -17,7 +17,7 @@ from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings.mining import MiningSettings
 from wellworn.model.tree import FileTree
-from wellworn.sources.revision import generated_among, in_full
+from wellworn.sources.contents import generated_among, in_full
 from wellworn.text.tasks import case_text
 from wellworn.usecases.embed import embed
 from wellworn.usecases.patterns.cluster import keep_dendrograms, kept_dendrograms

@@ -4,8 +4,8 @@ from wellworn.errors import InputError
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.store import patterns, proposals, receipts
-from wellworn.usecases.proposals.entries import refresh_entries
-from wellworn.usecases.proposals.identity import with_self
+from wellworn.usecases.default_branch.entries import refresh_entries
+from wellworn.usecases.default_branch.identity import with_self
 from wellworn.usecases.workspace import Workspace
 
 

@@ -12,7 +12,7 @@ from wellworn.model.proposal import Proposal
 from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.model.status import Status
 from wellworn.store import patterns, proposals
-from wellworn.usecases.proposals.copies import grant_of, withheld_from
+from wellworn.usecases.default_branch.copies import grant_of, withheld_from
 from wellworn.usecases.proposals.planning import Destination, Plan, plan_append
 from wellworn.usecases.proposals.propose import destination_of, offline_destination
 from wellworn.usecases.proposals.publishing import publish

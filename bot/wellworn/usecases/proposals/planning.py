@@ -19,9 +19,9 @@ from wellworn.skills.target import choose_target, has_room, named_target
 from wellworn.store import cases, patterns
 from wellworn.text.markdown import inert
 from wellworn.text.outline import outline
-from wellworn.usecases.proposals.identity import closest
-from wellworn.usecases.upkeep.gates import check_gates
-from wellworn.usecases.upkeep.similarity import similarity_in
+from wellworn.usecases.default_branch.identity import closest
+from wellworn.usecases.measures.gates import check_gates
+from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.workspace import Workspace
 
 MAX_HASHES = 300

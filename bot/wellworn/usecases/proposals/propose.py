@@ -10,8 +10,8 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.proposal import Proposal
 from wellworn.skills.layout import refuse_forbidden
 from wellworn.store import patterns
-from wellworn.usecases.proposals.entries import known_snapshot, refresh_entries
-from wellworn.usecases.proposals.identity import closest
+from wellworn.usecases.default_branch.entries import known_snapshot, refresh_entries
+from wellworn.usecases.default_branch.identity import closest
 from wellworn.usecases.proposals.planning import Destination, plan_append, plan_change
 from wellworn.usecases.proposals.publishing import as_it_stands, publish
 from wellworn.usecases.proposals.sharing import with_pins

@@ -14,7 +14,7 @@ from wellworn.model.proposal import Proposal
 from wellworn.skills.skill import SYMLINK, SkillFile
 from wellworn.skills.target import refuse_unwritable
 from wellworn.store import patterns, receipts
-from wellworn.usecases.proposals.copies import withheld_from
+from wellworn.usecases.default_branch.copies import withheld_from
 from wellworn.usecases.proposals.planning import Plan
 from wellworn.usecases.proposals.reading import LIST_LAG, proposed_files, proposed_links
 from wellworn.usecases.proposals.sharing import with_pins

@@ -14,8 +14,8 @@ from wellworn.model.proposal import Proposal
 from wellworn.skills.skill import SYMLINK, SkillFile
 from wellworn.skills.snapshot import Snapshot, skill_file
 from wellworn.sources.skill_files import Objects, read_snapshot
-from wellworn.usecases.proposals.copies import grant_of
-from wellworn.usecases.proposals.entries import known_snapshot
+from wellworn.usecases.default_branch.copies import grant_of
+from wellworn.usecases.default_branch.entries import known_snapshot
 from wellworn.usecases.workspace import Workspace
 
 LIST_LAG = timedelta(minutes=10)

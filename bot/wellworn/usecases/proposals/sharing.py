@@ -8,7 +8,14 @@ from wellworn.forge.forge import Forge
 from wellworn.model.settings import SETTINGS_PATH
 from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.sources.settings_file import SettingsError, parse_settings
-from wellworn.usecases.proposals.copies import Grant, drop_copies, drop_copies_unless, grant_of, keep_grant, keep_only
+from wellworn.usecases.default_branch.copies import (
+    Grant,
+    drop_copies,
+    drop_copies_unless,
+    grant_of,
+    keep_grant,
+    keep_only,
+)
 from wellworn.usecases.workspace import Workspace
 
 # Neither quotes the skill repository's settings, which the reader may have no right to see.

@@ -8,8 +8,8 @@ from wellworn.model.status import MOVES, Status
 from wellworn.skills.entry import Entry
 from wellworn.store import patterns, proposals
 from wellworn.store.database import Store
-from wellworn.usecases.proposals.entries import note_removed
-from wellworn.usecases.proposals.identity import recognise, take_text
+from wellworn.usecases.default_branch.entries import note_removed
+from wellworn.usecases.default_branch.identity import recognise, take_text
 
 STATUSES = {"open": Status.PROPOSED, "merged": Status.MERGED, "rejected": Status.IGNORED}
 

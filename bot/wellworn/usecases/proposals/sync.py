@@ -13,8 +13,8 @@ from wellworn.model.proposal import Proposal
 from wellworn.skills.entry import Entry
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import marks, proposals
-from wellworn.usecases.proposals.copies import PULLS, withheld_from
-from wellworn.usecases.proposals.entries import apply_snapshot
+from wellworn.usecases.default_branch.copies import PULLS, withheld_from
+from wellworn.usecases.default_branch.entries import apply_snapshot
 from wellworn.usecases.proposals.reading import as_proposal, changed_pulls, current_snapshot, proposed_files
 from wellworn.usecases.proposals.sharing import admit, with_pins
 from wellworn.usecases.proposals.statuses import meet, settle

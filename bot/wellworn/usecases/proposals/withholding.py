@@ -10,7 +10,7 @@ from wellworn.model.base import Model, Time
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import marks
 from wellworn.store.database import Store
-from wellworn.usecases.proposals.copies import ORIGINS, drop_entries, grant_of, keep_grant
+from wellworn.usecases.default_branch.copies import ORIGINS, drop_entries, grant_of, keep_grant
 from wellworn.usecases.proposals.reading import LIST_LAG
 
 

@@ -17,8 +17,8 @@ from wellworn.transfer.arrival import Known, as_candidate
 from wellworn.transfer.bundle import SharedPattern, shared
 from wellworn.transfer.fit import Discovery, Found, fitted
 from wellworn.transfer.tools import Profile, profiles, programs_run
+from wellworn.usecases.default_branch.copies import holds_copies
 from wellworn.usecases.embed import embed
-from wellworn.usecases.proposals.copies import holds_copies
 from wellworn.usecases.related import proved_patterns
 from wellworn.usecases.transfer.export import anonymised, anonymiser_for
 from wellworn.usecases.transfer.import_patterns import Imported, import_patterns, place_of

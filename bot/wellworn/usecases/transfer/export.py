@@ -15,7 +15,7 @@ from wellworn.store import patterns
 from wellworn.transfer.bundle import MAX_BYTES, MAX_PATTERNS, Format, SharedPattern, shared
 from wellworn.transfer.json_form import first_fault, write_json
 from wellworn.transfer.markdown_form import write_markdown
-from wellworn.usecases.proposals.entries import refresh_entries
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.related import proved_patterns
 from wellworn.usecases.workspace import Workspace
 

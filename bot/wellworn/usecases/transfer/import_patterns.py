@@ -17,7 +17,7 @@ from wellworn.transfer.bundle import MAX_BYTES, SharedPattern
 from wellworn.transfer.fit import Place
 from wellworn.transfer.json_form import read_json
 from wellworn.transfer.markdown_form import read_markdown
-from wellworn.usecases.proposals.entries import refresh_entries
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.transfer.export import project_names
 from wellworn.usecases.workspace import Workspace
 

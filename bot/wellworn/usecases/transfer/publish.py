@@ -12,7 +12,7 @@ from wellworn.skills.entry import append_entry, find_entries, unwrap, wrap
 from wellworn.skills.skill import SkillFile, is_valid_name, name_for, new_skill
 from wellworn.sources.shelf import change_skill, read_shelf, read_skill, skill_path
 from wellworn.store import patterns, receipts
-from wellworn.usecases.proposals.entries import refresh_entries
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.transfer.export import anonymiser_for
 from wellworn.usecases.workspace import Workspace
 

@@ -1,1 +1,1 @@
-"""The gates before a proposal, and the care of merged entries."""
+"""The care of merged entries."""

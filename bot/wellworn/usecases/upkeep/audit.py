@@ -17,9 +17,9 @@ from wellworn.sources.skill_files import read_snapshot
 from wellworn.store import cases, patterns
 from wellworn.upkeep import findings
 from wellworn.upkeep.findings import Finding
+from wellworn.usecases.default_branch.entries import known_snapshot, refresh_entries
+from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.patterns.history import history_cases
-from wellworn.usecases.proposals.entries import known_snapshot, refresh_entries
-from wellworn.usecases.upkeep.similarity import similarity_in
 from wellworn.usecases.workspace import Workspace
 
 
@@ -54,7 +54,7 @@ def check_entries(workspace: Workspace, entries: Sequence[Pattern], snapshot: Sn
     """The findings that a revision or a retirement can mend. A pinned entry is held only to its paths."""
     if not entries:
         return []
-    from wellworn.usecases.upkeep.chances import chances_for
+    from wellworn.usecases.measures.chances import chances_for
 
     tree = FileTree(workspace.git.tree(commit))
     unpinned = [pattern for pattern in entries if not pattern.pinned]

@@ -14,12 +14,12 @@ from wellworn.upkeep.canary import clearly_worse, split_outcomes
 from wellworn.upkeep.decay import MOST_CHANCES, missed_chances, share_kept
 from wellworn.upkeep.findings import staleness
 from wellworn.upkeep.retention import evidence_of, prunable
-from wellworn.usecases.proposals.entries import refresh_entries
-from wellworn.usecases.proposals.identity import with_self
-from wellworn.usecases.upkeep.chances import Experience, experience_of
-from wellworn.usecases.upkeep.gates import merged_patterns
+from wellworn.usecases.default_branch.entries import refresh_entries
+from wellworn.usecases.default_branch.identity import with_self
+from wellworn.usecases.measures.chances import Experience, experience_of
+from wellworn.usecases.measures.gates import merged_patterns
+from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.upkeep.pause import release
-from wellworn.usecases.upkeep.similarity import similarity_in
 from wellworn.usecases.workspace import Workspace
 from wellworn.wording import counted
 

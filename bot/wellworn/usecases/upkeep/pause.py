@@ -5,7 +5,7 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.safety.redact import redact
 from wellworn.store import patterns, receipts, upkeep_notes
-from wellworn.usecases.proposals.entries import refresh_entries
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 

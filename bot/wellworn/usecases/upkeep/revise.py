@@ -17,15 +17,15 @@ from wellworn.model.tree import FileTree
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import patterns
 from wellworn.upkeep.findings import Finding
-from wellworn.usecases.proposals.entries import known_snapshot, refresh_entries
+from wellworn.usecases.default_branch.entries import known_snapshot, refresh_entries
+from wellworn.usecases.measures.gates import check_gates, merged_patterns
+from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.proposals.pacing import why_not_now
 from wellworn.usecases.proposals.planning import plan_change
 from wellworn.usecases.proposals.propose import destination_of, propose_change
 from wellworn.usecases.proposals.publishing import publish
 from wellworn.usecases.proposals.sync import in_step, known_proposals
 from wellworn.usecases.upkeep.audit import check_entries
-from wellworn.usecases.upkeep.gates import check_gates, merged_patterns
-from wellworn.usecases.upkeep.similarity import similarity_in
 from wellworn.usecases.workspace import Workspace
 
 CHANGED = "Recent cases do this differently."

@@ -21,9 +21,9 @@ from wellworn.store import cases, deliveries, patterns, proposals, receipts, usa
 from wellworn.text.tasks import case_text, task_text
 from wellworn.text.tokens import count_tokens
 from wellworn.upkeep.canary import split_outcomes
+from wellworn.usecases.default_branch.entries import read_skills, refresh_entries
 from wellworn.usecases.embed import embed
-from wellworn.usecases.proposals.entries import read_skills, refresh_entries
-from wellworn.usecases.upkeep.chances import Experience, experience_of
+from wellworn.usecases.measures.chances import Experience, experience_of
 from wellworn.usecases.workspace import Workspace
 
 MAX_OCCASIONS = 5000

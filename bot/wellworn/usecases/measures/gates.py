@@ -8,14 +8,14 @@ from wellworn.gates.conflicts import Conflict, find_conflict
 from wellworn.gates.duplicates import Repeat, find_repeat
 from wellworn.gates.passages import Passage, passages
 from wellworn.gates.twins import covering, find_twin
-from wellworn.model.pattern import SAME_PATTERN_SHARE, Gate, Pattern
+from wellworn.model.pattern import Gate, Pattern
 from wellworn.model.rule import Rule
 from wellworn.model.status import Status
 from wellworn.skills.entry import unwrap
 from wellworn.store import cases, patterns
-from wellworn.usecases.proposals.entries import read_skills
+from wellworn.usecases.default_branch.entries import read_skills
+from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.rules import core_rules
-from wellworn.usecases.upkeep.similarity import similarity_in
 from wellworn.usecases.workspace import Workspace
 
 WHO = "gates"
@@ -28,7 +28,7 @@ def check_gates(workspace: Workspace, pattern: Pattern) -> tuple[Gate, ...]:
     return (
         gates.witnesses_gate(pattern),
         gates.confidence_gate(pattern, settings.min_confidence),
-        gates.lift_gate(_session_chances(workspace, pattern), _backtested(workspace, pattern), settings.min_lift),
+        gates.lift_gate(_session_chances(workspace, pattern), settings.min_lift),
         gates.conflict_gate(_conflict(pattern, rules, merged), len(rules), len(merged)),
         gates.novelty_gate(_repeat(workspace, pattern, written, merged), len(written)),
     )
@@ -90,21 +90,10 @@ def _repeat(
     return find_repeat(unwrap(pattern.markdown), parts, similarity)
 
 
-def _backtested(workspace: Workspace, pattern: Pattern) -> gates.Backtested | None:
-    from wellworn.usecases.patterns.backtest import last_backtest
-
-    result = last_backtest(workspace)
-    best = max(result.patterns, key=lambda one: pattern.overlap(one.fingerprint), default=None) if result else None
-    if not result or not best or pattern.overlap(best.fingerprint) < SAME_PATTERN_SHARE:
-        return None
-    precision, baseline = best.score.precision, result.baseline_on_all.precision
-    return None if precision is None or baseline is None else gates.Backtested(best.score.answered, precision, baseline)
-
-
 def _session_chances(workspace: Workspace, pattern: Pattern) -> list[Chance]:
     sessions = [case for case in cases.load(workspace.store, history=False) if case.origin != "pull_request"]
     if all(case.success for case in sessions):
         return []
-    from wellworn.usecases.upkeep.chances import chances_for
+    from wellworn.usecases.measures.chances import chances_for
 
     return chances_for(workspace, [pattern], sessions)[pattern.id]

@@ -12,7 +12,7 @@ from wellworn.skills.skill import ONE_TASK, SkillFile
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import cases, copies, marks, patterns, proposals, vectors
 from wellworn.store.database import Store
-from wellworn.usecases.proposals.identity import start_over
+from wellworn.usecases.default_branch.identity import start_over
 
 GRANT, ORIGINS = "skill repository", "origins of entries"
 # Each of these marks ends in a repository's name or id.

@@ -13,7 +13,7 @@ from wellworn.sources.settings_file import SettingsError, read_settings
 from wellworn.sources.skill_files import PastEntry, past_entries, read_snapshot
 from wellworn.store import marks, patterns, proposals
 from wellworn.store.database import Store
-from wellworn.usecases.proposals.copies import (
+from wellworn.usecases.default_branch.copies import (
     ENTRIES,
     Grant,
     drop_copies_unless,
@@ -22,8 +22,8 @@ from wellworn.usecases.proposals.copies import (
     withheld_from,
     without,
 )
-from wellworn.usecases.proposals.identity import recognise, start_over, take_text
-from wellworn.usecases.proposals.seen import Seen, is_stale, outdated_by, tip_in
+from wellworn.usecases.default_branch.identity import recognise, start_over, take_text
+from wellworn.usecases.default_branch.seen import Seen, is_stale, outdated_by, tip_in
 from wellworn.usecases.workspace import Workspace
 
 WHO = "default branch"

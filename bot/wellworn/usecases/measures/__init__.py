@@ -1,0 +1,1 @@
+"""Measures of a pattern that detection, proposals and upkeep share."""
