@@ -67,7 +67,7 @@ def giant(run: Run) -> Iterator[Result]:
 
 
 def _ours(path: Path) -> tuple[Cost, list[np.ndarray]]:
-    from wellworn.mining.triggers.linkage import cut_tree
+    from wellworn.mining.linkage import cut_tree
 
     return timed(cut_tree, np.load(path), CUTS)
 

@@ -36,7 +36,7 @@ def warm_recall(run: Run) -> Iterator[Result]:
 def _store_patterns(repository: Path, count: int) -> None:
     """Half have past cases, so that both the vote and the blend are timed."""
     from wellworn.entries.render import render
-    from wellworn.entries.taught import steps_of
+    from wellworn.entries.taught import taught_steps
     from wellworn.model.case import Case
     from wellworn.model.pattern import Pattern
     from wellworn.model.status import Status
@@ -48,7 +48,7 @@ def _store_patterns(repository: Path, count: int) -> None:
     with workspace.store.write():
         for number, task in enumerate(generate_tasks(count)):
             name, has_cases = f"{number:08x}", number % 2 == 0
-            steps = steps_of([f"edit: app/{task.name}/part{number}.py", f"run: make docs-{task.name}-{number}"])
+            steps = taught_steps([f"edit: app/{task.name}/part{number}.py", f"run: make docs-{task.name}-{number}"])
             text = {"title": task.text, "steps": steps, "markdown": render(name, task.text, "", steps)}
             made.append(Pattern(id=name, status=Status.MERGED, confidence=0.9, cases=(name,) * has_cases, **text))
             cases += [Case(id=name, task=task.text, success=True, reward=1)] * has_cases

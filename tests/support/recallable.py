@@ -1,7 +1,7 @@
 """Patterns to recall, and the runs of an agent from which one is learned."""
 
 from wellworn.entries.render import render
-from wellworn.entries.taught import steps_of
+from wellworn.entries.taught import taught_steps
 from wellworn.model.base import digest
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
@@ -15,7 +15,7 @@ SCHEMA = ("Change the database schema", "run: alembic upgrade head", "on: Multip
 
 
 def pattern_of(title, *written, status=Status.MERGED, confidence=0.8, **fields):
-    pattern_id, steps = digest(title, *written, length=8), steps_of(written)
+    pattern_id, steps = digest(title, *written, length=8), taught_steps(written)
     markdown = render(pattern_id, title, "", steps)
     return Pattern(
         id=pattern_id, title=title, status=status, markdown=markdown, steps=steps, confidence=confidence, **fields

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from wellworn.mining.triggers.linkage.tree import Dendrogram
+    from wellworn.mining.linkage.tree import Dendrogram
     from wellworn.text.likeness import Neighbours
 
 

@@ -40,7 +40,7 @@ def find_gaps(
     occasions: Sequence[Occasion], vectors: "NDArray[np.float32]", skills: "NDArray[np.float32]"
 ) -> tuple[Gap, ...]:
     """Worst first. `skills` has a row for each skill's description and each entry's title."""
-    from wellworn.mining.triggers.linkage import cut_tree
+    from wellworn.mining.linkage import cut_tree
 
     kinds: dict[int, list[int]] = defaultdict(list)
     for row, label in enumerate(cut_tree(vectors, [SAME_KIND_DISTANCE])[0].tolist()):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.support.recallable import EXPORTER, TASK, exporter_run, stored
 from tests.support.repos import FORMATS, exporters_repo
 from tests.support.secrets import github_token
-from wellworn.entries.taught import READERS, steps_of
+from wellworn.entries.taught import READERS, taught_steps
 from wellworn.errors import InputError, ProposeError
 from wellworn.mining.claims import command, correction, recovery
 from wellworn.model.base import now
@@ -113,11 +113,11 @@ def test_taught_steps_have_the_keys_of_mined_claims():
         "on: No module named 'yaml' => pip install pyyaml",
         "note: use pnpm instead of npm",
     ]
-    assert {step.digest for step in steps_of(written)} == mined
+    assert {step.digest for step in taught_steps(written)} == mined
 
 
 def test_a_line_that_runs_more_does_not_pass_for_one_that_runs_less():
-    assert len(steps_of(["run: pytest", "run: pytest || ./other", "run: cat notes; pytest"])) == 3
+    assert len(taught_steps(["run: pytest", "run: pytest || ./other", "run: cat notes; pytest"])) == 3
 
 
 def test_a_taught_secret_is_removed_and_a_risky_step_flagged(workspace):
@@ -155,7 +155,7 @@ def test_teaching_does_not_bring_back_what_people_rejected(workspace):
 @given(st.sampled_from(list(READERS)), st.text("ab /.:<>=`'\"|&;$(\\-", max_size=20))
 def test_any_step_is_read_or_refused_with_its_number(verb, rest):
     try:
-        (step,) = steps_of([f"{verb}: {rest}"])
+        (step,) = taught_steps([f"{verb}: {rest}"])
     except InputError as error:
         assert str(error).startswith("Step 1: ")
     else:

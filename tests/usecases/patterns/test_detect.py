@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.repos import FORMATS, Repo, exporters_repo
 from wellworn.errors import InputError
+from wellworn.mining.selection.worth import OBVIOUS
 from wellworn.model.case import Case, Command, Source
 from wellworn.model.status import Status
 from wellworn.store import patterns, receipts
@@ -88,10 +89,9 @@ def test_generated_files_become_one_step_and_excluded_ones_none(tmp_path, worksp
 @pytest.mark.parametrize(
     ("title", "files", "lacks"),
     [
-        ("Update dependencies", ["package.json", "yarn.lock"], "a manifest and its lock file"),
-        ("Improve the parser", ["app/parser.py", "tests/test_parser.py"], "a module and its own test"),
-        ("Improve the forms", ["forms/bug.yml", "forms/idea.yml"], "side by side"),
-        ("Update the roadmap", ["ROADMAP.md"], "one step"),
+        ("Update dependencies", ["package.json", "yarn.lock"], OBVIOUS),
+        ("Improve the parser", ["app/parser.py", "tests/test_parser.py"], OBVIOUS),
+        ("Update the roadmap", ["ROADMAP.md"], OBVIOUS),
         ("parser: {name}", ["app/parser.py", "app/lexer.py"], "no action"),
     ],
 )
@@ -107,11 +107,11 @@ def test_what_teaches_nothing_is_only_a_candidate_that_says_so(tmp_path, workspa
 
 
 def test_a_recipe_that_nobody_has_followed_for_years_is_a_candidate(project, workspace_at):
-    project.commit("Explain the licence", {"README.md": "MIT\n"}, after=timedelta(days=800))
+    project.commit("Explain the licence", {"README.md": "MIT\n"}, after=timedelta(days=8 * 365))
     assert detect(workspace_at(project.path)).patterns, "one commit may only have a wrong date"
     project.commit("Log less", {"app/logs.py": ""})
     project.commit("Sort the rows", {"app/rows.py": ""})
-    assert detect(workspace_at(project.path)).closest[0].lacks == "nobody has done it for two years"
+    assert "more recent cases" in detect(workspace_at(project.path)).closest[0].lacks
 
 
 def test_a_pattern_keeps_its_id_as_its_steps_drift(project, workspace_at):

@@ -12,8 +12,6 @@ from wellworn.model.templates import SLOT, matcher
 from wellworn.safety.risk import risk_of_file
 from wellworn.text.forms import Form
 
-OFF: set[str] = set()
-
 
 def records(case: Case) -> bool:
     return bool(case.files) or case.diff is not None
@@ -54,8 +52,7 @@ def _arranged(own: list[Step], proved: Proved) -> list[Step]:
 def is_obvious(step: Step) -> bool:
     """Anyone keeps a module's test in step with it, and knows where dependencies are listed."""
     path = step.path or ""
-    is_test = step.action == "modify" and TEST.search(path) and "test" not in OFF
-    return bool(is_test or ((LOCK_FILE.search(path) or MANIFEST.search(path)) and "manifest" not in OFF))
+    return bool((step.action == "modify" and TEST.search(path)) or LOCK_FILE.search(path) or MANIFEST.search(path))
 
 
 def _news(own: list[Step]) -> float:

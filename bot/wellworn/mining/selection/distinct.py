@@ -10,8 +10,6 @@ from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
 from wellworn.model.status import Status
 from wellworn.model.templates import fixed_folder
 
-OFF: set[str] = set()
-
 
 def distinct(patterns: Iterable[Pattern]) -> list[Pattern]:
     """Best first, without those that tell again what a better one does, or tell it of the same cases."""
@@ -24,9 +22,7 @@ def distinct(patterns: Iterable[Pattern]) -> list[Pattern]:
         marks = own.telling(routine)
         rivals = (kept[owner][1] for owner in {owner for mark in marks for owner in owners.get(mark, ())})
         from_commits = any(witness.commit == witness.case for witness in pattern.witnesses)
-        names = (
-            {pattern.title.lower(), "" if "lesson" in OFF else _lesson(pattern.steps)} - {""} if from_commits else set()
-        )
+        names = {pattern.title.lower(), _lesson(pattern.steps)} - {""} if from_commits else set()
         if told.isdisjoint(names) and all(rival.overlap(own, routine) < SAME_PATTERN_SHARE for rival in rivals):
             for mark in marks:
                 owners[mark].append(len(kept))

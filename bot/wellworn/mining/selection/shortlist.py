@@ -15,8 +15,6 @@ from wellworn.mining.thresholds import HOPED_LINES, LEAST_WORTH, NEAR_MISSES, qu
 from wellworn.mining.triggers import Gathering, trigger_kind
 from wellworn.model.claim import Step
 
-OFF: set[str] = set()
-
 
 def shortlist(gatherings: Iterable[Gathering], pool: Pool) -> list[Gathering]:
     """All of sessions, those of commits that could be worth enough, and the nearest misses."""
@@ -27,16 +25,9 @@ def shortlist(gatherings: Iterable[Gathering], pool: Pool) -> list[Gathering]:
             chosen.append(gathering)
         elif found := _promise(gathering, pool):
             alike[gathering.trigger, found[0]].append((found[1], gathering))
-    missed = []
-    for same in alike.values():
-        best, *others = sorted(same, key=lambda one: -one[0])
-        if best[0] < LEAST_WORTH:
-            missed.append(best)
-            continue
-        # Of those with the same files, the tightest may prove more lines than the best.
-        worthy = (gathering for hope, gathering in others if hope >= LEAST_WORTH)
-        chosen += [best[1], *sorted(worthy, key=lambda gathering: len(gathering.groups))[: 0 if "tight" in OFF else 1]]
-    return chosen + [gathering for _, gathering in sorted(missed, key=lambda one: -one[0])[:NEAR_MISSES]]
+    best = sorted((max(same, key=lambda one: one[0]) for same in alike.values()), key=lambda one: -one[0])
+    worthy = sum(hope >= LEAST_WORTH for hope, _ in best)
+    return chosen + [gathering for _, gathering in best[: worthy + NEAR_MISSES]]
 
 
 def _promise(gathering: Gathering, pool: Pool) -> tuple[frozenset[str], float] | None:

@@ -18,13 +18,12 @@ from wellworn.model.status import Status
 from wellworn.model.trigger import Trigger
 
 OBVIOUS = "anyone would take its steps unprompted"
-OFF: set[str] = set()
 
 
 @dataclass(frozen=True)
 class Worth:
     sure: float
-    """From 0 if the trigger says nothing of whether the steps are taken, to 1 if it always calls for them."""
+    """How surely work with the trigger takes the steps, from 0 to 1."""
     news: float
     """How many of the steps a newcomer could have missed."""
     cases: float
@@ -51,25 +50,22 @@ def judged(pattern: Pattern, gathering: Gathering, pool: Pool) -> Pattern:
 
 def worth_of(trigger: Trigger, steps: Sequence[Step], followed: Sequence[Group], pool: Pool) -> Worth:
     """`followed` has each witness's cases that took the steps, newest first."""
-    followers, own = [cases[0] for cases in followed if cases], {case.id for cases in followed for case in cases}
+    followers = [cases[0] for cases in followed if cases]
     if not steps or not followers:
         return Worth(0.0, news(steps), 0.0)
     weights = [0.5 ** (max(0, (pool.today - (case.time or pool.today)).days) / HALF_LIFE_DAYS) for case in followers]
-    trials, others = trigger_kind(trigger).trials(pool, followers), len(pool.cases) - len(own)
+    trials = trigger_kind(trigger).trials(pool, followers)
     touching = {step.path: pool.touches.of(step) for step in file.KIND.of(steps)}
 
-    def gain(step: Step) -> float:
-        """How far a lower bound of its chance with the trigger is, from its chance in other work towards certainty."""
-        touched = touching.get(step.path, set())
+    def sure(step: Step) -> float:
+        """A lower bound of the chance that work with this trigger takes the step."""
+        touched = touching.get(step.path)
         rate = fmean(case.id in touched for case in trials) if trials and touched else step.share
-        otherwise = wilson(len(touched - own) / others, others, SURE_Z)[0] if others and "base" not in OFF else 0.0
-        return max(0.0, wilson(rate, sum(weights[:RECENT]), SURE_Z)[0] - otherwise) / (1 - otherwise)
+        return wilson(rate, sum(weights[:RECENT]), SURE_Z)[0]
 
     # Cases that were gathered by their files share some by design. The steps must also be most of what they did.
-    whole = (
-        math.sqrt(fmean(covered(steps, case) for case in followers[:RECENT])) if trials and "cover" not in OFF else 1.0
-    )
-    return Worth(fmean(map(gain, steps)) * whole, news(steps), sum(weights))
+    whole = math.sqrt(fmean(covered(steps, case) for case in followers[:RECENT])) if trials else 1.0
+    return Worth(fmean(map(sure, steps)) * whole, news(steps), sum(weights))
 
 
 def news(steps: Sequence[Step]) -> float:

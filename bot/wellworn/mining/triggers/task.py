@@ -12,12 +12,10 @@ from wellworn.mining.triggers.kind import TriggerKind, Wording
 from wellworn.mining.triggers.task_titles import Title, title_of
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
-from wellworn.model.file_roles import PROSE
 from wellworn.model.templates import fixed_folder
 from wellworn.model.trigger import TASK, Trigger
 
 IDENTIFIER = re.compile(r"\b[^\W_]+(?:_[^\W_]+)+|\b[a-z]+[A-Z]\w+")
-OFF: set[str] = set()
 
 
 def _gather(pool: Pool) -> Iterator[tuple[Trigger, list[Case]]]:
@@ -50,10 +48,7 @@ def _word(_: Trigger, witnesses: Sequence[Case], steps: Sequence[Step]) -> Wordi
 def _names_no_task(title: Title, steps: Sequence[Step]) -> str | None:
     """Commits titled "parser: …" share a place, and no way of doing something."""
     files = [step for step in file.KIND.of(steps) if not step.generated]
-    edits_fixed_code = any("<" not in (step.path or "") and not PROSE.search(step.path or "") for step in files)
-    if title.verb == "Fix" and edits_fixed_code and "fix" not in OFF:
-        return "its cases fix different faults in one place"
-    if title.has_action or (files and all(step.action != "modify" for step in files)) or "action" in OFF:
+    if title.has_action or (files and all(step.action != "modify" for step in files)):
         return None
     return "its cases share a topic, but no action such as adding or releasing"
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wellworn.cases.commits import mostly_commits
-from wellworn.mining.triggers.linkage import cut_tree
-from wellworn.mining.triggers.linkage.tree import Dendrogram
+from wellworn.mining.linkage import cut_tree
+from wellworn.mining.linkage.tree import Dendrogram
 from wellworn.model.case import Case
 from wellworn.model.templates import specificity, templates_of
 from wellworn.text.subjects import action_of

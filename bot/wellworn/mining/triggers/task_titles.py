@@ -31,10 +31,6 @@ class Title:
     has_action: bool
     """Whether the witnesses themselves say what they did, and not only where."""
 
-    @property
-    def verb(self) -> str | None:
-        return verb_of(self.text)
-
 
 def title_of(witnesses: Sequence[Case], unproved: Collection[str] = (), made: str | None = None) -> Title | None:
     """None if their tasks have nothing in common.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from wellworn.mining.triggers.linkage.tree import MERGE, Dendrogram
+from wellworn.mining.linkage.tree import MERGE, Dendrogram
 from wellworn.store import marks
 from wellworn.store.damage import read_cache
 from wellworn.store.database import Store

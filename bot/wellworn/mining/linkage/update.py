@@ -8,9 +8,9 @@ in that way with what is new, are built again.
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.mining.triggers.linkage.merges import ROUNDING
-from wellworn.mining.triggers.linkage.neighbours import TILE, Floats, Ids
-from wellworn.mining.triggers.linkage.tree import Dendrogram, Keys, build_tree, least_similarity
+from wellworn.mining.linkage.merges import ROUNDING
+from wellworn.mining.linkage.neighbours import TILE, Floats, Ids
+from wellworn.mining.linkage.tree import Dendrogram, Keys, build_tree, least_similarity
 
 REBUILD_SHARE = 1 / 12
 """Once this share of the rows is involved, building the whole tree is quicker."""

@@ -5,9 +5,9 @@ from collections.abc import MutableMapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.mining.triggers.linkage.neighbours import Ids
-from wellworn.mining.triggers.linkage.tree import Dendrogram, build_tree, keys_of
-from wellworn.mining.triggers.linkage.update import update_tree
+from wellworn.mining.linkage.neighbours import Ids
+from wellworn.mining.linkage.tree import Dendrogram, build_tree, keys_of
+from wellworn.mining.linkage.update import update_tree
 
 
 def cut_tree(

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from wellworn.mining.triggers.linkage import cut_tree, merges, neighbours, update
-from wellworn.mining.triggers.linkage.tree import build_tree, keys_of
-from wellworn.usecases.patterns.cluster import WORTH_KEEPING, cut_kept_tree
+from wellworn.mining.linkage import cut_tree, merges, neighbours, update
+from wellworn.mining.linkage.tree import build_tree, keys_of
+from wellworn.usecases.patterns.cluster import WORTH_KEEPING, keep_dendrograms, kept_dendrograms
 
 CUTS = [0.03, 0.15, 0.35, 0.55, 0.9, 1.1]
 seeds = st.integers(0, 2**32)
@@ -146,8 +146,11 @@ def test_a_tree_that_is_updated_as_rows_come_and_go_equals_scipys(seed, count, w
 def test_one_new_row_rebuilds_only_its_surroundings_in_the_stored_tree(database_url, workspace, monkeypatch):
     rows, cuts, rebuilt = blobs(np.random.default_rng(0), WORTH_KEEPING + 1, 48, 200), [0.15, 0.35], []
     monkeypatch.setattr(update, "build_tree", lambda *args: rebuilt.append(len(args[0])) or build_tree(*args))
-    cut_kept_tree(workspace, rows[1:], cuts)
-    assert np.array_equal(cut_kept_tree(workspace, rows, cuts), cut_tree(rows, cuts))
+    cut_tree(rows[1:], cuts, first := {})
+    keep_dendrograms(workspace.store, first)
+    rebuilt.clear()
+    from_kept = cut_tree(rows, cuts, kept_dendrograms(workspace.store))
+    assert np.array_equal(from_kept, cut_tree(rows, cuts))
     assert 1 < max(rebuilt) < 50
 
 

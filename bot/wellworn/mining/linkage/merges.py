@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.mining.triggers.linkage.neighbours import NEVER, Floats, Ids, Neighbours
+from wellworn.mining.linkage.neighbours import NEVER, Floats, Ids, Neighbours
 
 WINDOW = 1024
 ROUNDING = 1e-6

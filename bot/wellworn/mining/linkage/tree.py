@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.mining.triggers.linkage.merges import ROUNDING, merges, roots
-from wellworn.mining.triggers.linkage.neighbours import Floats, Ids
+from wellworn.mining.linkage.merges import ROUNDING, merges, roots
+from wellworn.mining.linkage.neighbours import Floats, Ids
 
 Keys = NDArray[np.uint64]
 MERGE = np.dtype([("gone", "<i4"), ("kept", "<i4"), ("similarity", "<f4")])
