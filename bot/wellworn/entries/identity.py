@@ -9,6 +9,7 @@ from wellworn.entries.render import written
 from wellworn.mining.claims import line
 from wellworn.mining.claims.alignment import consensus_order
 from wellworn.mining.selection.worth import news
+from wellworn.mining.thresholds import CLEARLY_GONE, CLEARLY_NEW
 from wellworn.model.base import digest
 from wellworn.model.claim import Cause
 from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
@@ -16,8 +17,6 @@ from wellworn.model.status import UNPROPOSED, Status
 from wellworn.safety.loaders import loader_syntax
 
 FIRST_SELVES, LATEST_SELVES = 3, 5
-# A step near the quorum comes and goes by chance. Only a clear change is worth a person's review.
-CLEARLY_NEW, CLEARLY_GONE = 0.85, 0.4
 
 
 def identify(found: Sequence[Pattern], stored: Collection[Pattern]) -> Iterator[Pattern]:

@@ -1,22 +1,75 @@
-"""How many witnesses a claim needs. No flag or setting lowers these."""
+"""Every number that decides what is mined, each with what goes wrong without it. No flag or setting changes these.
 
+Limits on size, which only bound time and memory, stand beside the code that they bound.
+"""
+
+# The proof
 MIN_WITNESSES = 3
+"""Two may be one person and a copy. Wherever mining asks whether cases share something, it asks for this many."""
 MIN_SHARE = 0.7
+"""What fewer of the cases do is one way among several. A value that this many use is no placeholder."""
 RECENT = 12
-HIGH_RISK_WITNESSES = 5
-HIGH_RISK_ACTORS = 2
-LINES_PER_FIX = 16
-LINES_PER_RECIPE_FILE = 2
-OPTIONAL_BELOW = 0.8
-FOLLOWED = 0.6
-NEIGHBOURS = 7
-LEAST_WORTH = 0.6
-FILE_NEWS = 0.5
-HOPED_LINES = 2
-SURE_Z = 1.28
-HALF_LIFE_DAYS = 730
-NEAR_MISSES = 10
+"""The newest witnesses are heard, so a practice that has changed loses its old steps."""
+HIGH_RISK_WITNESSES, HIGH_RISK_ACTORS = 5, 2
+"""One account must not be able to teach a dangerous step, however many sessions it opens."""
+DISTINCTIVE_LETTERS = 4
+"""A shorter text is found in any page, and would make every claim look copied."""
+SHARED_PASSAGE = 24
+"""This many letters beside a claim, the same in two tasks, were pasted and not thought up twice."""
 PASTED_FROM = 80
+"""Several people may type one short request. A longer one that they share came from one place, and gives no title."""
+
+# Worth
+LEAST_WORTH = 0.6
+"""At 0.45 loose topics pass ("Add 3rd party resources"). At 0.8 recipes that guides describe are lost."""
+SURE_Z = 1.28
+"""A bound with 90% confidence. With bare shares, any five commits that touch the same files are a recipe."""
+HALF_LIFE_DAYS = 730
+"""Without it, chores that ended years ago are proposed."""
+FILE_NEWS = 0.5
+"""A file's name tells half as much as a line or a command. Counted whole, any three files pass."""
+NEIGHBOURS = 7
+"""A recipe is tried on the commits whose titles read most like its own. With 3, those are mostly its own cluster."""
+HOPED_LINES = 2
+"""Diffs are read only for clusters that would be worth enough with this many lines. It spares most of the reading."""
+
+# Tasks
+TEXT_CUTS = (0.04, 0.15, 0.3, 0.45)
+"""For sessions, by their words. A tight group can prove lines that the loose one around it cannot."""
+JOINED_CUTS = (0.25, 0.35, 0.45, 0.55, 0.65)
+"""By words and files. With every other cut, recipes lose steps."""
+BLURRED_CUTS = (0.2, 0.4)
+"""By verb and kinds of file. Without these, one recipe is proposed once for each folder that it is used in."""
+FAMILY_SIZES = (4, 16, 64, 256)
+"""A path also counts as the templates that this many paths share. Two new plugins have no path in common."""
+SHARED_BY = 0.55
+"""A title takes only words that most witnesses use, so a minority cannot word it."""
+
+# Files and lines
+SAME_VALUE_SHARE = 0.6
+"""Two slots are one placeholder if they agree this often. Names are not always spelt alike in a file and its test."""
+MOST_EDITED = 3
+"""Cases that each edit more files of one kind have no one such file in common."""
+MOST_WITH_ONE_VALUE = 2 / 3
+"""A path that just misses the quorum must not pass as a template, with a few strays making up the count."""
+LINES_PER_RECIPE_FILE, LINES_PER_FIX = 2, 16
+"""Cases that each made their own thing share pages of boilerplate. Where they made one edit, its lines are the lesson."""
+
+# Commands, recoveries and corrections
+OPTIONAL_BELOW = 0.8
+"""A command that a fifth of the successes did without is not needed for success."""
+FURTHEST = 25
+"""How many commands later a pass can still be put down to a fix."""
+MOST_FIXES = 6
+"""After more changes than this, nobody can say which one helped."""
+CONTRAST_SHARE, LONE_SHARE = 0.5, 0.75
+"""How much of a correction others must repeat. With no other side, "don't run tests twice" must keep its last word."""
+
+# Later work
+FOLLOWED = 0.6
+"""Work that takes two steps of three has followed the pattern."""
+CLEARLY_NEW, CLEARLY_GONE = 0.85, 0.4
+"""A step near the quorum comes and goes by chance. Only a clear change is worth a person's review."""
 
 
 def quorum(cases: int) -> int:

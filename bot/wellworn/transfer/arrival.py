@@ -65,4 +65,5 @@ def markup_faults(text: str) -> list[str]:
 
 def _held(shared: SharedStep) -> Held:
     step = written_step(**dict(shared))
+    step = step.but(text=f"edit {step.path}") if step.trigger and step.path else step
     return hold(step.but(risk=risk_of(step)), Cause.IMPORTED, "no witness here")

@@ -11,14 +11,12 @@ from functools import lru_cache
 
 from wellworn.cases.shell.invocations import key_of
 from wellworn.cases.shell.programs import DISPATCHERS, INTERPRETER, TASK_RUNNERS, program_at, verifies
+from wellworn.mining.thresholds import MIN_SHARE, MIN_WITNESSES
 from wellworn.model.case import Case
 from wellworn.safety.risk import risk_of_text
 
 Words = tuple[str, ...]
 
-USUAL = 0.7
-"""A value that this share of the cases use is part of the procedure."""
-FEWEST_CASES = 3
 VALUE = re.compile(
     r"<tmp>|(?P<date>\d{4}-\d\d-\d\d)|(?P<version>(?:(?<![A-Za-z\d])|(?<=\bv))\d+(?:\.\d+){1,3}(?:-?(?:a|b|rc|alpha|beta)\.?\d+)?)"
     r"|(?P<commit>(?=[a-f]{0,39}\d)[0-9a-f]{7,40}(?![^\W_]))|(?P<number>\d+(?![^\W_]))|v(?=\d+\.\d)|(?P<name>[^\W_]+)"
@@ -39,7 +37,7 @@ def key_with_placeholders(words: Words) -> str:
 
 def generalise(cases: Sequence[Case], commands: Sequence[Collection[Words]]) -> list[dict[Words, Words]]:
     """For each case, each of its commands in the most literal form that the other cases share."""
-    enough = USUAL * sum(map(bool, commands))
+    enough = MIN_SHARE * sum(map(bool, commands))
     used = Counter(value for own in commands for value in {value for words in own for value in _values(words)})
     usual = {value for value, count in used.items() if count >= enough}
     literal = Counter(key for own in commands for key in set(map(key_of, own)))
@@ -54,7 +52,7 @@ def generalise(cases: Sequence[Case], commands: Sequence[Collection[Words]]) -> 
 
     def support(form: Words) -> float:
         count = len(holders[key_with_placeholders(form)])
-        return min(count, enough) if count >= FEWEST_CASES else 0
+        return min(count, enough) if count >= MIN_WITNESSES else 0
 
     return [{words: max(found, key=support) for words, found in own_forms.items()} for own_forms in forms]
 

@@ -11,6 +11,7 @@ from itertools import combinations
 
 from wellworn.mining.claims.correction_phrases import FILLER, QUALIFIERS, Phrase, phrases, stem
 from wellworn.mining.claims.kind import ClaimKind
+from wellworn.mining.thresholds import CONTRAST_SHARE, LONE_SHARE
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim, Step
 from wellworn.safety.risk import CHECK_OFF, risk_of_action
@@ -19,9 +20,6 @@ from wellworn.text.shared_words import GAP, shared_words
 
 Terms = frozenset[str]
 
-CONTRAST_SHARE = 0.5
-LONE_SHARE = 0.75
-"""Stricter, for with no other side to anchor it, "don't run tests twice" would shrink to "don't run tests"."""
 MOST_PER_CASE = 12
 MOST_COMPARED = 40
 A_CHECK = re.compile(

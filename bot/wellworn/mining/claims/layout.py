@@ -5,14 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wellworn.mining.thresholds import MIN_WITNESSES, quorum
+from wellworn.mining.thresholds import MIN_WITNESSES, MOST_EDITED, MOST_WITH_ONE_VALUE, SAME_VALUE_SHARE, quorum
 from wellworn.model.case import Action, Case, FileChange
 from wellworn.model.templates import SLOT, Template, specificity, templates_of
 
-SAME_VALUE_SHARE = 0.6
-MOST_EDITED = 3
-"""Cases that each edit more files of one kind have no one such file in common."""
-MOST_WITH_ONE_VALUE = 2 / 3
 KINDS_OF_VALUE = {
     "version": re.compile(r"v?\d+([._]\d+)+\S*"),
     "date": re.compile(r"\d{4}-?\d\d-?\d\d\S*"),
@@ -91,7 +87,6 @@ def _has_wider_form(part: Part, files: Files, candidates: dict[Part, Files], exp
 
 
 def _really_varies(files: Files) -> bool:
-    """A path that just misses the quorum must not pass as a template, with a few strays making up the count."""
     cases = len({index for index, _ in files})
     uses = {(index, slot, value) for (index, _), found in files.items() for slot, value in enumerate(found.values)}
     commonest = max(Counter((slot, value) for _, slot, value in uses).values())

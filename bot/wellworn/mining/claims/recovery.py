@@ -12,16 +12,12 @@ from wellworn.cases.shell.invocations import Invocation, invocations
 from wellworn.cases.shell.programs import same_program, verifies
 from wellworn.mining.claims.command import dictating, in_shared_words, key_of_text, not_failed, wording
 from wellworn.mining.claims.kind import ClaimKind
+from wellworn.mining.thresholds import FURTHEST, MOST_FIXES
 from wellworn.model.case import Case, Command
 from wellworn.model.claim import Claim
 from wellworn.safety.risk import risk_of_action, risk_of_text
 from wellworn.text.forms import Form
 from wellworn.text.shared_words import shared_words
-
-FURTHEST = 25
-"""How many commands later a pass can still be put down to a fix."""
-MOST_FIXES = 6
-"""After more changes than this, nobody can say which one helped."""
 
 
 @dataclass

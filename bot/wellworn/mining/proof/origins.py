@@ -8,14 +8,12 @@ from functools import lru_cache
 from wellworn.cases.independence import prompts
 from wellworn.mining.claims import kind_of
 from wellworn.mining.claims.kind import Reading
+from wellworn.mining.thresholds import DISTINCTIVE_LETTERS, SHARED_PASSAGE
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim
 
 SHARED_TASK = "the task that they were all given"
-DISTINCTIVE_LETTERS = 4
 LONGEST_VALUE = 80
-SHARED_PASSAGE = 24
-"""This many letters beside a claim, the same in two tasks, were pasted and not thought up twice."""
 NOT_A_LETTER = re.compile(r"[\W_]+")
 URL = re.compile(r"https?://[^\s\"'<>)`]{8,}")
 SHOWS_OWN_EDITS = re.compile(r"\bgit\b.*\b(diff|show|status|commit|add)\b")

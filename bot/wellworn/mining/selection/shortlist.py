@@ -11,9 +11,11 @@ from wellworn.mining.claims import file
 from wellworn.mining.pool import Pool
 from wellworn.mining.proof.hearing import to_hear
 from wellworn.mining.selection.worth import following, worth_of
-from wellworn.mining.thresholds import HOPED_LINES, LEAST_WORTH, NEAR_MISSES, quorum
+from wellworn.mining.thresholds import HOPED_LINES, LEAST_WORTH, quorum
 from wellworn.mining.triggers import Gathering, trigger_kind
 from wellworn.model.claim import Step
+
+NEAR_MISSES = 10
 
 
 def shortlist(gatherings: Iterable[Gathering], pool: Pool) -> list[Gathering]:

@@ -60,7 +60,6 @@ def _unproved_words(witnesses: Sequence[Case], steps: Sequence[Step]) -> set[str
 
 
 def _is_one_pasted_task(witnesses: Sequence[Case]) -> bool:
-    """Several people may type one short request. A long one that they all have came from one place."""
     starts = Counter(case.task[:PASTED_FROM] for case in witnesses if len(case.task) >= PASTED_FROM)
     return max(starts.values(), default=0) > len(witnesses) / 2
 

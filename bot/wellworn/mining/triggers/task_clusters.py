@@ -12,18 +12,13 @@ from numpy.typing import NDArray
 from wellworn.cases.commits import mostly_commits
 from wellworn.mining.linkage import cut_tree
 from wellworn.mining.linkage.tree import Dendrogram
+from wellworn.mining.thresholds import BLURRED_CUTS, FAMILY_SIZES, JOINED_CUTS, MIN_WITNESSES, TEXT_CUTS
 from wellworn.model.case import Case
 from wellworn.model.templates import specificity, templates_of
 from wellworn.text.subjects import action_of
 
-# Several cuts, because a tight group can prove lines that the loose one around it cannot.
-TEXT_CUTS = (0.04, 0.15, 0.3, 0.45)
-JOINED_CUTS = (0.25, 0.35, 0.45, 0.55, 0.65)
-BLURRED_CUTS = (0.2, 0.4)
 MAX_FILES = 150
 """A change that touches more is a sweep, and no recipe."""
-MIN_CASES_PER_SHAPE = 3
-FAMILY_SIZES = (4, 16, 64, 256)
 MAX_SHAPES = 768
 
 Kept = dict[float, Dendrogram] | None
@@ -65,7 +60,7 @@ def _joined(first: NDArray[np.float32], second: NDArray[np.float32], share: floa
 def _weighted(features: Sequence[Collection[str]]) -> NDArray[np.float32]:
     """A unit row for each set of features, in which the rarer ones weigh more. A row with none is zero."""
     counts = Counter(feature for own in features for feature in sorted(own))
-    kept = [(feature, count) for feature, count in counts.most_common(MAX_SHAPES) if count >= MIN_CASES_PER_SHAPE]
+    kept = [(feature, count) for feature, count in counts.most_common(MAX_SHAPES) if count >= MIN_WITNESSES]
     columns = {feature: (column, math.log(1 + len(features) / count)) for column, (feature, count) in enumerate(kept)}
     rows = np.zeros((len(features), len(columns)), np.float32)
     for row, own in enumerate(features):

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from wellworn.mining.thresholds import MIN_WITNESSES
+from wellworn.mining.thresholds import MIN_WITNESSES, SHARED_BY
 from wellworn.model.case import Case
 from wellworn.safety.loaders import unfit_for_a_skill
 from wellworn.text.subjects import A_VERSION, GAP, MAX_WORDS, SMALL_WORDS, TOKEN, VERBS, subject_of, verb_of, word_key
 from wellworn.text.tasks import stem
 
-SHARED_BY = 0.55
 CHANGE_TYPE = re.compile(
     r"^(?:feat|fix|chore|build|ci|docs?|refactor|perf|style|tests?|tools)(?:\([^)]*\))?!?:\s*", re.I
 )
