@@ -53,7 +53,7 @@ MOST_EDITED = 3
 MOST_WITH_ONE_VALUE = 2 / 3
 """A path that just misses the quorum must not pass as a template, with a few strays making up the count."""
 LINES_PER_RECIPE_FILE, LINES_PER_FIX = 2, 16
-"""Cases that each made their own thing share pages of boilerplate. Where they made one edit, its lines are the lesson."""
+"""Cases that each made their own thing share pages of boilerplate. One shared edit is itself the lesson."""
 
 # Commands, recoveries and corrections
 OPTIONAL_BELOW = 0.8
