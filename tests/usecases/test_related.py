@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.patterns_to_propose import proved, store_pattern
 from tests.support.repos import START
-from tests.support.sessions_that_ran import ran
+from tests.support.sessions_that_ran import independent, ran
 from wellworn.errors import InputError
 from wellworn.model.case import FileChange
 from wellworn.model.status import Status
@@ -37,6 +37,20 @@ def worked(workspace):
 def test_related_needs_no_clone_and_names_the_pattern_that_comes_next(database_url, worked):
     found = related(replace(worked, clone=None), "schema.sql")
     assert (found.cases, [(one.id, one.followed_by) for one in found.patterns]) == (6, [("aaaa", ("bbbb",))])
+
+
+def test_a_path_is_gone_by_the_clones_tree_or_else_by_the_cases(repo, workspace):
+    repo.commit("Start", {"api.py": "", "api.md": ""})
+    files = [FileChange(action="modify", path=path) for path in ("api.py", "api.md", "old.md")]
+    store_cases(workspace, independent([ran(files=files, time=START)] * 3))
+
+    def linked(workspace):
+        return [link.name for link in related(workspace, "api.py").links]
+
+    assert linked(workspace) == ["api.md"]
+    assert linked(replace(workspace, clone=None)) == ["api.md", "old.md"]
+    store_cases(workspace, [ran(files=[FileChange(action="delete", path="old.md")], time=START + timedelta(1))])
+    assert linked(replace(workspace, clone=None)) == ["api.md"]
 
 
 def test_related_takes_an_absolute_path(worked):

@@ -1,18 +1,14 @@
 """What goes with one file, command or error."""
 
-from collections.abc import Sequence
-
-from wellworn.graph.index import Event, Index, as_path, event_of, other_end, stands_for
-from wellworn.graph.sequences import Succession
-from wellworn.graph.traces import OF_FAILURES, Entity, Fact, Kind, entities_in
+from wellworn.graph.atlas import Atlas, Event
+from wellworn.graph.links import Fact, Links, Support
+from wellworn.graph.traces import Entity, Kind
 from wellworn.model.base import Model
-from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 
 MOST_LINKS = 10
 MOST_EVENTS = 5
 MOST_OTHERS = 5
-LEAST_SHARE = 0.15
 SEEN_FROM_TARGET = {"fails with": "raised by", "fixed by": "fixes"}
 
 
@@ -44,51 +40,31 @@ class Related(Model):
     other_matches: tuple[str, ...] = ()
 
 
-def resolve(index: Index, patterns: Sequence[Pattern], text: str) -> list[Entity]:
-    """What the text means. A file that is yet to be written is known by the pattern that would add it."""
-    found, new_file = index.search(text), Entity("file", as_path(text))
-    if new_file not in found and naming(patterns, new_file, index):
-        return [new_file, *found]
-    return found
-
-
-def naming(patterns: Sequence[Pattern], entity: Entity, index: Index) -> list[Pattern]:
-    spellings = (entity.key, index.name(entity))
-    return [
-        pattern
-        for pattern in patterns
-        if any(stands_for(named, entity, spellings) for step in pattern.steps for named in entities_in(step))
-    ]
-
-
-def related_to(index: Index, patterns: Sequence[Pattern], successions: Sequence[Succession], text: str) -> Related:
-    if not (matches := resolve(index, patterns, text)):
+def related_to(atlas: Atlas, text: str) -> Related:
+    if not (matches := atlas.search(text)):
         return Related(name=text)
     entity = matches[0]
-    events = index.events(entity)
-    facts, of = index.facts(entity)
-    usual = [fact for fact in facts if facts[fact] >= LEAST_SHARE * of or fact.relation in OF_FAILURES]
-    strongest = sorted(usual, key=lambda fact: (fact.relation not in OF_FAILURES, -facts[fact], fact))
+    cases, history = atlas.history(entity, MOST_EVENTS)
     return Related(
-        name=index.name(entity),
+        name=atlas.name(entity),
         kind=entity.kind,
-        cases=len(events),
-        links=tuple(_link(index, entity, fact, facts[fact], of) for fact in strongest[:MOST_LINKS]),
+        cases=cases,
+        links=tuple(_link(atlas, entity, *link) for link in Links(atlas).of(entity).items())[:MOST_LINKS],
         patterns=tuple(
             PatternLink(
                 id=pattern.id,
                 title=pattern.title,
                 status=pattern.status,
-                followed_by=tuple(link.then for link in successions if link.first == pattern.id),
+                followed_by=tuple(link.then for link in atlas.successions if link.first == pattern.id),
             )
-            for pattern in naming(patterns, entity, index)[:MOST_LINKS]
+            for pattern in atlas.naming(entity)[:MOST_LINKS]
         ),
-        history=tuple(event_of(case, what) for case, what in events[:MOST_EVENTS]),
-        other_matches=tuple(map(index.name, matches[1 : 1 + MOST_OTHERS])),
+        history=history,
+        other_matches=tuple(map(atlas.name, matches[1 : 1 + MOST_OTHERS])),
     )
 
 
-def _link(index: Index, entity: Entity, fact: Fact, witnesses: int, of: int) -> Link:
-    other = other_end(fact, entity)
+def _link(atlas: Atlas, entity: Entity, fact: Fact, support: Support) -> Link:
+    other = fact.other_end(entity)
     relation = SEEN_FROM_TARGET.get(fact.relation, fact.relation) if fact.target == entity else fact.relation
-    return Link(relation=relation, kind=other.kind, name=index.name(other), witnesses=witnesses, of=of)
+    return Link(relation=relation, kind=other.kind, name=atlas.name(other), **support._asdict())

@@ -1,16 +1,18 @@
 """Patterns that regularly follow one another, which together make a longer procedure."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import timedelta
+from math import comb
 
+from wellworn.cases.independence import group
+from wellworn.mining.thresholds import MIN_WITNESSES
 from wellworn.model.base import LONG_AGO, Model
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 
 NEXT_CASES = 2
 WITHIN = timedelta(days=2)
-FEWEST_TIMES = 3
 LEAST_SHARE = 0.5
 FALSE_ALARM_RATE = 0.01
 
@@ -24,23 +26,32 @@ class Succession(Model):
     """How many times to expect if each person's cases came in a random order."""
 
 
-def successions(cases: Sequence[Case], patterns: Sequence[Pattern]) -> list[Succession]:
+def successions(
+    cases: Sequence[Case], patterns: Sequence[Pattern], lineage: Mapping[str, Hashable]
+) -> list[Succession]:
     """Pairs where, having done the first, the same person usually does the second next, and more often than chance."""
+    succeeded = {case.id: case for case in cases if case.success and case.time}
     followed: dict[str, set[str]] = defaultdict(set)
+    finished: dict[str, set[str]] = defaultdict(set)
     for pattern in patterns:
-        for case_id in pattern.cases:
-            followed[case_id].add(pattern.id)
+        for witness in group([succeeded[case] for case in pattern.cases if case in succeeded], lineage):
+            finished[witness[0].id].add(pattern.id)  # A witness counts once, at its last case.
+            for case in witness:
+                followed[case.id].add(pattern.id)
     starts: Counter[str] = Counter()
     times: Counter[tuple[str, str]] = Counter()
     expected: dict[tuple[str, str], float] = defaultdict(float)
-    for run in _runs(cases):
+    for run in _runs(succeeded.values()):
         totals = Counter(pattern_id for case in run for pattern_id in followed.get(case.id, ()))
         chances: Counter[tuple[str, int]] = Counter()
-        for first, following in _starts(run, followed):
-            starts[first] += 1
-            chances[first, len(following)] += 1
-            done_next = {then for case in following for then in followed.get(case.id, ())}
-            times.update((first, then) for then in done_next - {first})
+        for at, case in enumerate(run):
+            latest = (case.time or LONG_AGO) + WITHIN
+            following = [one for one in run[at + 1 : at + 1 + NEXT_CASES] if (one.time or LONG_AGO) <= latest]
+            done_next = {then for one in following for then in followed.get(one.id, ())}
+            for first in finished.get(case.id, ()):
+                starts[first] += 1
+                chances[first, len(following)] += 1
+                times.update((first, then) for then in done_next - {first})
         for (first, draws), count in chances.items():
             for then, total in totals.items():
                 expected[first, then] += count * _chance(total, len(run) - 1, draws)
@@ -48,7 +59,7 @@ def successions(cases: Sequence[Case], patterns: Sequence[Pattern]) -> list[Succ
     links = [
         Succession(first=first, then=then, times=count, of=starts[first], by_chance=round(expected[first, then], 1))
         for (first, then), count in sorted(times.items(), key=lambda item: (-item[1], item[0]))
-        if count >= max(FEWEST_TIMES, LEAST_SHARE * starts[first], times[then, first] + 1)
+        if count >= max(MIN_WITNESSES, LEAST_SHARE * starts[first], times[then, first] + 1)
         and _tail(count, starts[first], expected[first, then]) * pairs_tried <= FALSE_ALARM_RATE
     ]
     by_two_steps = {(one.first, other.then) for one in links for other in links if one.then == other.first}
@@ -70,33 +81,17 @@ def procedures(links: Sequence[Succession]) -> list[tuple[str, ...]]:
     return chains
 
 
-def _runs(cases: Sequence[Case]) -> list[list[Case]]:
-    """Each person's successful cases, in order. Commits made in one second keep the order given."""
+def _runs(cases: Iterable[Case]) -> list[list[Case]]:
+    """Each person's cases, in order. Commits made in one second keep the order given."""
     runs: dict[str | None, list[Case]] = defaultdict(list)
     for case in sorted(cases, key=lambda case: case.time or LONG_AGO):
-        if case.success and case.time:
-            runs[case.actor].append(case)
+        runs[case.actor].append(case)
     return list(runs.values())
-
-
-def _starts(run: list[Case], followed: dict[str, set[str]]) -> Iterator[tuple[str, list[Case]]]:
-    """Each time that a pattern was followed, with the cases that came next. A session counts once."""
-    counted = set()
-    for index, case in enumerate(run):
-        latest = (case.time or LONG_AGO) + WITHIN
-        following = [later for later in run[index + 1 : index + 1 + NEXT_CASES] if (later.time or LONG_AGO) <= latest]
-        for first in followed.get(case.id, ()):
-            if (first, case.session or case.id) not in counted:
-                counted.add((first, case.session or case.id))
-                yield first, following
 
 
 def _chance(marked: int, among: int, draws: int) -> float:
     """The chance that some of the draws, without replacement, are marked."""
-    missed = 1.0
-    for drawn in range(draws):
-        missed *= max(0.0, 1 - marked / (among - drawn))
-    return 1 - missed
+    return 1 - comb(max(0, among - marked), draws) / comb(among, draws)
 
 
 def _tail(count: int, trials: int, expected: float) -> float:

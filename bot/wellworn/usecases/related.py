@@ -1,14 +1,18 @@
-"""What goes with a file, a command or an error. It answers from the store alone."""
+"""What goes with a file, a command or an error. A server with no clone can answer too."""
 
+from wellworn.cases.evidence import gather
 from wellworn.errors import InputError
-from wellworn.graph.index import Index
+from wellworn.graph.atlas import Atlas
 from wellworn.graph.related import Related, related_to
-from wellworn.graph.sequences import successions
+from wellworn.graph.traces import files_left_by
+from wellworn.mining.proof.judge import Today
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED
+from wellworn.model.tree import FileTree
 from wellworn.safety.redact import redact
 from wellworn.store import cases, patterns
 from wellworn.usecases.default_branch.entries import refresh_entries
+from wellworn.usecases.patterns.detect import shown_to
 from wellworn.usecases.workspace import Workspace
 
 MAX_LENGTH = 20_000
@@ -16,13 +20,24 @@ MAX_LENGTH = 20_000
 
 def related(workspace: Workspace, entity: str) -> Related:
     """`entity` is a path, a command, an error or the output that holds it, or part of any of them."""
-    wanted, stored, proved = entity_text(workspace, entity), cases.load(workspace.store), proved_patterns(workspace)
-    return related_to(Index(stored), proved, successions(stored, proved), wanted)
+    wanted = entity_text(workspace, entity)
+    return related_to(atlas_of(workspace), wanted)
 
 
 def proved_patterns(workspace: Workspace) -> list[Pattern]:
     refresh_entries(workspace)
     return patterns.load(workspace.store, PROVED)
+
+
+def atlas_of(workspace: Workspace) -> Atlas:
+    git, settings, proved = workspace.clone, workspace.settings.mining, proved_patterns(workspace)
+    stored, known = cases.load(workspace.store), patterns.load(workspace.store)
+    history, others = [c for c in stored if c.origin == "history"], [c for c in stored if c.origin != "history"]
+    gathered = gather(history, others, shown_to(workspace))
+    files = git.tree(head).keys() if git and (head := git.find_commit("HEAD")) else files_left_by(gathered)
+    claims_of = {p.id: {claim for own in (p.fingerprint, *p.lineage) for claim in own.claims} for p in known}
+    today = Today(FileTree(files), settings.exclude, claims_of)
+    return Atlas(gathered, proved, today, settings.min_reward)
 
 
 def entity_text(workspace: Workspace, entity: str) -> str:

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from wellworn.mining.claims import KINDS, describe, risk_of
 from wellworn.mining.claims.alignment import consensus_order
 from wellworn.mining.proof.hearing import recent
 from wellworn.mining.proof.origins import origins
-from wellworn.mining.thresholds import HIGH_RISK_ACTORS, HIGH_RISK_WITNESSES, MIN_SHARE, MIN_WITNESSES, RECENT, quorum
+from wellworn.mining.thresholds import HIGH_RISK_ACTORS, HIGH_RISK_WITNESSES, MIN_SHARE, MIN_WITNESSES, RECENT
 from wellworn.model.case import Case
 from wellworn.model.claim import PLACEHOLDER, Cause, Claim, Held, Step, hold
 from wellworn.model.templates import SLOT
@@ -39,33 +40,45 @@ class Proof:
     held: list[Held]
 
 
+class Bar(NamedTuple):
+    """How usual a claim must be, among how many of the newest witnesses. No bar lowers the fewest witnesses."""
+
+    share: float = MIN_SHARE
+    recent: int = RECENT
+
+
 def prove(witnesses: Sequence[Case], today: Today) -> Proof:
     """`witnesses` are one trigger's successful, independent cases, newest first."""
     proof = Proof([], [])
     for kind in KINDS:
         heard = [witnesses[index] for index in recent(witnesses, kind.records, lambda case: bool(case.shown))]
         claimed = kind.claims(heard) if heard else []
-        made = {case.id: {claim.key for claim in own} for case, own in zip(heard, claimed, strict=True)}
-        claims = {claim.key: claim for own in reversed(claimed) for claim in own}
-        verdicts = {key: _judge(claim, heard, made, today) for key, claim in claims.items()}
+        verdicts = judge(claimed, heard, today, Bar())
         proof.held.extend(verdict for verdict in verdicts.values() if isinstance(verdict, Held))
         proved = [[claim.key for claim in own if not isinstance(verdicts[claim.key], Held)] for own in claimed]
         proof.steps.extend(verdicts[key] for key in consensus_order(proved))
     return proof
 
 
-def _judge(claim: Claim, heard: list[Case], made: Mapping[str, set[str]], today: Today) -> Step | Held:
-    unprompted = [case for case in heard if not _had_seen(case, claim, today)][:RECENT]
+def judge(claimed: Sequence[Sequence[Claim]], heard: list[Case], today: Today, bar: Bar) -> dict[str, Step | Held]:
+    """The verdict on each claim, by its key. `claimed` has each heard case's claims of one kind."""
+    made = {case.id: {claim.key for claim in own} for case, own in zip(heard, claimed, strict=True)}
+    claims = {claim.key: claim for own in reversed(claimed) for claim in own}
+    return {key: _verdict(claim, heard, made, today, bar) for key, claim in claims.items()}
+
+
+def _verdict(claim: Claim, heard: list[Case], made: Mapping[str, set[str]], today: Today, bar: Bar) -> Step | Held:
+    unprompted = [case for case in heard if not _had_seen(case, claim, today)][: bar.recent]
     witnesses, of = [case for case in unprompted if claim.key in made[case.id]], len(unprompted)
-    if objection := _too_few(len(witnesses), of):
-        if not _too_few(sum(claim.key in keys for keys in made.values()), len(heard)) and len(heard) > of:
+    if objection := _too_few(len(witnesses), of, bar):
+        if not _too_few(sum(claim.key in keys for keys in made.values()), len(heard), bar) and len(heard) > of:
             objection = Cause.ONE_ORIGIN, "its cases had been shown it"
         return hold(_step(claim, witnesses, of), *objection)
 
     copied = origins(claim, witnesses)
     echoes = list(copied)[1:]  # All that could have copied it are, together, one witness.
     witnesses, of = [case for case in witnesses if case.id not in echoes], of - len(echoes)
-    if _too_few(len(witnesses), of):
+    if _too_few(len(witnesses), of, bar):
         names = ", ".join(sorted(set(copied.values()))[:3])
         objection = Cause.ONE_ORIGIN, f"{len(copied)} of its witnesses had read it in {names}"
     step = _step(claim, witnesses, of).but(risk=risk_of(claim))
@@ -77,10 +90,10 @@ def _had_seen(case: Case, claim: Claim, today: Today) -> bool:
     return any(claim.digest in today.claims_of.get(pattern_id, ()) for pattern_id in case.shown)
 
 
-def _too_few(witnesses: int, of: int) -> Objection:
+def _too_few(witnesses: int, of: int, bar: Bar) -> Objection:
     if witnesses < MIN_WITNESSES:
         return Cause.TOO_FEW, f"it needs {MIN_WITNESSES}"
-    return (Cause.TOO_RARE, f"it needs {MIN_SHARE:.0%} of the recent cases") if witnesses < quorum(of) else None
+    return (Cause.TOO_RARE, f"it needs {bar.share:.0%} of the recent cases") if witnesses / of < bar.share else None
 
 
 def _too_risky(risk: str | None, witnesses: list[Case]) -> Objection:
