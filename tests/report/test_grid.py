@@ -50,6 +50,12 @@ def test_a_line_stands_under_its_file():
     ]
 
 
+def test_a_row_is_worded_by_its_kind():
+    (row,) = grid([claim("abc", 3, "recovery", text="make deps", trigger="missing module")]).kept
+    assert "".join(text for text, _ in row.sentence) == "On missing module: run make deps, then try again"
+    assert [text for text, is_code in row.sentence if is_code] == ["missing module", "make deps"]
+
+
 def test_a_claim_held_for_its_risk_is_in_sight_however_many_are_held_for_their_count():
     held = [*[claim("abcd", 8, reason="too rare")] * 20, claim("abc", 3, "command", "high risk")]
     found = grid([], held)

@@ -83,7 +83,7 @@ def test_the_page_loads_nothing_but_itself_and_its_style_passes_its_policy(page,
 def test_mined_html_stays_text(page):
     assert page.title() == "<i>project · wellworn"
     assert page.locator("script, img, b:not(.kept, .held, th > b), [onerror], a[href^=javascript]").count() == 0
-    assert "make site TITLE='<img src=x>'" in page.locator(".kept .claim").all_inner_texts()
+    assert "make site TITLE='<img src=x>'" in page.locator(".kept .claim > code").all_inner_texts()
     assert LINE in page.locator(".held .claim > code").all_text_contents()
     assert HTML in page.locator("#proposals").inner_text()
     assert "a[U+202E]b" in page.locator(".held .claim > code").all_text_contents()

@@ -11,19 +11,11 @@ WIDTH = 64
 
 
 @dataclass(frozen=True)
-class Arc:
-    edge: Edge
-    path: str
-
-
-@dataclass(frozen=True)
 class Part:
     nodes: list[Node]
-    arcs: list[Arc]
-
-    @property
-    def height(self) -> int:
-        return ROW * len(self.nodes)
+    arcs: list[tuple[Edge, str]]
+    """Each with its SVG path."""
+    height: int
 
 
 def links_by_node(graph: Graph) -> dict[str, list[tuple[Edge, Node]]]:
@@ -40,28 +32,23 @@ def parts_of(graph: Graph) -> list[Part]:
     links, parts = links_by_node(graph), []
     placed: set[str] = set()
 
-    def visit(node: Node, rows: list[Node]) -> None:
-        """A node's neighbours come right after it, which keeps the arcs short."""
+    def visit(node: Node) -> list[Node]:
+        """What follows the node. Its neighbours come right after it, and a pattern by its steps, so arcs stay short."""
         near = list({other.id: other for _, other in links[node.id] if other.id not in placed}.values())
-        leaves = [other for other in near if other.kind != "pattern"]
-        rows += leaves
-        placed.update(other.id for other in leaves)
-        for other in (*(other for other in near if other.kind == "pattern"), *leaves):
-            if other.id not in placed:
-                placed.add(other.id)
-                rows.append(other)
-            elif other.kind == "pattern":
-                continue
-            visit(other, rows)
+        placed.update(other.id for other in near)
+        rows = [other for other in near if other.kind != "pattern"]
+        for other in sorted(near, key=lambda other: other.kind != "pattern"):
+            rows += [other, *visit(other)] if other.kind == "pattern" else visit(other)
+        return rows
 
     for start in graph.nodes:
         if start.id not in placed:
-            rows = [start]
             placed.add(start.id)
-            visit(start, rows)
+            rows = [start, *visit(start)]
             row_of = {node.id: number for number, node in enumerate(rows)}
             edges = [edge for edge in graph.edges if edge.source in row_of]
-            parts.append(Part(rows, [Arc(edge, _arc(row_of[edge.source], row_of[edge.target])) for edge in edges]))
+            arcs = [(edge, _arc(row_of[edge.source], row_of[edge.target])) for edge in edges]
+            parts.append(Part(rows, arcs, ROW * len(rows)))
     return parts
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise, repeat
+from itertools import repeat
 from string import ascii_uppercase
 
 import numpy as np
@@ -23,6 +23,8 @@ MOST_OTHER_CLUSTERS = 70
 WIDEST_PITCH, NARROWEST_PITCH = 10.0, 2.0
 LABEL_RADIUS = 9.0
 GAP = 5.0
+DOT_ROOM = 0.3
+"""A disc's squared radius grows by this many squared pitches with each dot."""
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
@@ -87,26 +89,17 @@ def _area(radii: NDArray[np.float64]) -> float:
     return math.pi * float(((radii + GAP / 2) ** 2).sum())
 
 
-def _rings(count: int, hole: float, pitch: float) -> list[tuple[float, int]]:
-    """The radius of each ring of dots around an empty middle, and how many dots it has."""
-    first = hole + pitch * 0.6 if hole else 0.0
-    if (alone := count * pitch * 0.92 / math.tau) <= first + pitch * 0.9:
-        return [(max(first, alone, pitch * 0.6), count)]
-    radii = [first]
-    while sum(room := [max(1, int(math.tau * radius / (pitch * 0.92))) for radius in radii]) < count:
-        radii.append(radii[-1] + pitch * 0.95)
-    # Spreading the dots over all rings, in proportion, leaves no ring half empty.
-    totals = [0, *(math.ceil(count * inside / sum(room)) for inside in accumulate(room))]
-    return [(radius, after - before) for radius, (before, after) in zip(radii, pairwise(totals), strict=True)]
-
-
 def _reach(count: int, hole: float, pitch: float) -> float:
-    return _rings(count, hole, pitch)[-1][0] + pitch * 0.75
+    return _distance(count, hole, pitch) + pitch * 0.6
+
+
+def _distance(dot: int, hole: float, pitch: float) -> float:
+    return math.sqrt((hole + pitch / 2 if hole else 0) ** 2 + (dot + 0.5) * DOT_ROOM * pitch**2)
 
 
 def _dots(count: int, hole: float, pitch: float) -> str:
-    rings = enumerate(_rings(count, hole, pitch))
-    polar = [(far, ((at + ring / 2) / dots - 0.25) * math.tau) for ring, (far, dots) in rings for at in range(dots)]
+    """Like a sunflower's seeds, which fill a disc evenly at any count."""
+    polar = ((_distance(dot, hole, pitch), dot * GOLDEN_ANGLE) for dot in range(count))
     return "".join(f"M{far * math.cos(angle):.1f} {far * math.sin(angle):.1f}h0" for far, angle in polar)
 
 

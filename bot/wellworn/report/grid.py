@@ -4,24 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from wellworn.mining.claims import kind_of
+from wellworn.mining.claims import in_order, kind_of
 from wellworn.model.case import Case
 from wellworn.model.claim import Cause, Held, Step
 from wellworn.model.pattern import Pattern, Witness
+from wellworn.text.forms import SLOT
 
 Mark = Literal["witness", "missed", "uncounted"]
 MOST_COLUMNS = 24
 HELD_IN_SIGHT = 5
-VERBS = {
-    ("file", "add"): "create",
-    ("file", "modify"): "edit",
-    ("file", "delete"): "delete",
-    ("line", "add"): "write",
-    ("line", "delete"): "remove",
-    ("command", None): "run",
-    ("recovery", None): "fix",
-    ("correction", None): "note",
-}
 
 
 @dataclass(frozen=True)
@@ -31,10 +22,15 @@ class Row:
     under_its_file: bool = False
 
     @property
-    def verb(self) -> str:
-        if self.step.generated or self.step.verifies:
-            return "regenerate" if self.step.generated else "verify"
-        return VERBS.get((self.step.kind, self.step.action), self.step.kind)
+    def sentence(self) -> list[tuple[str, bool]]:
+        """Its kind's words and its raw values, each with whether it is code."""
+        values = vars(self.step)
+        words = next(form.words for form in kind_of(self.step).forms if form.fits(values))
+        parts = SLOT.split(words.replace("{path}", "it") if self.under_its_file else words)
+        slots = [(values[name], style != "prose") for name, style in zip(parts[1::3], parts[2::3], strict=True)]
+        return [
+            part for text, slot in zip(parts[::3], [*slots, ("", False)], strict=True) for part in ((text, False), slot)
+        ]
 
     @property
     def witness_numbers(self) -> list[int]:
@@ -65,16 +61,10 @@ def grid_of(pattern: Pattern, cases: Mapping[str, Case]) -> Grid:
         ]
         return Row(step, marks, under_its_file)
 
-    files = {step.path for step in pattern.steps if step.kind == "file"}
-    kept = []
-    for step in pattern.steps:
-        if step.kind == "file":
-            kept += [
-                row(step),
-                *(row(one, True) for one in pattern.steps if (one.kind, one.path) == ("line", step.path)),
-            ]
-        elif step.kind != "line" or step.path not in files:
-            kept.append(row(step))
+    kept, files = [], set()
+    for step in in_order(pattern.steps):
+        kept.append(row(step, step.path in files and not kind_of(step).is_note))
+        files |= {step.path} if step.path and not step.text else set()
     # A claim that was held for anything but its count is the one that a reviewer most needs to see.
     held = sorted(pattern.held, key=lambda claim: (claim.cause in (Cause.TOO_FEW, Cause.TOO_RARE), -claim.witnesses))
     in_sight = len(held) if len(held) <= HELD_IN_SIGHT + 2 else HELD_IN_SIGHT

@@ -15,6 +15,7 @@ from markupsafe import Markup, escape
 from wellworn.graph.build import Graph
 from wellworn.graph.related import SEEN_FROM_TARGET
 from wellworn.mining.claims.line_forms import OPEN_VALUE
+from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern, Witness
 from wellworn.model.proposal import Proposal
@@ -24,7 +25,6 @@ from wellworn.report.cluster_map import Cluster, draw_map
 from wellworn.report.grid import grid_of
 from wellworn.report.timeline import Axis, day, lives
 from wellworn.skills.entry import unwrap
-from wellworn.stats.scoring import Score
 from wellworn.wording import counted, first_line
 
 # Characters that hide or reorder text are spelled out, since a reviewer must see all that a claim holds.
@@ -32,24 +32,6 @@ HIDDEN = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
 )
 SLOT = re.compile(rf"({OPEN_VALUE.pattern}|<(?:path|commit|tmp|project)>)", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    title: str
-    score: Score
-    baseline: Score
-
-
-@dataclass(frozen=True)
-class Trial:
-    """A backtest, as the report shows it."""
-
-    mined: int
-    asked: int
-    overall: Comparison
-    patterns: Sequence[Comparison]
-    baseline_on_all: Score
 
 
 @dataclass(frozen=True)
@@ -61,8 +43,8 @@ class Findings:
     """Best first, with candidates last."""
     patterns_left_out: int
     clusters: Sequence[Cluster]
-    backtest: Trial | str
-    """Or why there is none."""
+    backtest: Model | str
+    """As `backtest` gives it, or why there is none."""
     proposals: Sequence[Proposal]
     graph: Graph
     web_address: str | None = None

@@ -31,21 +31,11 @@ def _patterns(stats: Stats) -> Iterator[str]:
     if not stats.patterns:
         return
     yield "## Success with and without each pattern"
-    yield _table(
-        ("Pattern", "Status", "Given", "Tokens", "With", "Without", "Difference"),
-        (
-            (
-                f"{p.id} {plain(p.title)}",
-                p.status,
-                p.deliveries,
-                p.tokens,
-                p.given,
-                p.not_given,
-                p.difference or "too few",
-            )
-            for p in stats.patterns
-        ),
+    rows = (
+        (f"{p.id} {plain(p.title)}", p.status, p.deliveries, p.tokens, p.given, p.not_given, p.difference or "too few")
+        for p in stats.patterns
     )
+    yield _table(("Pattern", "Status", "Given", "Tokens", "With", "Without", "Difference"), rows)
     yield "Ranges are 95% intervals. Only a canary chooses sessions at random; elsewhere a difference shows no cause."
 
 

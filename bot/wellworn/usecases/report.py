@@ -14,13 +14,13 @@ from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.report.cluster_map import Cluster
-from wellworn.report.page import Comparison, Findings, Trial, render_page
+from wellworn.report.page import Findings, render_page
 from wellworn.sources.whole_file import check_writable, write_whole
 from wellworn.store import cases, marks, proposals
 from wellworn.text.tasks import case_text
 from wellworn.usecases.embed import embed
 from wellworn.usecases.graph import graph
-from wellworn.usecases.patterns.backtest import backtest, last_backtest
+from wellworn.usecases.patterns.backtest import Backtest, backtest, last_backtest
 from wellworn.usecases.patterns.detect import LAST_RUN, detect
 from wellworn.usecases.patterns.explain import list_patterns
 from wellworn.usecases.patterns.mine import smallest_cluster, successes
@@ -60,7 +60,7 @@ def findings(workspace: Workspace) -> Findings:
         patterns=[*proved, *candidates],
         patterns_left_out=len(known) - len(proved) - len(candidates),
         clusters=_clusters(workspace, stored, proved),
-        backtest=_trial(workspace),
+        backtest=_backtest(workspace),
         proposals=proposals.load(workspace.store),
         graph=graph(workspace),
         web_address=_web_address(workspace),
@@ -93,21 +93,12 @@ def _cluster(members: Sequence[Case], vectors: NDArray[np.float32], pattern: str
     return Cluster([members[row] for row in np.argsort(-vectors @ centre, kind="stable")], centre, pattern)
 
 
-def _trial(workspace: Workspace) -> Trial | str:
-    result = last_backtest(workspace)
-    if result is None or result.commit != workspace.git.find_commit("HEAD"):
-        try:
-            result = backtest(workspace)
-        except InputError as error:
-            return str(error)
-    scored = sorted(result.patterns, key=lambda one: -one.score.answered)
-    return Trial(
-        mined=result.mined,
-        asked=result.asked,
-        overall=Comparison("All patterns", result.score, result.baseline),
-        patterns=[Comparison(one.title, one.score, one.baseline) for one in scored],
-        baseline_on_all=result.baseline_on_all,
-    )
+def _backtest(workspace: Workspace) -> Backtest | str:
+    last = last_backtest(workspace)
+    try:
+        return last if last and last.commit == workspace.git.find_commit("HEAD") else backtest(workspace)
+    except InputError as error:
+        return str(error)
 
 
 def _web_address(workspace: Workspace) -> str | None:
