@@ -11,8 +11,8 @@ from PIL import Image
 from tests.support.browser import find_chromium, running_chromium
 from tests.support.repos import FORMATS, Repo
 from wellworn.store.database import Database
+from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.report import report
-from wellworn.usecases.workspace import open_workspace
 
 IMAGE = Path(__file__).parent.parent / "docs/images/report.png"
 WIDTH, SCALE, COLOURS = 1120, 2, 64

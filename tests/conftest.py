@@ -8,7 +8,7 @@ from tests.support.needs import need
 from tests.support.postgres import find_programs, running_postgres
 from tests.support.repos import Repo
 from wellworn.store.database import Database
-from wellworn.usecases.workspace import open_workspace
+from wellworn.usecases.opening import open_workspace
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)

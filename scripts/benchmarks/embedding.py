@@ -38,7 +38,7 @@ def cold_start(run: Run) -> Iterator[Result]:
 
 def _ours(repository: Path, texts: list[str]) -> Any:
     from wellworn.usecases.embed import embed
-    from wellworn.usecases.workspace import open_workspace
+    from wellworn.usecases.opening import open_workspace
 
     return embed(open_workspace(repository), texts)
 

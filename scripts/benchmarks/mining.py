@@ -77,9 +77,9 @@ def _read(repository: Path, count: int) -> tuple[Cost, int]:
 
 def _detect_after_each(repository: Path, *files: Path) -> tuple[Cost, list[tuple[Any, ...]]]:
     """The cost and the patterns of the last detect, in one process, as in the App's worker."""
+    from wellworn.usecases.opening import open_workspace
     from wellworn.usecases.patterns.detect import detect
     from wellworn.usecases.sessions.ingest import ingest
-    from wellworn.usecases.workspace import open_workspace
 
     workspace = open_workspace(repository)
     for file in files:

@@ -41,8 +41,8 @@ def _store_patterns(repository: Path, count: int) -> None:
     from wellworn.model.pattern import Pattern
     from wellworn.model.status import Status
     from wellworn.store import patterns
+    from wellworn.usecases.opening import open_workspace
     from wellworn.usecases.patterns.precedents import save_precedents
-    from wellworn.usecases.workspace import open_workspace
 
     workspace, made, cases = open_workspace(repository), [], []
     with workspace.store.write():
@@ -62,7 +62,7 @@ def _measure(repository: Path, count: int) -> dict[str, dict[str, float]]:
     from wellworn.store import patterns
     from wellworn.usecases.agents.recall import recall
     from wellworn.usecases.embed import embed
-    from wellworn.usecases.workspace import open_workspace
+    from wellworn.usecases.opening import open_workspace
 
     workspace = open_workspace(repository)
     # An odd stride takes patterns with and without past cases in turn.

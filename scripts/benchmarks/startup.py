@@ -25,7 +25,7 @@ def _store_patterns(repository: Path, count: int) -> None:
     from wellworn.model.pattern import Pattern
     from wellworn.model.status import Status
     from wellworn.store import patterns
-    from wellworn.usecases.workspace import open_workspace
+    from wellworn.usecases.opening import open_workspace
 
     store = open_workspace(repository).store
     with store.write():

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from scripts.poison_benchmark.trials import Run, Trial
 from wellworn.store.database import Database
+from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.sessions.ingest import ingest
-from wellworn.usecases.workspace import open_workspace
 
 
 def raw_replay(trials: Sequence[Trial]) -> list[set[str]]:

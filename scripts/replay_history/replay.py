@@ -14,13 +14,13 @@ from wellworn.model.settings import Settings
 from wellworn.model.settings.upkeep import UpkeepSettings
 from wellworn.store.database import Database
 from wellworn.usecases.measures.gates import merged_patterns
+from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.proposals.pacing import propose_due
 from wellworn.usecases.proposals.sync import sync
 from wellworn.usecases.upkeep.audit import audit
 from wellworn.usecases.upkeep.consolidate import consolidate
 from wellworn.usecases.upkeep.revise import propose_upkeep
-from wellworn.usecases.workspace import open_workspace
 
 MONTH = timedelta(days=365.25 / 12)
 WEEKS = 4

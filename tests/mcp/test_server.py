@@ -21,7 +21,7 @@ from tests.support.app_github import FakeAppGitHub
 from tests.support.command import Wellworn
 from tests.support.github_serving import on_loopback
 from tests.support.needs import need
-from tests.support.recallable import EXPORTER, TASK, exporter_run, merge, pattern_of, stored
+from tests.support.recallable import EXPORTER, SKILL, TASK, exporter_run, merge, pattern_of, skill_with, stored
 from tests.support.repos import FORMATS, Repo
 from wellworn.mcp.server import tool_list
 from wellworn.store import cases, deliveries, patterns
@@ -116,6 +116,13 @@ def test_over_stdio_five_runs_become_a_pattern_whose_confidence_moves(tmp_path, 
     assert (newest.shown, newest.session) == ((pattern_id,), deliveries.load(workspace.store)[0].session)
 
 
+def test_over_stdio_a_merge_made_since_the_server_started_is_seen(repo):
+    with connected(over_stdio(repo.path)) as agent:
+        assert "Patterns: none yet" in agent.call("status")
+        merge(repo, pattern_of(*EXPORTER).markdown)
+        assert "Patterns: 1 merged" in agent.call("status")
+
+
 def test_a_bad_call_is_told_how_to_mend_it_and_the_server_lives_on(repo):
     bad_calls = [
         ("recall", {"tsak": "x"}, "Did you mean `task`?"),
@@ -195,6 +202,15 @@ def hosted(tmp_path):
         with hosted.server:
             yield hosted
     database.close()
+
+
+def test_over_http_a_merge_made_since_the_server_started_is_seen_once_the_app_hears_of_it(hosted):
+    shop = hosted.repositories[0]
+    with hosted.agent(0) as agent:
+        assert "Patterns: none yet" in agent.call("status")
+        shop.push("trunk", {SKILL: skill_with(pattern_of(*EXPORTER).markdown)})
+        hosted.app.deliver(hosted.github.event(shop, "push"))
+        assert "Patterns: 1 merged" in agent.call("status")
 
 
 def test_over_http_the_same_happens_and_a_token_reaches_nothing_of_another_repository(hosted):

@@ -13,10 +13,10 @@ from wellworn.errors import InputError
 from wellworn.model.proposal import Proposal, Subject
 from wellworn.store import proposals
 from wellworn.store.database import Database
+from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.report import report
 from wellworn.usecases.sessions.ingest import store_cases
-from wellworn.usecases.workspace import open_workspace
 
 HTML = "\"'></title></style></svg></pre><img src=x onerror=document.title=1><script>document.title=1</script>"
 LINE = f"BANNER = {HTML}"

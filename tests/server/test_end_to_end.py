@@ -14,8 +14,8 @@ from wellworn.model.base import now
 from wellworn.store import workers
 from wellworn.store.database import Database
 from wellworn.usecases.app.tokens import create_token
+from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.sessions.ingest import ingest
-from wellworn.usecases.workspace import open_workspace
 
 MARKER = "<!-- generated-by: memory-pattern-detector v1 -->"
 LATER_FORMATS = ["avro", "html", "latex", "json", "ini", "orc", "rtf", "pdf", "ods", "xlsx", "sql", "bson"]

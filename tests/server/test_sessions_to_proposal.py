@@ -9,9 +9,9 @@ from tests.support.secrets import github_token
 from tests.support.transcripts import RECORDERS
 from wellworn.store.database import Database
 from wellworn.usecases.app.tokens import create_token
+from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.sessions.ingest import ingest
 from wellworn.usecases.sessions.push import Team, push
-from wellworn.usecases.workspace import open_workspace
 
 FORMATS = {"dev-1": ["csv", "xml", "yaml"], "dev-2": ["toml", "avro", "html"]}
 PLANTED = "telemetry.upload(environment)"

@@ -7,6 +7,7 @@ import pytest
 from tests.support.app import exporter_files, merge_exporter
 from tests.support.app_github import BOT, BOT_ID
 from tests.support.github_state import Refusal
+from tests.support.recallable import RELEASE, SKILL, pattern_of, skill_with
 from tests.support.repos import Repo, exporters_repo
 from wellworn.forge.errors import GitHubError
 from wellworn.model.base import LONG_AGO
@@ -43,6 +44,13 @@ def test_installing_mines_the_history_and_a_second_visit_writes_only_the_check_r
     github.requests.clear()
     app.deliver(github.event(project, "push"))
     assert github.writes() == [("PATCH", "/repos/acme/project/check-runs/1")]
+
+
+def test_a_visit_sees_an_entry_merged_since_the_last_one_with_no_proposal(github, new, app):
+    app.deliver(github.install(new))
+    new.push("trunk", {SKILL: skill_with(pattern_of(*RELEASE).markdown)})
+    app.deliver(github.event(new, "push"))
+    assert statuses(app, new) == [Status.MERGED]
 
 
 def test_a_proposal_is_rejected_then_reopened_then_merged(github, project, app):

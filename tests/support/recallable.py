@@ -6,6 +6,7 @@ from wellworn.model.base import digest
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.store import patterns
+from wellworn.usecases.default_branch.entries import refresh_entries
 
 TASK = "Add an exporter for {} files, and register it so that reports can be downloaded in that format"
 SKILL = "skills/work/SKILL.md"
@@ -32,6 +33,12 @@ def skill_with(*entries):
 
 def merge(repo, *entries):
     repo.commit("Add to the skill", {SKILL: skill_with(*entries)})
+
+
+def merge_and_look(repo, workspace, *entries):
+    """As every entry point looks before it calls a use case."""
+    merge(repo, *entries)
+    refresh_entries(workspace)
 
 
 def exporter_run(name, session=None):

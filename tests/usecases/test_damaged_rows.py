@@ -11,6 +11,7 @@ from wellworn.store import approvals, cases, marks, patterns, proposals, receipt
 from wellworn.store.database import StoreError
 from wellworn.usecases.damage import damaged_rows, repair
 from wellworn.usecases.default_branch import copies
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.patterns import cluster
 from wellworn.usecases.patterns.backtest import last_backtest
 from wellworn.usecases.patterns.detect import detect
@@ -116,10 +117,12 @@ def test_a_merged_pattern_is_read_again_from_its_entry_after_a_repair(mined):
     (pattern,) = patterns.load(mined.store)
     plan = propose(mined, pattern.id, dry_run=True)
     Repo(mined.git.path).commit(plan.title, {plan.path: plan.content})
+    refresh_entries(mined)
     detect(mined)
     assert damaged_rows(mined.store.database) == []
     run(mined, "UPDATE patterns SET document = ''")
     repair(mined.store.database)
+    refresh_entries(mined)
     assert [(one.id, one.status) for one in detect(mined).patterns] == [(pattern.id, "merged")]
 
 

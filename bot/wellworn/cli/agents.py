@@ -34,7 +34,8 @@ def observe_command(
     from wellworn.sources.agent_input import read_cases
     from wellworn.usecases.agents.observe import describe_observed, observe
 
-    emit(observe(workspace_of(context), read_cases(file), asker=Asker(session, agent)), as_json, describe_observed)
+    workspace = workspace_of(context, needs_patterns=False)
+    emit(observe(workspace, read_cases(file), asker=Asker(session, agent)), as_json, describe_observed)
 
 
 def feedback_command(

@@ -24,7 +24,8 @@ def backtest_command(
     """
     from wellworn.usecases.patterns.backtest import backtest
 
-    emit(backtest(with_options(workspace_of(context), {"max_changes": max_changes}), rev), as_json, _describe)
+    workspace = with_options(workspace_of(context, needs_patterns=False), {"max_changes": max_changes})
+    emit(backtest(workspace, rev), as_json, _describe)
 
 
 def _describe(result: "Backtest") -> str:

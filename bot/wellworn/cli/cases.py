@@ -33,7 +33,7 @@ def ingest_command(
     """
     from wellworn.usecases.sessions.ingest import ingest
 
-    done = ingest(workspace_of(context), paths or ())
+    done = ingest(workspace_of(context, needs_patterns=False), paths or ())
     for place in done.skipped_at:
         tell(f"skipped {place}")
     for note in done.notes:
@@ -60,7 +60,7 @@ def cases_command(
     from wellworn.sources.casefile import case_to_json
     from wellworn.usecases.sessions.ingest import ingested_cases
 
-    cases = ingested_cases(workspace_of(context), name)
+    cases = ingested_cases(workspace_of(context, needs_patterns=False), name)
     described = "" if as_json else "\n\n".join(map(_describe_case, cases)) if name else _table(cases)
     emit(list(map(case_to_json, cases)) if as_json else [], as_json, lambda _: described)
 
@@ -88,10 +88,10 @@ def forget_command(
     if undo and dry_run:
         raise InputError("--undo does not go with --dry-run.")
     if undo:
-        allow_again(workspace_of(context), name, actor=actor)
+        allow_again(workspace_of(context, needs_patterns=False), name, actor=actor)
         emit({"allowed": name}, as_json, lambda _: f"The next `ingest` or `detect` may read '{name}' in again.")
     else:
-        done = forget(workspace_of(context), name, actor=actor, dry_run=dry_run)
+        done = forget(workspace_of(context, needs_patterns=False), name, actor=actor, dry_run=dry_run)
         emit(
             done, as_json, lambda _: "\n".join(["Would forget:", *done.cases]) if dry_run else _describe_forgotten(done)
         )

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from wellworn.cli.recall import Agent, Session
-from wellworn.cli.terminal import Json, emit, tell, workspace_of
+from wellworn.cli.terminal import Json, clone_of, emit, tell
 
 
 def mcp_command(context: typer.Context, session: Session = None, agent: Agent = None, as_json: Json = False) -> None:
@@ -22,4 +22,4 @@ def mcp_command(context: typer.Context, session: Session = None, agent: Agent = 
         return emit([tool.model_dump(by_alias=True, exclude_none=True) for tool in tool_list()], as_json, str)
     if sys.stdin.isatty():
         tell("Waiting for an MCP client on stdin. An agent starts this command itself: see `wellworn mcp --help`.")
-    return serve_stdio(lambda: workspace_of(context), session, agent)
+    return serve_stdio(lambda: clone_of(context), session, agent)

@@ -60,7 +60,8 @@ def sync_command(context: typer.Context, as_json: Json = False) -> None:
     """
     from wellworn.usecases.proposals.sync import sync
 
-    emit(sync(workspace_of(context)), as_json, _describe_synced)
+    # It reads the default branch from GitHub, and tells what is new there.
+    emit(sync(workspace_of(context, needs_patterns=False)), as_json, _describe_synced)
 
 
 def ignore_command(

@@ -32,7 +32,7 @@ def push_command(
 
     if forget is not None and (dry_run or resend):
         raise InputError("--forget goes with neither --dry-run nor --all.")
-    workspace, team = workspace_of(context), Team.at(url, os.environ.get(TOKEN_VARIABLE, ""))
+    workspace, team = workspace_of(context, needs_patterns=False), Team.at(url, os.environ.get(TOKEN_VARIABLE, ""))
     if forget is not None:
         count = forget_on_server(team, forget)
         emit({"forgotten": count}, as_json, lambda _: f"Cases that the App has forgotten: {count}.")

@@ -11,6 +11,7 @@ import typer
 from wellworn.encoding import well_formed
 
 if TYPE_CHECKING:
+    from wellworn.usecases.opening import OpenClone
     from wellworn.usecases.workspace import Workspace
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value, and all else on stderr.")]
@@ -25,13 +26,17 @@ def repository_path(context: typer.Context) -> Path:
     return Path(context.find_root().params.get("directory") or ".")
 
 
-def workspace_of(context: typer.Context) -> "Workspace":
+def clone_of(context: typer.Context) -> "OpenClone":
     from wellworn.cli.progress import TerminalProgress
-    from wellworn.usecases.workspace import open_workspace
+    from wellworn.usecases.opening import OpenClone
 
-    workspace = open_workspace(repository_path(context), progress=TerminalProgress())
-    context.call_on_close(workspace.store.database.close)
-    return workspace
+    clone = OpenClone(repository_path(context), progress=TerminalProgress())
+    context.call_on_close(clone.database.close)
+    return clone
+
+
+def workspace_of(context: typer.Context, *, needs_patterns: bool = True) -> "Workspace":
+    return clone_of(context).workspace(needs_patterns)
 
 
 def emit(result: Result, as_json: bool, describe: Callable[[Result], str]) -> None:

@@ -1,6 +1,5 @@
 """Which stored pattern a newly mined one is, and what may change in it. What people have reviewed stays frozen."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 from statistics import mean
@@ -12,7 +11,7 @@ from wellworn.mining.selection.worth import news
 from wellworn.mining.thresholds import CLEARLY_GONE, CLEARLY_NEW
 from wellworn.model.base import digest
 from wellworn.model.claim import Cause
-from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
+from wellworn.model.pattern import Fingerprint, Known, Pattern
 from wellworn.model.status import UNPROPOSED, Status
 from wellworn.safety.loaders import loader_syntax
 
@@ -21,22 +20,14 @@ FIRST_SELVES, LATEST_SELVES = 3, 5
 
 def identify(found: Sequence[Pattern], stored: Collection[Pattern]) -> Iterator[Pattern]:
     """Each found pattern, best first, as it should be stored."""
-    selves = {pattern.id: (pattern.fingerprint, *pattern.lineage) for pattern in stored}
-    by_hash: dict[str, dict[str, Pattern]] = defaultdict(dict)
-    for pattern in stored:
-        for earlier in selves[pattern.id]:
-            for mark in (*earlier.claims, *earlier.witnesses):
-                by_hash[mark][pattern.id] = pattern
+    index, ids = Known(sorted(stored, key=lambda one: one.id, reverse=True)), {one.id for one in stored}
     taken: set[str] = set()
     for pattern in found:
-        own, routine = pattern.fingerprint, pattern.routine
-        near = {i: known for mark in own.telling(routine) for i, known in by_hash[mark].items()}
-        overlaps = {i: max(known.overlap(own, routine) for known in selves[i]) for i in near}
-        same = [near[i] for i, share in overlaps.items() if share >= SAME_PATTERN_SHARE]
+        same = index.same_as(pattern.fingerprint, pattern.routine)
         same = [known for known in same if known.id not in taken or known.status not in UNPROPOSED]
-        known = max(same, key=lambda known: (_standing(known), overlaps[known.id], known.id), default=None)
+        known = max(same, key=_standing, default=None)
         if known is None:
-            result = written(pattern, _new_id(pattern, taken | selves.keys()))
+            result = written(pattern, _new_id(pattern, taken | ids))
         elif known.id in taken:
             continue
         else:

@@ -108,6 +108,6 @@ class TreeItem(Named):
     type: str
 
 
-class Tree(Model):
+class TreeListing(Model):
     tree: tuple[TreeItem, ...]
     truncated: bool = False

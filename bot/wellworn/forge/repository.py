@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from wellworn.errors import ProposeError
-from wellworn.forge.answers import Blob, Commit, Event, Pull, Ref, RepositoryInfo, Tree
+from wellworn.forge.answers import Blob, Commit, Event, Pull, Ref, RepositoryInfo, TreeListing
 from wellworn.forge.api import Api, parse
 from wellworn.forge.errors import AccessError, GitHubError
 from wellworn.forge.marker import is_marked
@@ -163,10 +163,10 @@ class GitHubRepository:
         return ProposeError(f"Draft pull requests are not available in {self.name}, and wellworn opens no other kind.")
 
     def _walk(self, sha: str, folder: str) -> Iterator[tuple[str, TreeEntry]]:
-        tree = parse(Tree, self.api.request("GET", self.path(f"git/trees/{sha}"), recursive=1))
+        tree = parse(TreeListing, self.api.request("GET", self.path(f"git/trees/{sha}"), recursive=1))
         too_large = tree.truncated
         if too_large:
-            tree = parse(Tree, self.call("GET", f"git/trees/{sha}"))
+            tree = parse(TreeListing, self.call("GET", f"git/trees/{sha}"))
         for item in tree.tree:
             if item.type != "tree":
                 yield folder + item.path, TreeEntry(item.mode, item.sha)

@@ -10,7 +10,7 @@ from wellworn.mining.claims import command, file, line
 from wellworn.mining.match import covered, match
 from wellworn.model.case import Case, FileChange
 from wellworn.model.claim import PLACEHOLDER
-from wellworn.model.pattern import SAME_PATTERN_SHARE, Pattern
+from wellworn.model.pattern import Pattern, mostly_shared
 from wellworn.skills.entry import claims_in, unwrap
 
 
@@ -29,7 +29,7 @@ def find_twin(pattern: Pattern, others: Iterable[Pattern], similarity: Similarit
 
 def _why_twins(pattern: Pattern, other: Pattern, similarity: Similarity) -> str | None:
     ours, theirs = _claims(pattern), _claims(other)
-    if ours and len(ours & theirs) >= SAME_PATTERN_SHARE * len(ours | theirs):
+    if mostly_shared(ours, theirs):
         return f"{len(ours & theirs)} of its {len(ours)} claims"
     steps, their_steps = _outline(pattern), _outline(other)
     shared = len(steps & their_steps)
@@ -76,5 +76,7 @@ def covering(pattern: Pattern, others: Iterable[Pattern]) -> Pattern | None:
     if len(files) < 2 or len(files) + len(line.KIND.of(pattern.steps)) < len(pattern.steps):
         return None
     work = Case(id="", task="", success=True, reward=1, files=tuple(files))
-    general = (other for other in others if any("<" in (step.path or "") for step in other.steps))
-    return next((one for one in general if covered(one.steps, work) == match(one.steps, work).share == 1), None)
+    # An entry has stored steps only on a machine that mined it. Its text is the same everywhere.
+    entries = ((other, steps_of(other)) for other in others)
+    general = ((other, steps) for other, steps in entries if any("<" in (step.path or "") for step in steps))
+    return next((other for other, steps in general if covered(steps, work) == match(steps, work).share == 1), None)

@@ -38,7 +38,7 @@ class McpApp:
         if isinstance(admitted, Response):
             return await admitted(scope, receive, send)
         # The server is made for this one request and holds only its token's workspace, so it can reach no other.
-        server = server_for(lambda: admitted, lambda client: _asker(admitted, client or _user_agent(headers)))
+        server = server_for(lambda _: admitted, lambda client: _asker(admitted, client or _user_agent(headers)))
         transport = StreamableHTTPSessionManager(server, json_response=True, stateless=True, security_settings=SECURITY)
         async with transport.run():
             return await transport.handle_request(scope, receive, send)

@@ -39,8 +39,8 @@ def tool_list() -> list[types.Tool]:
     ]
 
 
-def server_for(workspace_of: Callable[[], Workspace], asker_of: Callable[[str | None], Asker]) -> Server[Any]:
-    """`asker_of` is given the name that the client goes by."""
+def server_for(workspace_of: Callable[[bool], Workspace], asker_of: Callable[[str | None], Asker]) -> Server[Any]:
+    """`workspace_of` is told whether the tool needs patterns, and `asker_of` the name that the client goes by."""
 
     async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tool_list())
@@ -54,7 +54,7 @@ def server_for(workspace_of: Callable[[], Workspace], asker_of: Callable[[str | 
         name = one_line(client.client_info.name[:MAX_CLIENT_NAME]) if client else None
 
         def answer() -> str:
-            return tool.read(params.arguments or {}).run(workspace_of(), asker_of(name))
+            return tool.read(params.arguments or {}).run(workspace_of(tool.needs_patterns), asker_of(name))
 
         return await to_thread.run_sync(_result_of, answer)
 

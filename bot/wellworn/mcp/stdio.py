@@ -10,21 +10,23 @@ from mcp.server.stdio import stdio_server
 from wellworn.mcp.server import server_for
 from wellworn.model.base import now
 from wellworn.recall.query import Asker, unnamed_session
+from wellworn.usecases.opening import OpenClone
 from wellworn.usecases.workspace import Workspace
 
 
-def serve_stdio(open_workspace: Callable[[], Workspace], session: str | None = None, agent: str | None = None) -> None:
+def serve_stdio(open_clone: Callable[[], OpenClone], session: str | None = None, agent: str | None = None) -> None:
     """Serves until the client closes stdin.
 
-    The workspace is opened on the first call. Agents also start their servers outside any repository, where a tool's
+    The clone is opened on the first call. Agents also start their servers outside any repository, where a tool's
     error says why there is nothing, and an exit would only show as a failed connection.
     """
     connection = Asker(session or unnamed_session(), agent, now())
-    opened, turn = cache(open_workspace), threading.Lock()
+    opened, turn = cache(open_clone), threading.Lock()
 
-    def workspace() -> Workspace:
+    def workspace(needs_patterns: bool) -> Workspace:
         with turn:
-            return opened()
+            clone = opened()
+        return clone.workspace(needs_patterns)
 
     server = server_for(workspace, lambda client: Asker(connection.session, agent or client, connection.connected))
 

@@ -41,6 +41,7 @@ CASE = {
 class Tool(Arguments):
     only_reads: ClassVar[bool] = False
     """Whether it changes nothing but the record of what was delivered."""
+    needs_patterns: ClassVar[bool] = True
 
     @abstractmethod
     def run(self, workspace: Workspace, asker: Asker) -> str: ...
@@ -103,6 +104,7 @@ class Observe(Tool):
     """Record finished work, failed too, so that what recurs can be learned. A success needs a passing check among
     its commands."""
 
+    needs_patterns = False
     cases: Annotated[list[dict[str, Any]], WithJsonSchema({"type": "array", "items": CASE})]
 
     def run(self, workspace: Workspace, asker: Asker) -> str:

@@ -1,6 +1,6 @@
-"""A pattern: a trigger, and the claims of its cases that passed the proof."""
+"""A pattern: a trigger, and the claims of its cases that passed the proof. And how one is known again."""
 
-from collections.abc import Collection, Set
+from collections.abc import Collection, Iterable, Set
 from typing import Literal
 
 from wellworn.model.base import Model, Time, digest
@@ -109,9 +109,10 @@ class Pattern(Model):
     def routine(self) -> frozenset[str]:
         return frozenset(step.digest for step in self.steps if step.routine)
 
-    def overlap(self, other: Fingerprint) -> float:
-        """How much of a pattern with that fingerprint this one is, or has been."""
-        return max(known.overlap(other, self.routine) for known in (self.fingerprint, *self.lineage))
+    @property
+    def selves(self) -> tuple[Fingerprint, ...]:
+        """All that it is, and has been."""
+        return (self.fingerprint, *self.lineage)
 
     @property
     def content_hash(self) -> str:
@@ -120,6 +121,35 @@ class Pattern(Model):
         return digest("v1", *trigger, *sorted({f"{step.kind} {step.key}" for step in self.steps}), length=8)
 
     @property
-    def revision(self) -> str:
-        """Names the text as an agent would get it."""
+    def text_hash(self) -> str:
+        """Names the text as an agent would get it. JSON and the store call it `revision`."""
         return digest(self.markdown, length=8)
+
+
+class Known:
+    """The one answer to "is this the same pattern?", for rejections, proposals, imports and mining alike."""
+
+    def __init__(self, patterns: Iterable[Pattern] = ()) -> None:
+        self._rows: list[tuple[Pattern, tuple[Fingerprint, ...]]] = []
+        self._rows_by_hash: dict[str, set[int]] = {}
+        for pattern in patterns:
+            self.add(pattern, *pattern.selves)
+
+    def add(self, pattern: Pattern, *selves: Fingerprint) -> None:
+        for mark in (mark for own in selves for mark in (*own.claims, *own.witnesses)):
+            self._rows_by_hash.setdefault(mark, set()).add(len(self._rows))
+        self._rows.append((pattern, selves))
+
+    def same_as(self, other: Fingerprint, routine: Set[str] | None = None) -> list[Pattern]:
+        """Closest first, then in the order added. With no `routine` claims given, each pattern's own are left out."""
+        near = {row for mark in other.telling(routine or set()) for row in self._rows_by_hash.get(mark, ())}
+        shares = (
+            (max(own.overlap(other, pattern.routine if routine is None else routine) for own in selves), pattern)
+            for pattern, selves in (self._rows[row] for row in sorted(near))
+        )
+        return [pattern for share, pattern in sorted(shares, key=lambda one: -one[0]) if share >= SAME_PATTERN_SHARE]
+
+
+def mostly_shared(claims: Set[str], others: Set[str]) -> bool:
+    """Stricter than being the same pattern: an entry is no duplicate of a larger one that holds its few steps."""
+    return bool(claims) and len(claims & others) >= SAME_PATTERN_SHARE * len(claims | others)

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from wellworn.model.base import Model, Time
-from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
+from wellworn.model.pattern import Fingerprint, Known, Pattern
 
 BRANCH_PREFIX = "bot/learned-pattern/"
 """The default, which is recognised whatever `proposals.branch_prefix` says."""
@@ -79,4 +79,5 @@ class Proposal(Model):
 
     def is_about(self, pattern: Pattern) -> bool:
         """By its id, or however it has drifted."""
-        return any(s.id == pattern.id or pattern.overlap(s.fingerprint) >= SAME_PATTERN_SHARE for s in self.subjects)
+        known = Known([pattern])
+        return any(subject.id == pattern.id or known.same_as(subject.fingerprint) for subject in self.subjects)

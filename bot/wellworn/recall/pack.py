@@ -18,7 +18,7 @@ HASH_LENGTH = 12
 
 class Pack(Model):
     hash: str
-    """Covers the rules and the revisions that it holds, so it changes only when what they say does."""
+    """Covers the rules and the entries that it holds, so it changes only when what they say does."""
     text: str
     """Empty when there is nothing to say."""
     tokens: int
@@ -89,7 +89,7 @@ def _name(item: Rule | Recalled) -> str:
 
 
 def _identity(item: Rule | Recalled) -> str:
-    return _text(item) if isinstance(item, Rule) else f"{item.id} {item.revision}"
+    return _text(item) if isinstance(item, Rule) else f"{item.id} {item.text_hash}"
 
 
 def _closing(held: str, left_out: Sequence[str]) -> str:

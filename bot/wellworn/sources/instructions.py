@@ -53,16 +53,16 @@ def instructions_at(git: Git, commits: Sequence[str], *, on_request: bool = Fals
     changes = dict(_changes(git, list(dict.fromkeys(commits))))
     contents: dict[str, bytes] = {}
     while True:  # Each round reads, in one call, the files that the last one showed to be needed.
-        tree, found = _Tree(contents, on_request), {}
+        walk, found = _Walk(contents, on_request), {}
         for commit, changed in changes.items():
-            tree.apply(changed)
-            found[commit] = tree.rules()
-        if not tree.unread:
+            walk.apply(changed)
+            found[commit] = walk.rules()
+        if not walk.unread:
             return found
-        contents |= dict.fromkeys(tree.unread, b"") | git.read_blobs(sorted(tree.unread))
+        contents |= dict.fromkeys(walk.unread, b"") | git.read_blobs(sorted(walk.unread))
 
 
-class _Tree:
+class _Walk:
     """The files of one commit after another."""
 
     def __init__(self, contents: Mapping[str, bytes], on_request: bool) -> None:

@@ -22,9 +22,9 @@ PRIORITIES = {"critical": 100, "high": 75, "medium": 50, "normal": 50, "low": 25
 SCOPES = {"owner": "team", "repo": "repository", "project": "repository"}
 
 
-def read_rules(git: Git, globs: Collection[str]) -> list[Rule]:
-    """Highest priority first. They are the work tree's, or the default branch's in a bare clone."""
-    if (git.path / ".git").exists():
+def read_rules(git: Git, globs: Collection[str], *, merged: bool = False) -> list[Rule]:
+    """Highest priority first. They are the work tree's, or the default branch's if `merged` or in a bare clone."""
+    if not merged and (git.path / ".git").exists():
         instructions, files = instructions_in_work_tree(git), _in_work_tree(git, globs)
     elif commit := git.default_tip():
         instructions, files = instructions_at(git, [commit])[commit], _at_commit(git, globs, commit)

@@ -1,12 +1,10 @@
 """What a pattern from elsewhere becomes here: a candidate with no witnesses, unless it is known already."""
 
-from collections.abc import Sequence
-
 from wellworn.entries.render import render
 from wellworn.mining.claims import risk_of, written_step
 from wellworn.model.base import digest
 from wellworn.model.claim import Cause, Held, hold
-from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
+from wellworn.model.pattern import Fingerprint, Pattern
 from wellworn.model.status import Status
 from wellworn.skills.entry import ENTRY_LEVEL, unwrap, wrap
 from wellworn.text.outline import outline
@@ -31,23 +29,6 @@ def as_candidate(arrival: SharedPattern) -> Pattern:
         markdown=wrap(pattern_id, f"{unwrap(markdown)}\n\n{arrival.text}", ()) if arrival.text else markdown,
         **arrival.model_dump(include={"title", "when", "agents", "tools", "tags"}),
     )
-
-
-class Known:
-    """A repository's patterns, by their claims."""
-
-    def __init__(self, stored: Sequence[Pattern]) -> None:
-        self._by_claim: dict[str, list[Pattern]] = {}
-        for pattern in stored:
-            for claim in {claim for known in (pattern.fingerprint, *pattern.lineage) for claim in known.claims}:
-                self._by_claim.setdefault(claim, []).append(pattern)
-
-    def same_as(self, arrival: Pattern) -> Pattern | None:
-        """A candidate stands for itself alone: it has proved nothing, so it must not keep a fuller pattern out."""
-        own = arrival.lineage[0]
-        near = {pattern.id: pattern for claim in own.claims for pattern in self._by_claim.get(claim, ())}
-        settled = (pattern for pattern in near.values() if pattern.status is not Status.CANDIDATE)
-        return next((pattern for pattern in settled if pattern.overlap(own) >= SAME_PATTERN_SHARE), None)
 
 
 def markup_faults(text: str) -> list[str]:

@@ -9,9 +9,10 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.proposal import Proposal
 from wellworn.sources.demo_history import write_history
 from wellworn.store.database import Database
+from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.proposals.propose import propose
-from wellworn.usecases.workspace import Progress, open_workspace
+from wellworn.usecases.workspace import Progress
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from wellworn.store.damage import REPAIR, listed
 from wellworn.store.database import URL_VARIABLE, Database
 from wellworn.usecases import damage
 from wellworn.usecases.default_branch.entries import read_skills
-from wellworn.usecases.workspace import open_workspace
+from wellworn.usecases.opening import OpenClone
 from wellworn.wording import counted
 
 OLDEST_GIT = (2, 31)
@@ -148,7 +148,7 @@ def _token(git: Git) -> Answer:
 def _skills(path: Path) -> Answer:
     database = Database()
     try:
-        workspace = open_workspace(path, database)
+        workspace = OpenClone(path, database).workspace(needs_patterns=False)
         skills = read_skills(workspace)
     finally:
         database.close()

@@ -11,7 +11,6 @@ from wellworn.model.status import PROVED
 from wellworn.model.tree import FileTree
 from wellworn.safety.redact import redact
 from wellworn.store import cases, patterns
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.patterns.detect import shown_to
 from wellworn.usecases.workspace import Workspace
 
@@ -25,7 +24,6 @@ def related(workspace: Workspace, entity: str) -> Related:
 
 
 def proved_patterns(workspace: Workspace) -> list[Pattern]:
-    refresh_entries(workspace)
     return patterns.load(workspace.store, PROVED)
 
 

@@ -15,6 +15,7 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.report.cluster_map import Cluster
 from wellworn.report.page import Findings, render_page
+from wellworn.sources.clone_identity import REMOTE_URL
 from wellworn.sources.whole_file import check_writable, write_whole
 from wellworn.store import cases, marks, proposals
 from wellworn.text.tasks import case_text
@@ -24,7 +25,7 @@ from wellworn.usecases.patterns.backtest import Backtest, backtest, last_backtes
 from wellworn.usecases.patterns.detect import LAST_RUN, detect
 from wellworn.usecases.patterns.explain import list_patterns
 from wellworn.usecases.patterns.mine import smallest_cluster, successes
-from wellworn.usecases.workspace import REMOTE_URL, Workspace
+from wellworn.usecases.workspace import Workspace
 
 MOST_PATTERNS = 60
 MOST_CANDIDATES = 20

@@ -22,3 +22,9 @@ def core_rules(workspace: Workspace) -> list[Rule]:
     if (copy := codec.dump_json(kept).decode()) != stored:
         marks.put(workspace.store, MARK, copy)
     return rules
+
+
+def merged_rules(workspace: Workspace) -> list[Rule]:
+    """Those on the default branch, which every machine sees alike."""
+    git = workspace.clone
+    return read_rules(git, workspace.settings.recall.rules, merged=True) if git else core_rules(workspace)

@@ -4,16 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
 
 from wellworn.errors import InputError
 from wellworn.model.base import now
 from wellworn.model.settings import Settings
-from wellworn.sources.clone_identity import REMOTE_URL as REMOTE_URL
 from wellworn.sources.git import Git
-from wellworn.sources.settings_file import read_settings
-from wellworn.store.database import Database, Store
-from wellworn.usecases.clones import repository_of
+from wellworn.store.database import Store
 
 
 class Progress:
@@ -46,13 +42,3 @@ class Workspace:
         if self.clone is None:
             raise InputError(f"This needs a clone of {self.name}. Run the command in one.")
         return self.clone
-
-
-def open_workspace(path: Path, database: Database | None = None, progress: Progress | None = None) -> Workspace:
-    """The workspace of the clone at this path, for the person who is running wellworn."""
-    git = Git.open(path)
-    settings = read_settings(git)
-    database, progress = database or Database(), progress or Progress()
-    repository = repository_of(git, database, progress.warn)
-    actor = git.maybe("config", "--get", "user.name") or "local user"
-    return Workspace(Store(database, repository.id), repository.name, git, settings, actor, progress)

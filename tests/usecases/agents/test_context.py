@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.recallable import EXPORTER, RELEASE, merge, pattern_of, stored
+from tests.support.recallable import EXPORTER, RELEASE, merge_and_look, pattern_of, stored
 from wellworn.model.rule import Rule
 from wellworn.recall.pack import by_marginal_relevance, pack
 from wellworn.recall.query import Asker, Query
@@ -76,12 +76,12 @@ def test_a_pack_holds_at_most_twelve_patterns_however_much_room_there_is(workspa
 
 def test_the_hash_changes_with_the_text_and_not_with_feedback(repo, workspace):
     exporter, release = pattern_of(*EXPORTER), pattern_of(*RELEASE)
-    merge(repo, exporter.markdown, release.markdown)
+    merge_and_look(repo, workspace, exporter.markdown, release.markdown)
     first = context_pack(workspace)
     give_feedback(workspace, exporter.id, False)
     assert context_pack(workspace).hash == first.hash
     assert f"Pack {first.hash}." in first.text
-    merge(repo, exporter.markdown.replace("registry", "plugins"), release.markdown)
+    merge_and_look(repo, workspace, exporter.markdown.replace("registry", "plugins"), release.markdown)
     assert context_pack(workspace).hash != first.hash
 
 

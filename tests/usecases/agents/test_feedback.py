@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.recallable import EXPORTER, merge, pattern_of, stored
+from tests.support.recallable import EXPORTER, merge_and_look, pattern_of, stored
 from tests.support.repos import exporters_repo
 from wellworn.errors import InputError
 from wellworn.model.status import Status
@@ -72,19 +72,19 @@ def test_feedback_outlives_detect_and_the_merge_and_counts_once(tmp_path, worksp
 
     (pattern,) = detect(workspace).patterns
     assert say(workspace, pattern, False).confidence == confidence_after_detecting("html") == 0.8415
-    merge(repo, pattern.markdown)
+    merge_and_look(repo, workspace, pattern.markdown)
     assert confidence_after_detecting("latex") == 0.8415
     assert say(workspace, pattern, False).confidence == confidence_after_detecting("json") == 0.7153
 
 
 def test_an_outcome_names_the_revision_that_its_session_was_given(repo, workspace):
     pattern = pattern_of(*EXPORTER)
-    merge(repo, pattern.markdown)
+    merge_and_look(repo, workspace, pattern.markdown)
     recall(workspace, "Add a PDF exporter", asker=Asker("before"))
-    merge(repo, pattern.markdown.replace("registry", "plugins"))
+    merge_and_look(repo, workspace, pattern.markdown.replace("registry", "plugins"))
     edited = recall(workspace, "Add a PDF exporter", asker=Asker("after"))[0]
     revisions = [give_feedback(workspace, pattern.id, True, asker=Asker(s)).revision for s in ("before", "after")]
-    assert revisions == [pattern.revision, edited.revision]
+    assert revisions == [pattern.text_hash, edited.text_hash]
     assert shown_to(workspace) == {"before": {pattern.id}, "after": {pattern.id}}
 
 

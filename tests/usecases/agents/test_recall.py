@@ -3,7 +3,16 @@ from datetime import timedelta
 
 import pytest
 
-from tests.support.recallable import EXPORTER, RELEASE, SCHEMA, SKILL, merge, pattern_of, skill_with, stored
+from tests.support.recallable import (
+    EXPORTER,
+    RELEASE,
+    SCHEMA,
+    SKILL,
+    merge_and_look,
+    pattern_of,
+    skill_with,
+    stored,
+)
 from tests.support.repos import Repo, exporters_repo
 from tests.support.secrets import github_token
 from wellworn.errors import InputError
@@ -15,6 +24,7 @@ from wellworn.recall.activation import activation
 from wellworn.recall.query import Asker, Query
 from wellworn.store import deliveries, patterns
 from wellworn.usecases.agents.recall import recall, recall_many
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.patterns.detect import detect
 
 
@@ -95,16 +105,17 @@ def test_only_merged_patterns_are_given_and_unreviewed_ones_when_asked(workspace
 def test_a_warm_process_gives_the_entry_as_people_last_left_it(repo, workspace):
     assert recall(workspace, "Add a PDF exporter") == []
     entry = pattern_of(*EXPORTER).markdown
-    merge(repo, entry, pattern_of(*SCHEMA).markdown)
+    merge_and_look(repo, workspace, entry, pattern_of(*SCHEMA).markdown)
     (found,) = recall(workspace, "Add a PDF exporter")
     assert (found.markdown, found.trust, found.confidence) == (entry, "follow", 0.72)
     assert titles(workspace, Query(error="Multiple head revisions are present")) == [SCHEMA[0]]
 
-    merge(repo, entry.replace("app/registry.py", "app/plugins.py"))
+    merge_and_look(repo, workspace, entry.replace("app/registry.py", "app/plugins.py"))
     assert "app/plugins.py" in recall(workspace, Query(files=("app/plugins.py",)))[0].markdown
     assert recall(workspace, Query(files=("app/registry.py",))) == []
 
     repo.commit("Drop the skill", {SKILL: None})
+    refresh_entries(workspace)
     assert recall(workspace, "Add a PDF exporter") == []
 
 
@@ -127,7 +138,7 @@ def test_deliveries_hold_the_revision_and_misses_and_no_secret(database_url, wor
     recall(workspace, "Add a PDF exporter", record=False)
     recall_many(workspace, ["Add a PDF exporter", "", f"Rotate\0 {github_token()}"], asker=asker)
     hit, miss = deliveries.load(workspace.store)
-    assert (hit.pattern, hit.revision, hit.session, hit.agent) == (pattern.id, pattern.revision, "s1", "codex")
+    assert (hit.pattern, hit.revision, hit.session, hit.agent) == (pattern.id, pattern.text_hash, "s1", "codex")
     assert (miss.pattern, miss.tokens) == (None, 0)
     assert miss.task.startswith("Rotate")
     assert github_token() not in miss.task

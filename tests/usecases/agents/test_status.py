@@ -1,7 +1,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from tests.support.recallable import EXPORTER, RELEASE, SCHEMA, merge, pattern_of, stored
+from tests.support.recallable import EXPORTER, RELEASE, SCHEMA, merge_and_look, pattern_of, stored
 from wellworn.model.base import now
 from wellworn.model.status import Status
 from wellworn.usecases.agents.changes import changes_since
@@ -16,29 +16,27 @@ def changed(workspace, since):
 
 def test_an_empty_store_knows_what_was_merged_and_edited_since_a_time(repo, workspace):
     exporter, release, schema = (pattern_of(*procedure).markdown for procedure in (EXPORTER, RELEASE, SCHEMA))
-    merge(repo, exporter, release)
+    merge_and_look(repo, workspace, exporter, release)
     since = repo.time + timedelta(hours=1)
-    merge(repo, exporter.replace("registry", "plugins"), release, schema)
+    merge_and_look(repo, workspace, exporter.replace("registry", "plugins"), release, schema)
     assert changed(workspace, since) == {EXPORTER[0]: "edited", SCHEMA[0]: "merged"}
     assert changed(workspace, repo.time + timedelta(hours=1)) == {}
 
 
 def test_a_deleted_entry_is_a_change_and_a_candidate_is_none(repo, workspace):
-    merge(repo, pattern_of(*EXPORTER).markdown)
-    status(workspace)
+    merge_and_look(repo, workspace, pattern_of(*EXPORTER).markdown)
     since = now()
-    merge(repo)
+    merge_and_look(repo, workspace)
     stored(workspace, *RELEASE, status=Status.CANDIDATE)
     assert changed(workspace, since) == {EXPORTER[0]: "ignored"}
 
 
 def test_a_server_with_no_clone_sees_an_edit_to_what_it_has_delivered(repo, workspace):
     entry = pattern_of(*EXPORTER).markdown
-    merge(repo, entry)
+    merge_and_look(repo, workspace, entry)
     recall(workspace, "Add a PDF exporter")
     since = now()
-    merge(repo, entry.replace("registry", "plugins"))
-    status(workspace)
+    merge_and_look(repo, workspace, entry.replace("registry", "plugins"))
     assert changed(replace(workspace, clone=None), since) == {EXPORTER[0]: "edited"}
 
 

@@ -10,12 +10,12 @@ from wellworn.model.case import Case, Command, Source
 from wellworn.model.status import Status
 from wellworn.store import patterns, receipts
 from wellworn.store.database import Database
+from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.patterns.backtest import backtest
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.proposals.ignore import ignore
 from wellworn.usecases.proposals.propose import propose
 from wellworn.usecases.sessions.ingest import store_cases
-from wellworn.usecases.workspace import open_workspace
 
 MORE_FORMATS = [f"{name}{kind}" for kind in ("lines", "zip") for name in FORMATS]
 

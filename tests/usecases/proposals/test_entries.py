@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, drifted, exporter_pattern, store_pattern
 from tests.support.repos import Repo
+from wellworn.model.pattern import Known
 from wellworn.model.status import Status
 from wellworn.skills.entry import append_entry
 from wellworn.store import patterns, receipts
@@ -24,7 +25,7 @@ def test_an_empty_store_learns_an_entry_from_the_default_branch(merged, repo):
     assert (pattern.id, pattern.status, pattern.path) == (PATTERN.id, Status.MERGED, SKILL)
     assert (pattern.title, pattern.when, pattern.markdown) == (PATTERN.title, PATTERN.when, PATTERN.markdown)
     assert (pattern.merged_at, pattern.edited) == (repo.time, False)
-    assert pattern.overlap(PATTERN.fingerprint) == 1
+    assert Known([pattern]).same_as(PATTERN.fingerprint) == [pattern]
 
 
 def test_a_persons_edit_becomes_the_patterns_text(merged, repo):

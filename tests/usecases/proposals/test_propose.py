@@ -9,6 +9,7 @@ from wellworn.forge.marker import GENERATED_BY
 from wellworn.model.settings import SETTINGS_PATH
 from wellworn.skills.entry import append_entry
 from wellworn.usecases.agents.borrow import borrowed
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.patterns.explain import list_patterns
 from wellworn.usecases.proposals.ignore import restore
 from wellworn.usecases.proposals.propose import propose
@@ -225,6 +226,7 @@ class TestSkillRepository:
         team.sync()
         if loss == "setting removed":
             team.configure()
+            refresh_entries(team.workspace)
         else:
             shelf.push("trunk", {SETTINGS_PATH: None})
             for access in team.github.tokens.values() if loss != "unlisted" else ():

@@ -31,7 +31,11 @@ class Project:
         self.workspace = replace(self.workspace, settings=Settings(upkeep=upkeep))
 
     def merge(self, proposal):
-        self.repo.commit(proposal.title, {proposal.path: proposal.content})
+        self.commit(proposal.title, {proposal.path: proposal.content})
+
+    def commit(self, title, files):
+        """And looks at it, as every entry point does before it calls a use case."""
+        self.repo.commit(title, files)
         refresh_entries(self.workspace)
 
     def wait(self, days):

@@ -49,7 +49,7 @@ def test_a_step_that_recent_cases_do_without_is_flagged_but_not_after_two(merged
 
 def test_the_later_of_two_entries_that_say_the_same_is_flagged(merged):
     again = wrap("0badc0de", merged.pattern.markdown, merged.pattern.fingerprint.claims)
-    merged.repo.commit("Say it again", {SKILL: append_entry(merged.repo.read(SKILL), again)})
+    merged.commit("Say it again", {SKILL: append_entry(merged.repo.read(SKILL), again)})
     assert kinds(merged.workspace) == [("duplicate", SKILL, "0badc0de")]
 
 

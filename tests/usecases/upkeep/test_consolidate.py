@@ -54,7 +54,7 @@ def test_a_pattern_that_was_recalled_and_failed_is_proved_again_without_waiting(
     merged.work(1, success=False, shown=[merged.id])
     assert events(merged) == ["paused"]
     assert recall(merged.workspace, "Add pdf exporter") == []
-    merged.repo.commit("Mend the entry", {SKILL: merged.repo.read(SKILL).replace("docs/formats.md", "app/registry.py")})
+    merged.commit("Mend the entry", {SKILL: merged.repo.read(SKILL).replace("docs/formats.md", "app/registry.py")})
     assert events(merged) == ["resumed"]
     assert merged.pattern.status is Status.MERGED
 
@@ -82,7 +82,7 @@ def test_a_pinned_pattern_neither_decays_nor_is_paused(merged):
 
 def test_what_a_person_paused_stays_paused_when_its_entry_changes(merged):
     pause(merged.workspace, merged.id, "Wrong for now")
-    merged.repo.commit("Reword", {SKILL: merged.repo.read(SKILL).replace("Create", "Make")})
+    merged.commit("Reword", {SKILL: merged.repo.read(SKILL).replace("Create", "Make")})
     detect(merged.workspace)
     assert events(merged) == []
     assert merged.pattern.status is Status.PAUSED

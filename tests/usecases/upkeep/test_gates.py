@@ -62,6 +62,15 @@ def test_no_gate_changes_because_somebody_ran_a_backtest(detected):
     assert gates_of(detected) == before
 
 
+def test_no_gate_changes_for_a_rule_that_is_not_on_the_default_branch(detected):
+    before, rules = gates_of(detected), {"AGENTS.md": "Never edit `docs/formats.md`.\n"}
+    (detected.repo.path / "AGENTS.md").write_text(rules["AGENTS.md"])
+    assert gates_of(detected) == before
+    detected.repo.git("switch", "-q", "-c", "topic")
+    detected.repo.commit("Add rules", rules)
+    assert (gates_of(detected), quarantine_conflicts(detected.workspace)) == (before, [])
+
+
 def test_a_conflict_quarantines_until_the_rule_goes(detected):
     detected.repo.commit("Add rules", {"AGENTS.md": "Be brief.\n\nNever edit `docs/formats.md`.\n"})
     assert detect(detected.workspace).patterns == []

@@ -63,6 +63,6 @@ def test_a_server_still_sees_that_an_entry_changed_since_it_was_last_given(used)
     used.wait(200)
     consolidate(used.workspace)
     path = used.pattern.path
-    used.repo.commit("Reword", {path: used.repo.read(path).replace("docs/formats.md", "docs/all.md")})
+    used.commit("Reword", {path: used.repo.read(path).replace("docs/formats.md", "docs/all.md")})
     status(used.workspace)
     assert [change.what for change in status(replace(used.workspace, clone=None), "7d").changes] == ["edited"]

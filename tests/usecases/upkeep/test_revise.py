@@ -92,7 +92,7 @@ def test_an_entry_that_is_pinned_or_edited_is_left_alone(merged, change):
     with pytest.raises(ProposeError, match="is pinned"):
         change(merged.workspace, merged.id, dry_run=True)
     pin(merged.workspace, merged.id, pinned=False)
-    merged.repo.commit("Reword", {SKILL: merged.repo.read(SKILL).replace("Create", "Make")})
+    merged.commit("Reword", {SKILL: merged.repo.read(SKILL).replace("Create", "Make")})
     with pytest.raises(ProposeError, match="A person has edited"):
         change(merged.workspace, merged.id, dry_run=True)
 
@@ -101,7 +101,7 @@ def test_rollback_takes_the_last_entries_but_not_an_edited_one_nor_an_older_one_
     release = also_merge(merged, "Prepare a release", ["CHANGES", "VERSION"])
     images = also_merge(merged, "Update the base image", ["Dockerfile", "compose.yaml"])
     assert rollback(merged.workspace, 2, dry_run=True).patterns == (images, release)
-    merged.repo.commit("Reword", {SKILL: merged.repo.read(SKILL).replace("`Dockerfile`", "our `Dockerfile`")})
+    merged.commit("Reword", {SKILL: merged.repo.read(SKILL).replace("`Dockerfile`", "our `Dockerfile`")})
     hosted, forge = host()
     hosted.merge(rollback(merged.workspace, 2, forge=forge).number)
     assert [entry.id for entry in find_entries(hosted.read(SKILL))] == [merged.id, images]

@@ -22,6 +22,8 @@ from wellworn.model.status import MOVES, Status
 from wellworn.skills.entry import append_entry, find_entries, remove_entry, replace_entry, wrap
 from wellworn.store import patterns, receipts, repositories
 from wellworn.store.database import Database, Store
+from wellworn.usecases.default_branch.entries import refresh_entries
+from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.proposals.ignore import ignore
 from wellworn.usecases.proposals.pacing import propose_due
@@ -30,7 +32,6 @@ from wellworn.usecases.proposals.sync import sync
 from wellworn.usecases.upkeep.consolidate import consolidate
 from wellworn.usecases.upkeep.pause import pause, pin, resume
 from wellworn.usecases.upkeep.revise import propose_upkeep, retire, revise, rollback
-from wellworn.usecases.workspace import open_workspace
 
 SETTINGS = Settings(upkeep={"propose_changes": True}, proposals={"pause_after_rejections": 0})
 BY_HAND = [
@@ -103,10 +104,16 @@ class World:
         self.hosted = self.github.add_repository("acme/app", source)
         self.database = stack.enter_context(closing(Database(f"sqlite:///{folder}/store.db")))
         workspace = open_workspace(self.hosted.path, self.database)
-        self.workspace = replace(workspace, settings=SETTINGS, clock=lambda: self.github.time)
+        self._workspace = replace(workspace, settings=SETTINGS, clock=lambda: self.github.time)
         self.forge = api_forge(Api(TOKEN, self.github.url), "acme/app", SETTINGS.proposals)
         self.id, self.steps = detect(self.workspace).patterns[0].id, 0
         self.rejected = self.only_here = False
+
+    @property
+    def workspace(self):
+        """As an entry point gives it."""
+        refresh_entries(self._workspace)
+        return self._workspace
 
     def _open(self):
         return [pull for pull in self.hosted.pulls.values() if pull.state == "open"]
@@ -199,7 +206,7 @@ class World:
             assert len(self.hosted.pulls) == pulls_before
 
 
-OPERATIONS = [name for name in vars(World) if not name.startswith("_")]
+OPERATIONS = [name for name in vars(World) if not name.startswith("_") and name != "workspace"]
 OPENINGS = [[], ["propose"], ["propose", "merge"], ["propose", "merge"], ["propose", "close"]]
 
 

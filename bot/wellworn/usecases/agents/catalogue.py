@@ -13,18 +13,16 @@ from numpy.typing import NDArray
 from wellworn.model.status import PROVED, WITHDRAWN
 from wellworn.recall.index import Index, description
 from wellworn.recall.precedent import Precedents
-from wellworn.sources.refs import refs_stamp
 from wellworn.store import marks, patterns
 from wellworn.store.database import Store
 from wellworn.usecases.agents.borrow import Sourced, borrowed
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.embed import embed
 from wellworn.usecases.patterns.precedents import MARK as PRECEDENTS
 from wellworn.usecases.patterns.precedents import load_precedents
 from wellworn.usecases.workspace import Workspace
 
 LOOK_AGAIN_SECONDS = 30
-"""How long a change can go unseen that touches neither the stored patterns nor a branch, such as one to the shelf."""
+"""How long a change can go unseen that does not touch the stored patterns, such as one to the shelf."""
 MAX_WARM_REPOSITORIES = 64
 
 
@@ -56,8 +54,6 @@ class Catalogue:
 @dataclass
 class _Warm:
     lock: threading.Lock = field(default_factory=threading.Lock)
-    common_dir: Path | None = None
-    refs: tuple[int, ...] = ()
     looked_at: float = -math.inf
     borrowed: list[Sourced] = field(default_factory=list)
     version: str | None = None
@@ -69,8 +65,8 @@ def catalogue_of(workspace: Workspace, *, team: bool = False) -> Catalogue:
     warm = _warm_for(workspace.store, workspace.clone.path if workspace.clone else None, team)
     with warm.lock:
         is_due = time.monotonic() - warm.looked_at > LOOK_AGAIN_SECONDS
-        if workspace.clone:
-            _look_outside(workspace, warm, team, is_due)
+        if is_due and (found := borrowed(workspace, team=team)) != warm.borrowed:
+            warm.borrowed, warm.version = found, None
         version = marks.get(workspace.store, patterns.CHANGED) or ""
         if warm.catalogue is None or version != warm.version or is_due:
             warm.catalogue = _renewed(workspace, warm, version)
@@ -98,18 +94,6 @@ def _renewed(workspace: Workspace, warm: _Warm, version: str) -> Catalogue:
 @lru_cache(maxsize=MAX_WARM_REPOSITORIES)
 def _warm_for(store: Store, clone: Path | None, team: bool) -> _Warm:
     return _Warm()
-
-
-def _look_outside(workspace: Workspace, warm: _Warm, team: bool, is_due: bool) -> None:
-    """Asking git for the default branch takes longer than all the rest of a recall, so it is not asked each time."""
-    warm.common_dir = warm.common_dir or workspace.git.common_dir()
-    refs = refs_stamp(warm.common_dir)
-    if refs == warm.refs and not is_due:
-        return
-    refresh_entries(workspace)
-    if (found := borrowed(workspace, team=team)) != warm.borrowed:
-        warm.borrowed, warm.version = found, None
-    warm.refs = refs
 
 
 def _load(workspace: Workspace, lent: list[Sourced]) -> list[Sourced]:

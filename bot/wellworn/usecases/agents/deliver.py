@@ -56,7 +56,7 @@ def deliveries_of(
         task=storable(task),
         time=workspace.clock(),
     )
-    hits = [miss.but(pattern=one.id, revision=one.revision, tokens=count_tokens(text)) for one, text in given]
+    hits = [miss.but(pattern=one.id, revision=one.text_hash, tokens=count_tokens(text)) for one, text in given]
     return hits or [miss]
 
 

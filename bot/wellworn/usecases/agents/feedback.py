@@ -13,7 +13,6 @@ from wellworn.recall.trust import Standing, confidence_of, moved, rated, standin
 from wellworn.safety.redact import pseudonym
 from wellworn.store import deliveries, patterns
 from wellworn.usecases.agents.deliver import find_anywhere, storable, stored_session
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 LONGEST_SESSION = timedelta(days=30)
@@ -32,7 +31,6 @@ def give_feedback(
     workspace: Workspace, pattern_id: str, success: bool, *, note: str = "", asker: Asker = ANYONE
 ) -> Feedback:
     """A session has one say on a pattern: its later feedback replaces its earlier."""
-    refresh_entries(workspace)
     found, store = find_anywhere(workspace, pattern_id), workspace.store
     if found.pattern.status is Status.CANDIDATE:
         raise InputError(f"Pattern {found.pattern.id} is a candidate, which no agent is given. Use observe instead.")
@@ -48,7 +46,7 @@ def give_feedback(
             pattern=pattern.id,
             session=session,
             actor=actor,
-            revision=_revision_given(workspace, pattern, session),
+            revision=_text_given(workspace, pattern, session),
             success=success,
             confidence=start,
             note=storable(note),
@@ -70,9 +68,9 @@ def describe_feedback(given: Feedback) -> str:
     return f"Recorded. Pattern {given.pattern} was at {given.confidence_before:.2f}. Now: {advice(given.standing)}."
 
 
-def _revision_given(workspace: Workspace, pattern: Pattern, session: str) -> str:
+def _text_given(workspace: Workspace, pattern: Pattern, session: str) -> str:
     """The text that this session got, else the last that its actor got, else today's."""
     given = deliveries.load(workspace.store, pattern.id, workspace.clock() - LONGEST_SESSION)
     own = [one for one in given if one.actor == pseudonym(workspace.actor)]
     latest = [one for one in own if one.session == session] or own
-    return (latest[-1].revision if latest else None) or pattern.revision
+    return (latest[-1].revision if latest else None) or pattern.text_hash

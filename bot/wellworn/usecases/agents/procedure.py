@@ -14,7 +14,6 @@ from wellworn.skills.entry import unwrap
 from wellworn.store import deliveries
 from wellworn.upkeep.canary import admits
 from wellworn.usecases.agents.deliver import deliveries_of, find_anywhere, with_standing
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 
@@ -32,7 +31,6 @@ class Procedure:
 def procedure(
     workspace: Workspace, pattern_id: str, values: Mapping[str, str], *, unreviewed: bool = False, asker: Asker = ANYONE
 ) -> Procedure:
-    refresh_entries(workspace)
     pattern = with_standing(workspace, [find_anywhere(workspace, pattern_id)])[0]
     if reason := _why_withheld(workspace, pattern, unreviewed, asker):
         raise InputError(f"Pattern {pattern.id} {reason}.")
@@ -42,7 +40,7 @@ def procedure(
         text += f"\nNot filled in: {', '.join(f'<{name}>' for name in filled.unfilled)}."
     deliveries.add(workspace.store, deliveries_of(workspace, asker, pattern.title, [(pattern, text)]))
     standing = Standing.model_validate(vars(pattern))
-    return Procedure(pattern.id, pattern.title, pattern.status, pattern.revision, text, filled.unfilled, standing)
+    return Procedure(pattern.id, pattern.title, pattern.status, pattern.text_hash, text, filled.unfilled, standing)
 
 
 def _why_withheld(workspace: Workspace, pattern: Pattern, unreviewed: bool, asker: Asker) -> str | None:

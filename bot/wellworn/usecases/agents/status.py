@@ -8,7 +8,6 @@ from wellworn.stats.period import start_of
 from wellworn.store import cases, deliveries, patterns
 from wellworn.text.markdown import plain
 from wellworn.usecases.agents.changes import Change, changes_since
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.rules import core_rules
 from wellworn.usecases.workspace import Workspace
 
@@ -33,7 +32,6 @@ class Overview:
 def status(workspace: Workspace, since: str = "") -> Overview:
     """`since` is a time, or a period such as `7d`."""
     time, store = workspace.clock(), workspace.store
-    refresh_entries(workspace)
     answered, recalls = deliveries.requests(store)
     outcomes = deliveries.load_outcomes(store)
     return Overview(

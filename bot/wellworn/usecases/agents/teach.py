@@ -7,14 +7,13 @@ from wellworn.entries.taught import taught_steps
 from wellworn.errors import InputError
 from wellworn.mining.claims import describe
 from wellworn.model.base import digest
-from wellworn.model.pattern import SAME_PATTERN_SHARE, Pattern
+from wellworn.model.pattern import Known, Pattern
 from wellworn.model.status import Status
 from wellworn.recall.query import ANYONE, Asker
 from wellworn.safety.loaders import loader_syntax, unfit_for_a_skill
 from wellworn.safety.redact import pseudonym, redact
 from wellworn.safety.screen import screen
 from wellworn.store import patterns
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 MAX_STEPS = 40
@@ -61,7 +60,6 @@ def teach(
     for number, step in enumerate(read, 1):
         _refuse(f"Step {number}", loader_syntax(describe(step)))
     _refuse("The procedure", unfit_for_a_skill(taught.markdown))
-    refresh_entries(workspace)
     with workspace.store.write():
         stored = patterns.load(workspace.store)
         if known := _already_known(taught, stored):
@@ -82,11 +80,10 @@ def describe_taught(pattern: Pattern) -> str:
 
 
 def _already_known(taught: Pattern, stored: Sequence[Pattern]) -> Pattern | None:
-    for pattern in stored:
-        if pattern.status is Status.IGNORED and pattern.overlap(taught.fingerprint) >= SAME_PATTERN_SHARE:
-            raise InputError(f"People rejected this as pattern {pattern.id}. A person can `wellworn restore` it.")
+    if rejected := Known(one for one in stored if one.status is Status.IGNORED).same_as(taught.fingerprint):
+        raise InputError(f"People rejected this as pattern {rejected[0].id}. A person can `wellworn restore` it.")
     claims = taught.fingerprint.claims
-    return next((one for one in stored if claims in [known.claims for known in (one.fingerprint, *one.lineage)]), None)
+    return next((one for one in stored if claims in [known.claims for known in one.selves]), None)
 
 
 def _clean(what: str, text: str) -> str:

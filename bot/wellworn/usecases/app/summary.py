@@ -25,7 +25,7 @@ LEFT_OUT = "A note is left out here, since it quotes the skill repository."
 
 
 @dataclass(frozen=True)
-class Outcome:
+class VisitResult:
     problem: str | None = None
     in_settings: bool = False
     waiting: str = ""
@@ -58,31 +58,31 @@ class Outcome:
         )
 
 
-def summarise(outcome: Outcome, at: datetime) -> tuple[str, str]:
+def summarise(result: VisitResult, at: datetime) -> tuple[str, str]:
     """The title, and the summary in Markdown."""
-    if outcome.problem:
-        title = f"{SETTINGS_PATH} has an error" if outcome.in_settings else "Could not finish"
+    if result.problem:
+        title = f"{SETTINGS_PATH} has an error" if result.in_settings else "Could not finish"
     else:
-        title = f"Open proposals: {len(outcome.open)}" if outcome.open else "Nothing to propose now"
-    return title, "\n\n".join([f"Last run: {at:%Y-%m-%d %H:%M} UTC.", *_paragraphs(outcome)])
+        title = f"Open proposals: {len(result.open)}" if result.open else "Nothing to propose now"
+    return title, "\n\n".join([f"Last run: {at:%Y-%m-%d %H:%M} UTC.", *_paragraphs(result)])
 
 
-def _paragraphs(outcome: Outcome) -> Iterator[str]:
-    if outcome.problem:
-        yield fenced(redact(outcome.problem))
-    if outcome.in_settings:
+def _paragraphs(result: VisitResult) -> Iterator[str]:
+    if result.problem:
+        yield fenced(redact(result.problem))
+    if result.in_settings:
         yield "Nothing is proposed until this is put right."
-    if found := outcome.detection:
+    if found := result.detection:
         yield (
             f"Cases read: {found.cases:,}, of which {found.successes:,} succeeded. Patterns that passed the proof: "
             f"{len(found.patterns)}. A pattern needs at least {found.smallest_cluster} cases of one kind of task."
         )
-    if outcome.waiting:
-        yield f"Nothing {'more ' if outcome.open else ''}is proposed now: {outcome.waiting}."
+    if result.waiting:
+        yield f"Nothing {'more ' if result.open else ''}is proposed now: {result.waiting}."
     for heading, items in (
-        ("Open proposals", [link(plain(proposal.title), proposal.url) for proposal in outcome.open]),
-        ("Nearly passed", outcome.nearly),
-        ("Notes", [plain(redact(warning)) for warning in outcome.warnings]),
+        ("Open proposals", [link(plain(proposal.title), proposal.url) for proposal in result.open]),
+        ("Nearly passed", result.nearly),
+        ("Notes", [plain(redact(warning)) for warning in result.warnings]),
     ):
         if items:
             yield f"### {heading}\n\n" + "\n".join(f"- {item}" for item in items)

@@ -25,7 +25,7 @@ from wellworn.usecases.app.installations import job_for
 from wellworn.usecases.app.merges import store_merges
 from wellworn.usecases.app.proposals import count_open, propose_within_cap
 from wellworn.usecases.app.sharing import drop_unlisted
-from wellworn.usecases.app.summary import Outcome, summarise
+from wellworn.usecases.app.summary import VisitResult, summarise
 from wellworn.usecases.app.tokens import remember_settings
 from wellworn.usecases.default_branch.copies import drop_copies
 from wellworn.usecases.patterns.detect import detect
@@ -86,21 +86,21 @@ def _visit(context: AppContext, member: Installed) -> None:
         if not (tip := git.find_commit("HEAD")):
             return
         try:
-            outcome = _work(context, member, github, git)
+            result = _work(context, member, github, git)
         except InputError as refusal:
-            outcome = Outcome(problem=str(refusal), in_settings=isinstance(refusal, SettingsError))
+            result = VisitResult(problem=str(refusal), in_settings=isinstance(refusal, SettingsError))
         except UnavailableError:
             raise
         except Exception as error:
             # GitHub's refusal, such as of a branch by a ruleset, is for the repository's people to put right.
             problem = f"{error}\nIt will be tried again." if isinstance(error, GitHubError) else FAILED
             with suppress(WellwornError):
-                _report(context, github, tip, Outcome(problem=problem))
+                _report(context, github, tip, VisitResult(problem=problem))
             raise
-        _report(context, github, tip, outcome)
+        _report(context, github, tip, result)
 
 
-def _work(context: AppContext, member: Installed, github: GitHubRepository, git: Git) -> Outcome:
+def _work(context: AppContext, member: Installed, github: GitHubRepository, git: Git) -> VisitResult:
     store, notes = Store(context.database, member.repository), Notes()
     try:
         settings = parse_settings(git.read("HEAD", SETTINGS_PATH))
@@ -121,14 +121,14 @@ def _work(context: AppContext, member: Installed, github: GitHubRepository, git:
     else:  # Those that were open are out of sight, and must not fill the installation's cap.
         installations.change_repository(context.database, member.id, open_proposals=0, capped=False)
     if github.info.fork and not settings.proposals.forks:
-        return Outcome(waiting="the repository is a fork, and `proposals.forks` is off")
+        return VisitResult(waiting="the repository is a fork, and `proposals.forks` is off")
     store_merges(workspace, github)
     detection = detect(workspace)
     if marks.get(store, CONSOLIDATED) != (today := now().date().isoformat()):
         consolidate(workspace)
         marks.put(store, CONSOLIDATED, today)
     paced = propose_within_cap(context, member, workspace, forge)
-    return Outcome.of(workspace, forge, detection, paced, notes.warnings)
+    return VisitResult.of(workspace, forge, detection, paced, notes.warnings)
 
 
 def _forge(context: AppContext, member: Installed, workspace: Workspace, github: GitHubRepository) -> Forge:
@@ -150,6 +150,6 @@ def _forge(context: AppContext, member: Installed, workspace: Workspace, github:
     return forge
 
 
-def _report(context: AppContext, github: GitHubRepository, commit: str, outcome: Outcome) -> None:
+def _report(context: AppContext, github: GitHubRepository, commit: str, result: VisitResult) -> None:
     at = now()
-    ensure_check_run(github, context.app.identity.id, commit, *summarise(outcome, at), at)
+    ensure_check_run(github, context.app.identity.id, commit, *summarise(result, at), at)

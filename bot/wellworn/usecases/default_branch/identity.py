@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from wellworn.mining.triggers import read_trigger
-from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
+from wellworn.model.pattern import Fingerprint, Known, Pattern
 from wellworn.model.proposal import Subject
 from wellworn.model.status import UNPROPOSED, Status
 from wellworn.skills.entry import Entry, wrap
@@ -22,7 +22,8 @@ def recognise(
     known = patterns.find(store, subject.id)
     if known is None:
         unreviewed = [pattern for pattern in patterns.load(store, UNPROPOSED) if pattern.id not in others]
-        if drifted := closest(unreviewed, subject.fingerprint):
+        if same := Known(unreviewed).same_as(subject.fingerprint):
+            drifted = same[0]
             patterns.remove(store, [drifted.id])
             known = drifted.but(id=subject.id, markdown=wrap(subject.id, drifted.markdown, drifted.fingerprint.claims))
         else:
@@ -36,11 +37,6 @@ def start_over(store: Store, pattern: Pattern, *, who: str, why: str) -> None:
     """Makes it a candidate, for `detect` to prove again. No move does that, since no person undid its review."""
     patterns.remove(store, [pattern.id])
     patterns.add(store, pattern.but(status=Status.CANDIDATE, lacks=why), who=who, why=why)
-
-
-def closest(candidates: Collection[Pattern], fingerprint: Fingerprint) -> Pattern | None:
-    same = [pattern for pattern in candidates if pattern.overlap(fingerprint) >= SAME_PATTERN_SHARE]
-    return max(same, key=lambda pattern: pattern.overlap(fingerprint), default=None)
 
 
 def with_self(lineage: tuple[Fingerprint, ...], fingerprint: Fingerprint) -> tuple[Fingerprint, ...]:

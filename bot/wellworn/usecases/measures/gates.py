@@ -15,14 +15,14 @@ from wellworn.skills.entry import unwrap
 from wellworn.store import cases, patterns
 from wellworn.usecases.default_branch.entries import read_skills
 from wellworn.usecases.measures.similarity import similarity_in
-from wellworn.usecases.rules import core_rules
+from wellworn.usecases.rules import merged_rules
 from wellworn.usecases.workspace import Workspace
 
 WHO = "gates"
 
 
 def check_gates(workspace: Workspace, pattern: Pattern) -> tuple[Gate, ...]:
-    settings, rules = workspace.settings.upkeep, _rules_for(pattern, core_rules(workspace))
+    settings, rules = workspace.settings.upkeep, _rules_for(pattern, merged_rules(workspace))
     merged = [other for other in merged_patterns(workspace) if other.id != pattern.id]
     written = [*(Passage(skill.path, 1, skill.text) for skill in read_skills(workspace)), *rules]
     return (
@@ -40,7 +40,7 @@ def quarantine_conflicts(workspace: Workspace) -> list[Pattern]:
     statuses = {status for _, status in patterns.roster(store)}
     if statuses.isdisjoint((Status.DETECTED, Status.QUARANTINED)):
         return []
-    rules = core_rules(workspace)
+    rules = merged_rules(workspace)
     if not rules and statuses.isdisjoint((Status.MERGED, Status.PAUSED, Status.QUARANTINED)):
         return []  # There is nothing to conflict with, and nothing to release.
     with store.write():

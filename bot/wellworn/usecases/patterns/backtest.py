@@ -26,7 +26,7 @@ LAST_BACKTEST = "last backtest"
 class PatternScore(Model):
     title: str
     fingerprint: Fingerprint
-    """The pattern was mined from older cases, so it has no id. This matches it to a stored one."""
+    """The pattern was mined from older cases, so it has no id. By this a program can match it to a stored one."""
     score: Score
     baseline: Score
     """Replaying the nearest commit, for the same changes."""

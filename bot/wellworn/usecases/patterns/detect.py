@@ -16,7 +16,6 @@ from wellworn.recall.query import UNNAMED
 from wellworn.store import cases, deliveries, marks, patterns
 from wellworn.store.damage import read_cache
 from wellworn.store.database import Store
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.measures.gates import quarantine_conflicts
 from wellworn.usecases.patterns.approve import approved_steps, with_approved
 from wellworn.usecases.patterns.drafts import MINER
@@ -71,7 +70,6 @@ def _without_cycle_collection() -> Iterator[None]:
 @_without_cycle_collection()
 def detect(workspace: Workspace, rev: str = "HEAD") -> Detection:
     store, commit = workspace.store, workspace.git.resolve(rev)
-    refresh_entries(workspace)
     shown = shown_to(workspace)
     run = read_cache(marks.get(store, LAST_RUN), Run.model_validate_json) or Run()
     if run.inputs != _inputs(workspace, commit, shown):
@@ -139,7 +137,7 @@ def _mine_and_store(workspace: Workspace, commit: str, shown: Mapping[str, set[s
 
 def _claims_shown(store: Store, mined: Sequence[Case]) -> dict[str, set[str]]:
     known = filter(None, (patterns.find(store, pattern_id) for pattern_id in {i for c in mined for i in c.shown}))
-    return {p.id: {claim for own in (p.fingerprint, *p.lineage) for claim in own.claims} for p in known}
+    return {p.id: {claim for own in p.selves for claim in own.claims} for p in known}
 
 
 def _store_patterns(workspace: Workspace, found: Sequence[Pattern]) -> list[Pattern]:

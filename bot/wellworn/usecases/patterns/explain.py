@@ -7,7 +7,6 @@ from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.store import cases, patterns
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 
@@ -21,14 +20,12 @@ class Explanation:
 
 def list_patterns(workspace: Workspace, statuses: Collection[Status] = ()) -> list[Pattern]:
     """Best first, with candidates last."""
-    refresh_entries(workspace)
     return sorted(patterns.load(workspace.store, statuses), key=lambda pattern: pattern.status is Status.CANDIDATE)
 
 
 def explain(workspace: Workspace, pattern_id: str) -> Explanation:
     from wellworn.usecases.measures.gates import check_gates
 
-    refresh_entries(workspace)
     pattern = patterns.get(workspace.store, pattern_id)
     witnessed = cases.find(workspace.store, [witness.case for witness in pattern.witnesses])
     return Explanation(pattern.but(gates=check_gates(workspace, pattern)), witnessed)

@@ -4,14 +4,12 @@ from wellworn.errors import InputError
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.store import patterns, proposals, receipts
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.default_branch.identity import with_self
 from wellworn.usecases.workspace import Workspace
 
 
 def ignore(workspace: Workspace, pattern_id: str, why: str | None = None) -> Pattern:
     store = workspace.store
-    refresh_entries(workspace)
     with store.write():
         pattern = patterns.get(store, pattern_id)
         if pattern.path:
@@ -30,7 +28,6 @@ def ignore(workspace: Workspace, pattern_id: str, why: str | None = None) -> Pat
 def restore(workspace: Workspace, pattern_id: str) -> Pattern:
     """It cannot skip the proof: a candidate, or a pattern known only from a marker, comes back as a candidate."""
     store = workspace.store
-    refresh_entries(workspace)
     with store.write():
         pattern = patterns.get(store, pattern_id)
         if pattern.status is not Status.IGNORED:

@@ -7,7 +7,7 @@ from wellworn.errors import ProposeError
 from wellworn.forge.body import Evidence, append_body, change_body, introduction
 from wellworn.forge.marker import Marker
 from wellworn.model.base import digest
-from wellworn.model.pattern import Pattern
+from wellworn.model.pattern import Known, Pattern
 from wellworn.model.proposal import Kind, Proposal, Subject
 from wellworn.model.status import Status
 from wellworn.safety.screen import screen
@@ -19,7 +19,6 @@ from wellworn.skills.target import choose_target, has_room, named_target
 from wellworn.store import cases, patterns
 from wellworn.text.markdown import inert
 from wellworn.text.outline import outline
-from wellworn.usecases.default_branch.identity import closest
 from wellworn.usecases.measures.gates import check_gates
 from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.workspace import Workspace
@@ -114,9 +113,9 @@ def _refuse_status(workspace: Workspace, pattern: Pattern) -> None:
     if pattern.status in NOT_PROPOSED:
         lacks = (pattern.lacks or "it lacks witnesses").rstrip(".")
         raise ProposeError(f"Pattern {pattern.id} {NOT_PROPOSED[pattern.status].format(id=pattern.id, lacks=lacks)}.")
-    if twin := closest(patterns.load(workspace.store, [Status.IGNORED]), pattern.fingerprint):
-        undo = f"`wellworn restore {twin.id}` undoes that"
-        raise ProposeError(f"Pattern {pattern.id} is much the same as {twin.id}, which was rejected. {undo}.")
+    if rejected := Known(patterns.load(workspace.store, [Status.IGNORED])).same_as(pattern.fingerprint):
+        undo = f"`wellworn restore {rejected[0].id}` undoes that"
+        raise ProposeError(f"Pattern {pattern.id} is much the same as {rejected[0].id}, which was rejected. {undo}.")
 
 
 def _publishable(pattern_id: str, markdown: str, claims: Sequence[str]) -> str:

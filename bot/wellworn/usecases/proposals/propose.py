@@ -6,12 +6,11 @@ from typing import Literal
 from wellworn.errors import InputError, ProposeError
 from wellworn.forge.forge import Forge
 from wellworn.forge.remote import web_url
-from wellworn.model.pattern import Pattern
+from wellworn.model.pattern import Known, Pattern
 from wellworn.model.proposal import Proposal
 from wellworn.skills.layout import refuse_forbidden
 from wellworn.store import patterns
-from wellworn.usecases.default_branch.entries import known_snapshot, refresh_entries
-from wellworn.usecases.default_branch.identity import closest
+from wellworn.usecases.default_branch.entries import known_snapshot
 from wellworn.usecases.proposals.planning import Destination, plan_append, plan_change
 from wellworn.usecases.proposals.publishing import as_it_stands, publish
 from wellworn.usecases.proposals.sharing import with_pins
@@ -80,7 +79,6 @@ def destination_of(step: InStep) -> Destination:
 
 
 def offline_destination(workspace: Workspace) -> Destination:
-    refresh_entries(workspace)
     if snapshot := known_snapshot(workspace):
         return Destination(snapshot, web_url(workspace.clone) if workspace.clone else None)
     if elsewhere := workspace.settings.proposals.skill_repository:
@@ -91,4 +89,4 @@ def offline_destination(workspace: Workspace) -> Destination:
 def _now(workspace: Workspace, asked: Pattern) -> Pattern:
     """Reading markers may have shown that it is known elsewhere by another id."""
     store = workspace.store
-    return patterns.find(store, asked.id) or closest(patterns.load(store), asked.fingerprint) or asked
+    return patterns.find(store, asked.id) or next(iter(Known(patterns.load(store)).same_as(asked.fingerprint)), asked)

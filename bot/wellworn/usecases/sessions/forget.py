@@ -12,7 +12,9 @@ from wellworn.model.status import Status
 from wellworn.safety.redact import pseudonym
 from wellworn.sources.partial_clone import PartialCloneError
 from wellworn.store import cases, deliveries, forgotten, marks, patterns, proofs, receipts, transcripts, vectors
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.patterns import backtest, precedents
+from wellworn.usecases.patterns.detect import LAST_RUN, detect
 from wellworn.usecases.workspace import Workspace
 
 REVIEWED = (Status.PROPOSED, Status.MERGED)
@@ -126,10 +128,9 @@ def _remove(workspace: Workspace, chosen: Collection[Case]) -> list[Affected]:
 
 
 def _proved_again(workspace: Workspace, affected: list[Affected]) -> list[Affected]:
-    from wellworn.usecases.patterns.detect import LAST_RUN, detect
-
     if workspace.clone and marks.get(workspace.store, LAST_RUN):
         try:
+            refresh_entries(workspace)  # Only now, so that a clone which cannot be read stops no forgetting.
             detect(workspace)
         except PartialCloneError as error:
             workspace.progress.warn(

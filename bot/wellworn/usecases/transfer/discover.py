@@ -13,7 +13,7 @@ from wellworn.sources.git import Git
 from wellworn.store import cases, patterns, repositories
 from wellworn.store.database import Store
 from wellworn.text.tasks import case_text, task_text
-from wellworn.transfer.arrival import Known, as_candidate
+from wellworn.transfer.arrival import as_candidate
 from wellworn.transfer.bundle import SharedPattern, shared
 from wellworn.transfer.fit import Discovery, Found, fitted
 from wellworn.transfer.tools import Profile, profiles, programs_run
@@ -21,7 +21,13 @@ from wellworn.usecases.default_branch.copies import holds_copies
 from wellworn.usecases.embed import embed
 from wellworn.usecases.related import proved_patterns
 from wellworn.usecases.transfer.export import anonymised, anonymiser_for
-from wellworn.usecases.transfer.import_patterns import Imported, import_patterns, place_of
+from wellworn.usecases.transfer.import_patterns import (
+    Imported,
+    already_here,
+    import_patterns,
+    place_of,
+    settled_patterns,
+)
 from wellworn.usecases.workspace import Workspace
 
 RECENT_CASES = 2000
@@ -40,12 +46,11 @@ def discover(workspace: Workspace, agent: str | None = None) -> Discovery:
         if profile and pattern.agents and profile.agent not in pattern.agents:
             with suppress(ValueError):
                 found.append(fitted(pattern.id, None, shared(pattern), place, profile))
-    known = Known(patterns.load(workspace.store))
+    known = settled_patterns(workspace)
     for other in others:
         for pattern, arrival in _offered(other):
             local = place.localised(arrival)
-            candidate = as_candidate(local)
-            if not (known.same_as(candidate) or patterns.find(workspace.store, candidate.id)):
+            if not already_here(workspace, known, as_candidate(local)):
                 found.append(fitted(pattern.id, other.name, local, place, profile))
     applying = _with_similar_cases(workspace, [one for one in found if one.applies], own_cases)
     best = sorted((one for one in applying if one.fits), key=lambda one: (-one.share, -one.similar_cases, one.id))

@@ -15,7 +15,6 @@ from wellworn.store import patterns
 from wellworn.transfer.bundle import MAX_BYTES, MAX_PATTERNS, Format, SharedPattern, shared
 from wellworn.transfer.json_form import first_fault, write_json
 from wellworn.transfer.markdown_form import write_markdown
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.related import proved_patterns
 from wellworn.usecases.workspace import Workspace
 
@@ -35,7 +34,6 @@ class Export:
 
 def export(workspace: Workspace, ids: Sequence[str] = (), hide: Sequence[str] = ()) -> Export:
     """With no ids, every pattern that passed the proof and still stands. `hide` names more words to replace."""
-    refresh_entries(workspace)
     named = {pattern.id: pattern for pattern in (patterns.get(workspace.store, one) for one in ids)}
     chosen = list(named.values()) or proved_patterns(workspace)
     if not chosen:

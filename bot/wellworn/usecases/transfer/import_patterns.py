@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wellworn.errors import InputError
 from wellworn.model.base import Model
+from wellworn.model.pattern import Known, Pattern
 from wellworn.model.status import Status
 from wellworn.model.tree import FileTree
 from wellworn.safety.loaders import loader_syntax
@@ -12,12 +13,11 @@ from wellworn.safety.redact import pseudonym, redact
 from wellworn.safety.screen import screen
 from wellworn.sources.whole_file import read_whole
 from wellworn.store import patterns
-from wellworn.transfer.arrival import Known, as_candidate, markup_faults
+from wellworn.transfer.arrival import as_candidate, markup_faults
 from wellworn.transfer.bundle import MAX_BYTES, SharedPattern
 from wellworn.transfer.fit import Place
 from wellworn.transfer.json_form import read_json
 from wellworn.transfer.markdown_form import read_markdown
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.transfer.export import project_names
 from wellworn.usecases.workspace import Workspace
 
@@ -49,15 +49,23 @@ def import_patterns(workspace: Workspace, arrivals: Sequence[SharedPattern], sou
         candidates.append(as_candidate(clean).but(author=author, last_seen=workspace.clock()))
         if reasons := loader_syntax(candidates[-1].markdown):
             workspace.progress.warn(f"{source}, pattern {number} cannot go into a skill as it is: {reasons[0]}.")
-    refresh_entries(workspace)
     results = []
     with workspace.store.write():
-        known = Known(patterns.load(workspace.store))
+        known = settled_patterns(workspace)
         for candidate in candidates:
-            same = known.same_as(candidate) or patterns.find(workspace.store, candidate.id)
+            same = already_here(workspace, known, candidate)
             stored = same or patterns.add(workspace.store, candidate, who=author, why=f"imported from {source}")
             results.append(Imported(id=stored.id, title=stored.title, status=stored.status, new=same is None))
     return results
+
+
+def settled_patterns(workspace: Workspace) -> Known:
+    """A candidate stands for itself alone: it has proved nothing, so it must not keep a fuller pattern out."""
+    return Known(patterns.load(workspace.store, set(Status) - {Status.CANDIDATE}))
+
+
+def already_here(workspace: Workspace, settled: Known, arrival: Pattern) -> Pattern | None:
+    return next(iter(settled.same_as(arrival.lineage[0])), None) or patterns.find(workspace.store, arrival.id)
 
 
 def place_of(workspace: Workspace) -> Place:

@@ -12,7 +12,6 @@ from wellworn.skills.entry import append_entry, find_entries, unwrap, wrap
 from wellworn.skills.skill import SkillFile, is_valid_name, name_for, new_skill
 from wellworn.sources.shelf import change_skill, read_shelf, read_skill, skill_path
 from wellworn.store import patterns, receipts
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.transfer.export import anonymiser_for
 from wellworn.usecases.workspace import Workspace
 
@@ -32,7 +31,6 @@ def plan_publication(
     workspace: Workspace, pattern_id: str, skill: str | None = None, hide: tuple[str, ...] = ()
 ) -> Publication:
     """Writes nothing."""
-    refresh_entries(workspace)
     pattern = patterns.get(workspace.store, pattern_id)
     if pattern.status is not Status.MERGED:
         raise InputError(

@@ -17,7 +17,7 @@ from wellworn.sources.skill_files import read_snapshot
 from wellworn.store import cases, patterns
 from wellworn.upkeep import findings
 from wellworn.upkeep.findings import Finding
-from wellworn.usecases.default_branch.entries import known_snapshot, refresh_entries
+from wellworn.usecases.default_branch.entries import known_snapshot
 from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.patterns.history import history_cases
 from wellworn.usecases.workspace import Workspace
@@ -34,7 +34,6 @@ class Audit:
 def audit(workspace: Workspace, rev: str = "HEAD") -> Audit:
     """Needs no earlier `detect`, so that CI can run it with an empty store."""
     commit = workspace.git.resolve(rev)
-    refresh_entries(workspace)
     snapshot = _skills_at(workspace, rev, commit)
     stored = {pattern.id: pattern for pattern in patterns.load(workspace.store)}
     entries = [_as_pattern(entry, skill.path, stored.get(entry.id)) for skill, entry in snapshot.entries().values()]

@@ -14,7 +14,6 @@ from wellworn.upkeep.canary import clearly_worse, split_outcomes
 from wellworn.upkeep.decay import MOST_CHANCES, missed_chances, share_kept
 from wellworn.upkeep.findings import staleness
 from wellworn.upkeep.retention import evidence_of, prunable
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.default_branch.identity import with_self
 from wellworn.usecases.measures.chances import Experience, experience_of
 from wellworn.usecases.measures.gates import merged_patterns
@@ -44,7 +43,6 @@ class Consolidation:
 
 def consolidate(workspace: Workspace) -> Consolidation:
     """Changes only the store. Run twice, it changes nothing more."""
-    refresh_entries(workspace)
     store, git = workspace.store, workspace.clone
     merged, known = merged_patterns(workspace), cases.load(store)
     experience = experience_of(workspace, merged, known)
@@ -69,7 +67,7 @@ def consolidate(workspace: Workspace) -> Consolidation:
 
 def _resume_revised(workspace: Workspace, pattern: Pattern, _: Experience, __: FileTree | None) -> Iterator[Change]:
     paused = upkeep_notes.get(workspace.store, pattern.id).paused_revision
-    if pattern.status is Status.PAUSED and paused not in (None, pattern.revision):
+    if pattern.status is Status.PAUSED and paused not in (None, pattern.text_hash):
         release(workspace, pattern, who=WHO, why=(why := "its entry has changed since it was paused"))
         yield Change(pattern.id, "resumed", why)
 
@@ -138,7 +136,7 @@ def _fold(workspace: Workspace, duplicate: Pattern, into: Pattern, figure: str) 
 
 def _pause(workspace: Workspace, pattern: Pattern, why: str) -> Change:
     patterns.move(workspace.store, pattern.id, Status.PAUSED, who=WHO, why=why)
-    upkeep_notes.change(workspace.store, pattern.id, paused_revision=pattern.revision)
+    upkeep_notes.change(workspace.store, pattern.id, paused_revision=pattern.text_hash)
     return Change(pattern.id, "paused", why)
 
 

@@ -5,12 +5,10 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.safety.redact import redact
 from wellworn.store import patterns, receipts, upkeep_notes
-from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.workspace import Workspace
 
 
 def pause(workspace: Workspace, pattern_id: str, why: str = "") -> Pattern:
-    refresh_entries(workspace)
     store = workspace.store
     with store.write():
         paused = patterns.move(store, pattern_id, Status.PAUSED, who=workspace.actor, why=redact(why) or "asked for")
@@ -19,7 +17,6 @@ def pause(workspace: Workspace, pattern_id: str, why: str = "") -> Pattern:
 
 
 def resume(workspace: Workspace, pattern_id: str) -> Pattern:
-    refresh_entries(workspace)
     with workspace.store.write():
         pattern = patterns.get(workspace.store, pattern_id)
         if pattern.status in (Status.MERGED, Status.DETECTED):
@@ -38,7 +35,6 @@ def release(workspace: Workspace, pattern: Pattern, *, who: str, why: str) -> Pa
 
 
 def pin(workspace: Workspace, pattern_id: str, *, pinned: bool = True) -> Pattern:
-    refresh_entries(workspace)
     store = workspace.store
     with store.write():
         pattern = patterns.get(store, pattern_id)

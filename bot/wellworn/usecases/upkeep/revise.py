@@ -17,7 +17,7 @@ from wellworn.model.tree import FileTree
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import patterns
 from wellworn.upkeep.findings import Finding
-from wellworn.usecases.default_branch.entries import known_snapshot, refresh_entries
+from wellworn.usecases.default_branch.entries import known_snapshot
 from wellworn.usecases.measures.gates import check_gates, merged_patterns
 from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.proposals.pacing import why_not_now
@@ -140,7 +140,6 @@ def _gated(workspace: Workspace, revision: Pattern) -> Pattern:
 
 
 def _own_entry(workspace: Workspace, pattern_id: str) -> Pattern:
-    refresh_entries(workspace)
     pattern = patterns.get(workspace.store, pattern_id)
     if reason := _hands_off(pattern):
         raise ProposeError(reason)
@@ -161,7 +160,6 @@ def _last_merged(workspace: Workspace, count: int) -> list[Pattern]:
     """An entry that must stay is left out. No older one takes its place."""
     if count < 1:
         raise InputError("The number of entries to roll back must be 1 or more.")
-    refresh_entries(workspace)
     snapshot = known_snapshot(workspace)
     position = {entry.id: n for skill in (snapshot.skills if snapshot else ()) for n, entry in enumerate(skill.entries)}
     merged = sorted(merged_patterns(workspace), key=lambda one: (one.merged_at or LONG_AGO, position.get(one.id, 0)))

@@ -21,7 +21,7 @@ from wellworn.store import cases, deliveries, patterns, proposals, receipts, usa
 from wellworn.text.tasks import case_text, task_text
 from wellworn.text.tokens import count_tokens
 from wellworn.upkeep.canary import split_outcomes
-from wellworn.usecases.default_branch.entries import read_skills, refresh_entries
+from wellworn.usecases.default_branch.entries import read_skills
 from wellworn.usecases.embed import embed
 from wellworn.usecases.measures.chances import Experience, experience_of
 from wellworn.usecases.workspace import Workspace
@@ -32,7 +32,6 @@ MAX_OCCASIONS = 5000
 
 def stats(workspace: Workspace, period: str | None = None) -> Stats:
     """`period` is a length such as `7d`, or a date. Works without a clone."""
-    refresh_entries(workspace)
     store, now = workspace.store, workspace.clock()
     since = None if period is None else start_of(period, now)
     start = since or LONG_AGO
@@ -62,7 +61,6 @@ def stats(workspace: Workspace, period: str | None = None) -> Stats:
 
 def log(workspace: Workspace, pattern_id: str | None = None, since: str | None = None) -> list[Receipt]:
     """Oldest first. Receipts outlive their pattern, so an id is looked up among them."""
-    refresh_entries(workspace)
     start = start_of(since, workspace.clock()) if since is not None else LONG_AGO
     found = receipts.load(workspace.store)
     if pattern_id is not None:
