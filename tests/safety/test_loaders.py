@@ -17,9 +17,8 @@ from wellworn.skills.skill import new_skill
 from wellworn.store import patterns
 from wellworn.text.markdown import code, command
 from wellworn.usecases.agents.teach import teach
-from wellworn.usecases.patterns.approve import approve
+from wellworn.usecases.patterns.approve import approve, approve_whole
 from wellworn.usecases.patterns.detect import detect
-from wellworn.usecases.patterns.teach_approval import approve_whole
 from wellworn.usecases.proposals.propose import propose
 from wellworn.usecases.transfer.import_patterns import import_file
 from wellworn.usecases.transfer.publish import plan_publication

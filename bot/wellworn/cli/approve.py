@@ -32,12 +32,12 @@ def approve_command(
     Example: wellworn approve 3f9a1c2e 7b01d4aa --why "The release needs this download"
     """
     from wellworn.skills.entry import unwrap
-    from wellworn.usecases.patterns import approve, teach_approval
+    from wellworn.usecases.patterns import approve
 
     workspace = workspace_of(context)
-    if claim is None and not revoke and (whole := teach_approval.awaiting_approval(workspace, pattern_id)):
+    if claim is None and not revoke and (whole := approve.awaiting_approval(workspace, pattern_id)):
         _confirm(f"{unwrap(whole.markdown)}\n\n{whole.origin.capitalize()} by {whole.author}.", workspace.actor, yes)
-        emit(teach_approval.approve_whole(workspace, pattern_id, why), as_json, _outcome)
+        emit(approve.approve_whole(workspace, pattern_id, why), as_json, _outcome)
     elif claim is None:
         if revoke or why or yes:
             raise InputError(f"Name the claim too. `wellworn approve {pattern_id}` lists them.")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wellworn.cli.terminal import Json, columns, emit, tell, workspace_of
+from wellworn.errors import InputError
 from wellworn.wording import counted, first_line
 
 if TYPE_CHECKING:
@@ -82,7 +83,6 @@ def forget_command(
       wellworn forget 3f9a1c2e07b4
       wellworn forget --actor dev-1
     """
-    from wellworn.errors import InputError
     from wellworn.usecases.sessions.forget import allow_again, forget
 
     if undo and dry_run:

@@ -1,10 +1,13 @@
 """`wellworn detect`."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wellworn.cli.terminal import Json, emit, tell, workspace_of
+from wellworn.errors import InputError
+from wellworn.wording import counted
 
 if TYPE_CHECKING:
     from wellworn.usecases.patterns.detect import Detection
@@ -47,11 +50,8 @@ def detect_command(
 
 
 def with_options(workspace: "Workspace", options: dict[str, str | float | None]) -> "Workspace":
-    from dataclasses import replace
 
     from pydantic import ValidationError
-
-    from wellworn.errors import InputError
 
     mining = workspace.settings.mining
     given = {name: value for name, value in options.items() if value is not None}
@@ -67,7 +67,6 @@ def with_options(workspace: "Workspace", options: dict[str, str | float | None])
 def describe(detection: "Detection") -> str:
     from wellworn.cli.patterns import table
     from wellworn.model.status import Status
-    from wellworn.wording import counted
 
     read = counted(detection.cases, "case") + (
         f", from the last {detection.cut_at:,} changes" if detection.cut_at else ""

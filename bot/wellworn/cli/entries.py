@@ -6,6 +6,7 @@ import typer
 
 from wellworn.cli.proposals import DryRun, describe_proposal
 from wellworn.cli.terminal import Json, PatternId, emit, workspace_of
+from wellworn.errors import InputError
 
 Why = Annotated[
     str, typer.Option(metavar="TEXT", help="The reason, for whoever reads of it later.", show_default=False)
@@ -56,7 +57,6 @@ def rollback_command(
 
     Example: wellworn rollback --last 3 --dry-run
     """
-    from wellworn.errors import InputError
     from wellworn.usecases.upkeep.revise import rollback
 
     given = [which for which in (pattern_id, last) if which is not None]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wellworn.cli.terminal import Json, PatternId, columns, emit, workspace_of
+from wellworn.errors import InputError
 
 if TYPE_CHECKING:
     from wellworn.model.proposal import Proposal
@@ -35,7 +36,6 @@ def propose_command(
       wellworn propose 3f9a --target-skill lexers
       wellworn propose --due
     """
-    from wellworn.errors import InputError
     from wellworn.usecases.proposals.pacing import propose_due
     from wellworn.usecases.proposals.propose import propose
 

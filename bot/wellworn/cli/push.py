@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from wellworn.cli.terminal import Json, emit, workspace_of
+from wellworn.errors import InputError
 
 
 def push_command(
@@ -27,7 +28,6 @@ def push_command(
     Example:
       wellworn ingest && wellworn push https://wellworn.example.com
     """
-    from wellworn.errors import InputError
     from wellworn.usecases.sessions.push import TOKEN_VARIABLE, Team, forget_on_server, push
 
     if forget is not None and (dry_run or resend):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wellworn.cli.terminal import Json, PatternId, emit, tell, workspace_of
+from wellworn.errors import InputError
 
 if TYPE_CHECKING:
     from wellworn.recall.query import Query
@@ -59,7 +60,6 @@ def recall_command(
     """
     from dataclasses import replace
 
-    from wellworn.errors import InputError
     from wellworn.recall.query import Asker
     from wellworn.sources.agent_input import read_tasks
     from wellworn.usecases.agents.recall import recall, recall_many
@@ -117,7 +117,6 @@ def procedure_command(
 
     Example: wellworn procedure 3f9a1c2e name=pdf
     """
-    from wellworn.errors import InputError
     from wellworn.recall.query import Asker
     from wellworn.usecases.agents.procedure import procedure
 

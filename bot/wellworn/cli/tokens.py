@@ -53,9 +53,9 @@ def list_(context: typer.Context, env_file: EnvFile = None, as_json: Json = Fals
     Example:
       wellworn token list
     """
-    from wellworn.usecases.app.tokens import list_tokens
+    from wellworn.store import tokens
 
-    grants = list_tokens(_database(context, env_file))
+    grants = tokens.every(_database(context, env_file))
     rows = [
         (g.id, g.actor, f"{g.created:%Y-%m-%d}", f"{g.used:%Y-%m-%d}" if g.used else "never", g.name) for g in grants
     ]

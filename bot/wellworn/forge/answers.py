@@ -62,6 +62,7 @@ class Pull(Model):
     updated_at: Time
     closed_at: Time | None = None
     merged_at: Time | None = None
+    merge_commit_sha: str | None = None
     mergeable: bool | None = None
     """None in lists, and until GitHub has worked it out."""
 

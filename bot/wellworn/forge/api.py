@@ -56,12 +56,12 @@ class Api:
         """The answer's JSON. The caller escapes `path`."""
         return self._json(self._send(method, path, body, query))
 
-    def find(self, path: str, **query: Any) -> Any:
-        """None if there is no such thing."""
+    def find(self, path: str, *also: int, **query: Any) -> Any:
+        """None if there is no such thing: on a 404, or on a status in `also`."""
         try:
             return self.request("GET", path, **query)
         except GitHubError as error:
-            if error.status == 404:
+            if error.status in (404, *also):
                 return None
             raise
 

@@ -1,16 +1,10 @@
 """People's pull requests, and what their reviewers said."""
 
-from collections.abc import Iterator
-
-from wellworn.forge.answers import Account, Pull
+from wellworn.forge.answers import Account
 from wellworn.forge.api import parse
 from wellworn.forge.repository import GitHubRepository
 from wellworn.model.base import Model
 from wellworn.model.merge import Review
-
-
-class ListedPull(Pull):
-    merge_commit_sha: str | None = None
 
 
 class _Review(Model):
@@ -25,12 +19,6 @@ class _Message(Model):
 
 class _PullCommit(Model):
     commit: _Message
-
-
-def list_pulls(github: GitHubRepository, state: str) -> Iterator[ListedPull]:
-    """Last changed first, fetched as they are needed."""
-    for answer in github.api.pages(github.path("pulls"), state=state, sort="updated", direction="desc"):
-        yield parse(ListedPull, answer)
 
 
 def read_reviews(github: GitHubRepository, number: int) -> list[Review]:

@@ -17,7 +17,7 @@ from wellworn.forge.git_data import GitDataBranches
 from wellworn.forge.rewriting import Addresses, addresses_of, ssh_host
 from wellworn.forge.worktree import WorktreeBranches, identity
 from wellworn.model.settings.proposals import ProposalSettings
-from wellworn.sources.git import Git
+from wellworn.sources.git import Git, config_variables
 
 URL_VARIABLE = "WELLWORN_GITHUB_URL"
 WRITER_VARIABLE = "WELLWORN_COMMIT_WITH"
@@ -187,11 +187,6 @@ def _git_credentials(urls: list[str], token: str) -> dict[str, str]:
     """Variables that give git the token for these addresses alone, with nothing on a command line or on disk."""
     secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
     # The empty value drops a header that CI's checkout left, since GitHub refuses two.
-    values = [
-        (url, value) for url in filter(_is_private_channel, urls) for value in ("", f"Authorization: Basic {secret}")
-    ]
-    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-    variables = {"GIT_CONFIG_COUNT": str(first + len(values))}
-    for number, (url, value) in enumerate(values, first):
-        variables |= {f"GIT_CONFIG_KEY_{number}": f"http.{url}.extraHeader", f"GIT_CONFIG_VALUE_{number}": value}
-    return variables
+    headers = ("", f"Authorization: Basic {secret}")
+    settings = [(f"http.{url}.extraHeader", value) for url in filter(_is_private_channel, urls) for value in headers]
+    return config_variables(settings, int(os.environ.get("GIT_CONFIG_COUNT") or 0))

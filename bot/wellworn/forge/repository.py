@@ -43,12 +43,7 @@ class GitHubRepository:
         return self.api.request(method, self.path(rest), body)
 
     def tip(self, branch: str) -> str | None:
-        try:
-            answer = self.api.find(self.path(f"git/ref/heads/{branch}"))
-        except GitHubError as error:
-            if error.status == 409:  # The repository has no commits.
-                return None
-            raise
+        answer = self.api.find(self.path(f"git/ref/heads/{branch}"), 409)  # That is for a repository with no commits.
         return parse(Ref, answer).object.sha if answer else None
 
     def commit(self, sha: str) -> Commit:
@@ -70,13 +65,17 @@ class GitHubRepository:
         is_file = isinstance(answer, dict) and answer.get("type") == "file"
         return base64.b64decode(parse(Blob, answer).content) if is_file else None
 
+    def pulls(self, state: str) -> Iterator[Pull]:
+        """Last changed first, fetched as they are needed."""
+        for answer in self.api.pages(self.path("pulls"), state=state, sort="updated", direction="desc"):
+            yield parse(Pull, answer)
+
     def pulls_since(self, since: datetime | None) -> tuple[list[Pull], datetime | None]:
         """Pull requests from proposals' branches, open or not, changed since then; and the time of the last change."""
         if not self.info.has_pull_requests:
             return [], None
         found, newest = {}, None
-        for answer in self.api.pages(self.path("pulls"), state="all", sort="updated", direction="desc"):
-            pull = parse(Pull, answer)
+        for pull in self.pulls("all"):
             newest = newest or pull.updated_at
             if since and pull.updated_at < since:
                 break
@@ -176,10 +175,5 @@ class GitHubRepository:
 
 def find_by_id(api: Api, repository: int) -> RepositoryInfo | None:
     """None if the token cannot see it."""
-    try:
-        answer = api.find(f"/repositories/{repository}")
-    except GitHubError as error:
-        if error.status not in (403, 451):
-            raise
-        return None
+    answer = api.find(f"/repositories/{repository}", 403, 451)
     return parse(RepositoryInfo, answer) if answer else None

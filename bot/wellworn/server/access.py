@@ -10,6 +10,11 @@ from wellworn.store.tokens import Grant
 from wellworn.usecases.app.tokens import authenticate, count_request, workspace_for
 from wellworn.usecases.workspace import Workspace
 
+REFUSED = (
+    "The token is missing, unknown or revoked, or the App is suspended there. "
+    "Send `Authorization: Bearer TOKEN`, with a token from `wellworn token create`."
+)
+
 
 @dataclass(frozen=True)
 class Access:
@@ -19,16 +24,10 @@ class Access:
 
     def admit(self, request: Request) -> Grant:
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and (grant := self._grant(secret.strip())):
-            return grant
-        detail = "The token is missing, unknown or revoked, or the App is suspended there."
-        raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-
-    def workspace(self, secret: str) -> Workspace | None:
-        grant = self._grant(secret)
-        return workspace_for(self.database, grant) if grant else None
-
-    def _grant(self, secret: str) -> Grant | None:
-        if grant := authenticate(self.database, secret):
+        if scheme.lower() == "bearer" and (grant := authenticate(self.database, secret.strip())):
             count_request(self.database, grant, now())
-        return grant
+            return grant
+        raise HTTPException(401, REFUSED, {"WWW-Authenticate": "Bearer"})
+
+    def workspace(self, request: Request) -> Workspace:
+        return workspace_for(self.database, self.admit(request))

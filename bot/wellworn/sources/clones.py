@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from wellworn.model.base import digest
-from wellworn.sources.git import Git, GitError
+from wellworn.sources.git import Git, GitError, config_variables
 
 FETCH_SECONDS = 1800
 KEEP_SECONDS = 6 * 3600
@@ -50,7 +50,8 @@ class Clones:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         path = self.folder / f"{remote.id}.git"
         with self._lock(remote.id):
-            git = Git(path, _environment({**SETTINGS, f"http.{remote.url}.extraHeader": remote.authorization}))
+            header = (f"http.{remote.url}.extraHeader", remote.authorization)
+            git = Git(path, config_variables([*SETTINGS.items(), header]))
             try:
                 _fetch(git, remote)
             except GitError:
@@ -88,11 +89,3 @@ def _fetch(git: Git, remote: Remote) -> None:
     except GitError as error:
         if "couldn't find remote ref" not in str(error) or git.find_commit("HEAD"):
             raise
-
-
-def _environment(settings: Mapping[str, str]) -> dict[str, str]:
-    """Settings passed in this way reach neither the disk nor the process list."""
-    environment = {"GIT_CONFIG_COUNT": str(len(settings))}
-    for number, (key, value) in enumerate(settings.items()):
-        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-    return environment

@@ -196,6 +196,14 @@ class Git:
         fetch_blobs(self, [*blobs, *(name for name in names if ":" not in name)])
 
 
+def config_variables(settings: Collection[tuple[str, str]], first: int = 0) -> dict[str, str]:
+    """Settings passed in this way reach neither the disk nor the process list. `first` leaves room for the caller's."""
+    variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+    for number, (key, value) in enumerate(settings, first):
+        variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return variables
+
+
 def seconds_of(date: str) -> int:
     """A commit's `%ct`, as a time that `datetime` can hold. Imported history has dates that are missing or absurd."""
     return min(int(date[:20]), LAST_SECOND) if date.isdecimal() else 0

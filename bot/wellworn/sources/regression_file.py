@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from wellworn.encoding import decode
 from wellworn.errors import InputError
+from wellworn.sources.whole_file import read_whole
 from wellworn.upkeep.regression import Expectation
 
 MAX_BYTES = 1024 * 1024
@@ -35,14 +35,7 @@ def _once_each(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def read_expectations(path: Path) -> list[Expectation]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{path} is larger than {MAX_BYTES // 1024**2} MB.")
-    return parse_expectations(decode(content, str(path)), str(path))
+    return parse_expectations(read_whole(path, str(path), MAX_BYTES), str(path))
 
 
 def parse_expectations(text: str, name: str) -> list[Expectation]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sqlalchemy import Column, String, Table, Text, delete, select
+from sqlalchemy import Column, String, Table, Text, select
 
 from wellworn.model.claim import Step
 from wellworn.store.database import Store
@@ -25,9 +25,7 @@ def add(store: Store, pattern_id: str, step: Step) -> None:
 
 
 def remove(store: Store, pattern_id: str, claim: str) -> None:
-    mine = (table.c.repository == store.repository, table.c.pattern == pattern_id, table.c.claim == claim)
-    with store.write() as connection:
-        connection.execute(delete(table).where(*mine))
+    store.delete(table, table.c.pattern == pattern_id, table.c.claim == claim)
 
 
 def load(store: Store) -> dict[str, list[Step]]:

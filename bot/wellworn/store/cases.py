@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
-from sqlalchemy import Column, String, Table, Text, delete, func, select
+from sqlalchemy import Column, String, Table, Text, func, select
 
 from wellworn.model.base import digest
 from wellworn.model.case import Case
@@ -59,39 +59,31 @@ def load(store: Store, *, history: bool | None = None) -> list[Case]:
     query = select(table.c.document).where(table.c.repository == store.repository)
     if history is not None:
         query = query.where((table.c.origin == "history") if history else (table.c.origin != "history"))
-    with store.read() as connection:
-        documents = connection.scalars(query.order_by(table.c.time.nulls_first(), table.c.id))
-        return [Case.model_validate_json(document) for document in documents]
+    return store.database.documents(Case, query.order_by(table.c.time.nulls_first(), table.c.id))
 
 
 def find(store: Store, ids: Iterable[str]) -> dict[str, Case]:
-    query = select(table.c.id, table.c.document).where(table.c.repository == store.repository)
-    with store.read() as connection:
-        return {
-            row.id: Case.model_validate_json(row.document)
-            for batch in batches(ids)
-            for row in connection.execute(query.where(table.c.id.in_(batch)))
-        }
+    query = select(table.c.document).where(table.c.repository == store.repository)
+    found = (store.database.documents(Case, query.where(table.c.id.in_(batch))) for batch in batches(ids))
+    return {case.id: case for batch in found for case in batch}
 
 
 def digests(store: Store) -> dict[str, str]:
     """A hash of each case's content, by its id."""
     query = select(table.c.id, table.c.digest).where(table.c.repository == store.repository)
-    with store.read() as connection:
-        return {row[0]: row[1] for row in connection.execute(query)}
+    return {row[0]: row[1] for row in store.database.rows(query)}
 
 
 def count(store: Store) -> dict[str, int]:
     """How many cases there are of each origin."""
     query = select(table.c.origin, func.count()).where(table.c.repository == store.repository).group_by(table.c.origin)
-    with store.read() as connection:
-        return {row[0]: row[1] for row in connection.execute(query)}
+    return {row[0]: row[1] for row in store.database.rows(query)}
 
 
 def remove(store: Store, ids: Collection[str]) -> None:
-    with store.write() as connection:
+    with store.write():
         for batch in batches(ids):
-            connection.execute(delete(table).where(table.c.repository == store.repository, table.c.id.in_(batch)))
+            store.delete(table, table.c.id.in_(batch))
         if ids:
             marks.touch(store, CHANGED)
 

@@ -8,9 +8,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url, text
+from pydantic import BaseModel
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    Executable,
+    Table,
+    create_engine,
+    delete,
+    event,
+    inspect,
+    make_url,
+    text,
+)
 from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError
 
 from wellworn.encoding import well_formed
@@ -22,6 +36,7 @@ BUSY_SECONDS = 60
 ERASE_SECONDS = 5.0
 """How long a deletion waits for readers. Other writers wait meanwhile."""
 MIGRATION_LOCK = 0x77656C6C
+Parsed = TypeVar("Parsed", bound=BaseModel)
 
 
 class StoreError(WellwornError):
@@ -94,6 +109,24 @@ class Database:
                 self._open.connection = None
         if self._open.erases or self._erasure_is_due:
             self._empty_log(0 if self._erasure_is_due else ERASE_SECONDS)
+
+    def rows(self, query: Executable) -> Sequence[Any]:
+        with self.read() as connection:
+            return connection.execute(query).all()
+
+    def models(self, model: type[Parsed], query: Executable) -> list[Parsed]:
+        """One from the columns of each row."""
+        with self.read() as connection:
+            return [model.model_validate(dict(row)) for row in connection.execute(query).mappings()]
+
+    def documents(self, model: type[Parsed], query: Executable) -> list[Parsed]:
+        """One from the JSON in each row's only column."""
+        with self.read() as connection:
+            return [model.model_validate_json(document) for document in connection.scalars(query)]
+
+    def execute(self, statement: Executable) -> None:
+        with self.write() as connection:
+            connection.execute(statement)
 
     def erase(self) -> None:
         """Clears overwritten text from SQLite's files once the transaction ends. Deleted rows need no such call."""
@@ -196,6 +229,11 @@ class Store:
             if not self.database.is_sqlite:
                 connection.execute(text("SELECT pg_advisory_xact_lock(1, :id)"), {"id": self.repository})
             yield connection
+
+    def delete(self, table: Table, *conditions: ColumnElement[bool]) -> None:
+        """Only ever this repository's rows."""
+        with self.write() as connection:
+            connection.execute(delete(table).where(table.c.repository == self.repository, *conditions))
 
 
 def _with_storable_text(

@@ -76,8 +76,7 @@ def load(store: Store, pattern: str | None = None, since: datetime | None = None
         query = query.where(table.c.pattern == pattern)
     if since:
         query = query.where(table.c.time >= since)
-    with store.read() as connection:
-        return [Delivery.model_validate(dict(row)) for row in connection.execute(query).mappings()]
+    return store.database.models(Delivery, query)
 
 
 def shown(store: Store) -> dict[str, set[str]]:
@@ -92,12 +91,10 @@ def shown(store: Store) -> dict[str, set[str]]:
     return found
 
 
-def given_to(store: Store, actor: str, since: datetime) -> list[Delivery]:
-    """The patterns that one actor was given, in any session. Oldest first."""
-    query = select(table).where(_whole(store), table.c.actor == actor, table.c.time >= since)
-    with store.read() as connection:
-        rows = connection.execute(query.where(table.c.pattern.is_not(None)).order_by(table.c.time, table.c.id))
-        return [Delivery.model_validate(dict(row)) for row in rows.mappings()]
+def given_to(store: Store, actor: str, since: datetime) -> set[str]:
+    """The ids of the patterns that one actor was given, in any session."""
+    query = select(table.c.pattern).where(_whole(store), table.c.actor == actor, table.c.time >= since)
+    return {row.pattern for row in store.database.rows(query) if row.pattern}
 
 
 def uses(store: Store, patterns: Collection[str], since: datetime) -> dict[str, Uses]:
@@ -127,8 +124,7 @@ def prune(store: Store, before: datetime) -> int:
     """
     old = _whole(store) & (table.c.time < before)
     with store.write() as connection:
-        rows = connection.execute(select(table).where(old).order_by(table.c.time, table.c.id)).mappings()
-        found = [Delivery.model_validate(dict(row)) for row in rows]
+        found = store.database.models(Delivery, select(table).where(old).order_by(table.c.time, table.c.id))
         last = set({one.pattern: one.request for one in found if one.pattern}.values())
         gone = [one for one in found if one.request not in last]
         for batch in batches({one.request for one in gone}):
@@ -151,30 +147,26 @@ def load_outcomes(store: Store, pattern: str | None = None, since: datetime | No
         query = query.where(outcomes.c.pattern == pattern)
     if since:
         query = query.where(outcomes.c.time >= since)
-    with store.read() as connection:
-        rows = connection.execute(query.order_by(outcomes.c.time, outcomes.c.session)).mappings()
-        return [Outcome.model_validate(dict(row)) for row in rows]
+    return store.database.models(Outcome, query.order_by(outcomes.c.time, outcomes.c.session))
 
 
 def outcomes_of(store: Store, patterns: Collection[str]) -> dict[str, list[Outcome]]:
     """Each pattern's outcomes, oldest first."""
     found: dict[str, list[Outcome]] = {pattern: [] for pattern in patterns}
     query = select(outcomes).where(outcomes.c.repository == store.repository).order_by(outcomes.c.time)
-    with store.read() as connection:
-        for batch in batches(found):
-            for row in connection.execute(query.where(outcomes.c.pattern.in_(batch))).mappings():
-                found[row["pattern"]].append(Outcome.model_validate(dict(row)))
+    for batch in batches(found):
+        for outcome in store.database.models(Outcome, query.where(outcomes.c.pattern.in_(batch))):
+            found[outcome.pattern].append(outcome)
     return found
 
 
 def remove(store: Store, *, sessions: Collection[str] = (), actors: Collection[str] = ()) -> None:
     """Deletes the deliveries and outcomes of these sessions and actors."""
-    with store.write() as connection:
+    with store.write():
         for source in (table, outcomes):
-            ours = delete(source).where(source.c.repository == store.repository)
             for column, values in ((source.c.session, sessions), (source.c.actor, actors)):
                 for batch in batches(values):
-                    connection.execute(ours.where(column.in_(batch)))
+                    store.delete(source, column.in_(batch))
 
 
 def _whole(store: Store) -> ColumnElement[bool]:
@@ -184,8 +176,7 @@ def _whole(store: Store) -> ColumnElement[bool]:
 def _keep_shown(store: Store, gone: Sequence[Delivery]) -> None:
     """A transcript can be read in at any later time, and its session must be no witness then either."""
     query = select(table.c.session, table.c.pattern).where(table.c.repository == store.repository)
-    with store.read() as connection:
-        noted = {tuple(row) for row in connection.execute(query.where(table.c.request == PRUNED))}
+    noted = {tuple(row) for row in store.database.rows(query.where(table.c.request == PRUNED))}
     named = (one for one in gone if one.pattern and one.session and not one.session.startswith(UNNAMED))
     new = {(one.session, one.pattern): one for one in named if (one.session, one.pattern) not in noted}
     add(store, [one.but(request=PRUNED, task="", tokens=0, agent=None, revision=None) for one in new.values()])

@@ -66,14 +66,11 @@ class Installed(Model):
 
 
 def every(database: Database) -> list[Installation]:
-    with database.read() as connection:
-        return [Installation.model_validate(dict(row)) for row in connection.execute(select(table)).mappings()]
+    return database.models(Installation, select(table))
 
 
 def find(database: Database, installation: int) -> Installation | None:
-    with database.read() as connection:
-        row = connection.execute(select(table).where(table.c.id == installation)).mappings().first()
-    return Installation.model_validate(dict(row)) if row else None
+    return next(iter(database.models(Installation, select(table).where(table.c.id == installation))), None)
 
 
 def put(database: Database, installation: Installation) -> None:
@@ -81,8 +78,7 @@ def put(database: Database, installation: Installation) -> None:
 
 
 def pause(database: Database, installation: int, until: datetime) -> None:
-    with database.write() as connection:
-        connection.execute(update(table).where(table.c.id == installation).values(resumes=until))
+    database.execute(update(table).where(table.c.id == installation).values(resumes=until))
 
 
 def remove(database: Database, installation: int) -> None:
@@ -121,14 +117,12 @@ def put_repository(database: Database, github_id: int, name: str, **values: Any)
 
 
 def change_repository(database: Database, github_id: int, **values: Any) -> None:
-    with database.write() as connection:
-        connection.execute(update(members).where(members.c.id == github_id).values(values))
+    database.execute(update(members).where(members.c.id == github_id).values(values))
 
 
 def mark_changed(database: Database, installation: int) -> None:
     """Its repositories will all seem changed when they are next listed."""
-    with database.write() as connection:
-        connection.execute(update(members).where(members.c.installation == installation).values(state=""))
+    database.execute(update(members).where(members.c.installation == installation).values(state=""))
 
 
 def reserve_proposals(database: Database, member: Installed, wanted: int, cap: int) -> int:
@@ -142,5 +136,4 @@ def reserve_proposals(database: Database, member: Installed, wanted: int, cap: i
 
 
 def _installed(database: Database, condition: Any) -> list[Installed]:
-    with database.read() as connection:
-        return [Installed.model_validate(dict(row)) for row in connection.execute(_NAMED.where(condition)).mappings()]
+    return database.models(Installed, _NAMED.where(condition))

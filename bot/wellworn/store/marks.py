@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Collection
 
-from sqlalchemy import Column, String, Table, Text, delete, or_, select
+from sqlalchemy import Column, String, Table, Text, or_, select
 
 from wellworn.store.database import Store
 from wellworn.store.schema import metadata, repository_column
@@ -18,10 +18,8 @@ table = Table(
 
 
 def get(store: Store, name: str) -> str | None:
-    with store.read() as connection:
-        query = select(table.c.value).where(table.c.repository == store.repository, table.c.name == name)
-        value: str | None = connection.scalar(query)
-    return value
+    query = select(table.c.value).where(table.c.repository == store.repository, table.c.name == name)
+    return next((row.value for row in store.database.rows(query)), None)
 
 
 def put(store: Store, name: str, value: str) -> None:
@@ -36,8 +34,7 @@ def names(store: Store, *starts: str) -> list[str]:
 
 
 def remove(store: Store, unwanted: Collection[str]) -> None:
-    with store.write() as connection:
-        connection.execute(delete(table).where(table.c.repository == store.repository, table.c.name.in_(unwanted)))
+    store.delete(table, table.c.name.in_(unwanted))
 
 
 def touch(store: Store, name: str) -> None:

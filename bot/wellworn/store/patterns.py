@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from sqlalchemy import Column, String, Table, Text, delete, select
+from sqlalchemy import Column, String, Table, Text, select
 
 from wellworn.errors import InputError
 from wellworn.model.pattern import Pattern
@@ -31,23 +31,18 @@ def load(store: Store, statuses: Collection[Status] = ()) -> list[Pattern]:
     query = select(table.c.document).where(table.c.repository == store.repository)
     if statuses:
         query = query.where(table.c.status.in_([status.value for status in statuses]))
-    with store.read() as connection:
-        patterns = [Pattern.model_validate_json(document) for document in connection.scalars(query)]
-    return sorted(patterns, key=lambda pattern: (-pattern.rank, pattern.id))
+    return sorted(store.database.documents(Pattern, query), key=lambda pattern: (-pattern.rank, pattern.id))
 
 
 def roster(store: Store) -> list[tuple[str, str]]:
     """Each pattern's id and status, without the cost of reading it."""
     query = select(table.c.id, table.c.status).where(table.c.repository == store.repository).order_by(table.c.id)
-    with store.read() as connection:
-        return [(row.id, row.status) for row in connection.execute(query)]
+    return [(row.id, row.status) for row in store.database.rows(query)]
 
 
 def find(store: Store, pattern_id: str) -> Pattern | None:
     query = select(table.c.document).where(table.c.repository == store.repository, table.c.id == pattern_id)
-    with store.read() as connection:
-        document = connection.scalar(query)
-    return Pattern.model_validate_json(document) if document else None
+    return next(iter(store.database.documents(Pattern, query)), None)
 
 
 def get(store: Store, pattern_id: str) -> Pattern:
@@ -55,13 +50,19 @@ def get(store: Store, pattern_id: str) -> Pattern:
     wanted, ids = pattern_id.strip().lower(), []
     if len(wanted) >= SHORTEST_PREFIX and wanted.isprintable():
         query = select(table.c.id).where(table.c.repository == store.repository)
-        with store.read() as connection:
-            ids = sorted(connection.scalars(query.where(table.c.id.startswith(wanted, autoescape=True))))
-    if len(ids) > 1 and wanted not in ids:
-        raise InputError(f"'{pattern_id}' is the start of several patterns' ids: {', '.join(ids)}.")
-    if ids and (pattern := find(store, ids[0])):
+        ids = [row.id for row in store.database.rows(query.where(table.c.id.startswith(wanted, autoescape=True)))]
+    if (meant := id_meant(pattern_id, ids)) and (pattern := find(store, meant)):
         return pattern
     raise InputError(f"There is no pattern '{pattern_id}' in this repository. `wellworn list` shows the ids.")
+
+
+def id_meant(typed: str, ids: Iterable[str]) -> str | None:
+    """The one that starts with what a person typed."""
+    wanted = typed.strip().lower()
+    found = sorted({one for one in ids if wanted and one.startswith(wanted)})
+    if len(found) > 1 and wanted not in found:
+        raise InputError(f"'{typed}' is the start of several patterns' ids: {', '.join(found)}.")
+    return found[0] if found else None
 
 
 def add(store: Store, pattern: Pattern, *, who: str, why: str) -> Pattern:
@@ -93,9 +94,9 @@ def move(store: Store, pattern_id: str, status: Status, *, who: str, why: str) -
 
 
 def remove(store: Store, ids: Iterable[str]) -> None:
-    with store.write() as connection:
+    with store.write():
         for pattern_id in ids:
-            connection.execute(delete(table).where(table.c.repository == store.repository, table.c.id == pattern_id))
+            store.delete(table, table.c.id == pattern_id)
             marks.touch(store, CHANGED)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import Column, String, Table, Text, delete, select
+from sqlalchemy import Column, String, Table, Text, select
 
 from wellworn.store.cases import batches
 from wellworn.store.database import Store
@@ -18,18 +18,16 @@ table = Table(
 
 
 def load(store: Store) -> dict[str, str]:
-    with store.read() as connection:
-        query = select(table.c.key, table.c.document).where(table.c.repository == store.repository)
-        return {row.key: row.document for row in connection.execute(query)}
+    query = select(table.c.key, table.c.document).where(table.c.repository == store.repository)
+    return {row.key: row.document for row in store.database.rows(query)}
 
 
 def update(store: Store, added: Mapping[str, str], outdated: Collection[str]) -> None:
-    with store.write() as connection:
+    with store.write():
         for batch in batches(outdated):
-            connection.execute(delete(table).where(table.c.repository == store.repository, table.c.key.in_(batch)))
+            store.delete(table, table.c.key.in_(batch))
         store.database.upsert(table, [{"repository": store.repository, "key": k, "document": added[k]} for k in added])
 
 
 def clear(store: Store) -> None:
-    with store.write() as connection:
-        connection.execute(delete(table).where(table.c.repository == store.repository))
+    store.delete(table)

@@ -1,6 +1,6 @@
 """The proposals on GitHub, as they were last seen. `sync` can rebuild them all."""
 
-from sqlalchemy import Column, Integer, String, Table, Text, delete, select
+from sqlalchemy import Column, Integer, String, Table, Text, select
 
 from wellworn.model.base import LONG_AGO
 from wellworn.model.proposal import Proposal
@@ -23,8 +23,7 @@ def load(store: Store, pattern_id: str | None = None, *, place: str | None = Non
     query = select(table.c.document).where(table.c.repository == store.repository)
     if place is not None:
         query = query.where(table.c.place == place)
-    with store.read() as connection:
-        proposals = [Proposal.model_validate_json(document) for document in connection.scalars(query)]
+    proposals = store.database.documents(Proposal, query)
     wanted = (proposal for proposal in proposals if pattern_id is None or pattern_id in proposal.patterns)
     return sorted(wanted, key=lambda proposal: (proposal.opened_at or LONG_AGO, proposal.number or 0))
 
@@ -37,11 +36,11 @@ def save(store: Store, proposal: Proposal, place: str = "") -> None:
 
 def clear(store: Store) -> None:
     """Only which rejections were undone is kept, since GitHub cannot tell that again."""
-    with store.write() as connection:
+    with store.write():
         for proposal in load(store):
             if proposal.restored:
                 marks.put(store, _restored_mark(proposal), "yes")
-        connection.execute(delete(table).where(table.c.repository == store.repository))
+        store.delete(table)
 
 
 def was_restored(store: Store, proposal: Proposal) -> bool:

@@ -1,11 +1,13 @@
 """Who did what to a pattern, when and why."""
 
+from collections.abc import Callable, Collection
 from datetime import datetime
 
-from sqlalchemy import Column, Integer, String, Table, Text, insert, select
+from sqlalchemy import Column, Integer, String, Table, Text, insert, select, update
 
 from wellworn.model.base import now
 from wellworn.model.status import Receipt, Status
+from wellworn.store.cases import batches
 from wellworn.store.database import Store
 from wellworn.store.schema import UtcTime, metadata, repository_column
 
@@ -49,5 +51,19 @@ def load(store: Store, pattern: str | None = None, since: datetime | None = None
         query = query.where(table.c.pattern == pattern)
     if since:
         query = query.where(table.c.when >= since)
-    with store.read() as connection:
-        return [Receipt.model_validate(dict(row)) for row in connection.execute(query).mappings()]
+    return store.database.models(Receipt, query)
+
+
+def remove(store: Store, pattern_ids: Collection[str]) -> None:
+    with store.write():
+        for batch in batches(pattern_ids):
+            store.delete(table, table.c.pattern.in_(batch))
+
+
+def replace_reasons(store: Store, is_copied: Callable[[str, str], bool], why: str) -> None:
+    """`is_copied` is given each receipt's pattern and reason. Who did what, and when, stays."""
+    query = select(table.c.id, table.c.pattern, table.c.why).where(table.c.repository == store.repository)
+    with store.write() as connection:
+        for row in connection.execute(query).all():
+            if is_copied(row.pattern, row.why):
+                connection.execute(update(table).where(table.c.id == row.id).values(why=why))

@@ -36,14 +36,11 @@ class Repository:
 
 
 def every(database: Database) -> list[Repository]:
-    with database.read() as connection:
-        return [Repository(*row) for row in connection.execute(select(table).order_by(table.c.id))]
+    return [Repository(*row) for row in database.rows(select(table).order_by(table.c.id))]
 
 
 def find(database: Database, key: str) -> Repository | None:
-    with database.read() as connection:
-        row = connection.execute(select(table).where(table.c.key == key)).first()
-    return Repository(*row) if row else None
+    return next((Repository(*row) for row in database.rows(select(table).where(table.c.key == key))), None)
 
 
 def ensure(database: Database, key: str, name: str, path: str | None = None, anchor: str | None = None) -> Repository:
@@ -58,8 +55,7 @@ def ensure(database: Database, key: str, name: str, path: str | None = None, anc
 
 
 def change(database: Database, repository: int, **values: str | None) -> None:
-    with database.write() as connection:
-        connection.execute(update(table).where(table.c.id == repository).values(values))
+    database.execute(update(table).where(table.c.id == repository).values(values))
 
 
 def copy_data(database: Database, source: int, target: int) -> None:
@@ -74,5 +70,4 @@ def copy_data(database: Database, source: int, target: int) -> None:
 
 def remove(database: Database, repository: int) -> None:
     """Deletes the repository, and with it every row that belongs to it."""
-    with database.write() as connection:
-        connection.execute(delete(table).where(table.c.id == repository))
+    database.execute(delete(table).where(table.c.id == repository))

@@ -38,10 +38,8 @@ def get(database: Database, subject: str) -> Run:
 
 def find(database: Database, subjects: Iterable[str]) -> dict[str, Run]:
     found = {subject: Run(subject=subject) for subject in subjects}
-    with database.read() as connection:
-        for batch in batches(list(found)):
-            rows = connection.execute(select(table).where(table.c.subject.in_(batch))).mappings()
-            found |= {row["subject"]: Run.model_validate(dict(row)) for row in rows}
+    for batch in batches(list(found)):
+        found |= {run.subject: run for run in database.models(Run, select(table).where(table.c.subject.in_(batch)))}
     return found
 
 
@@ -55,5 +53,4 @@ def count_failing(database: Database) -> int:
 
 
 def prune(database: Database, before: datetime) -> None:
-    with database.write() as connection:
-        connection.execute(delete(table).where(table.c.covered < before, table.c.unfinished == 0))
+    database.execute(delete(table).where(table.c.covered < before, table.c.unfinished == 0))

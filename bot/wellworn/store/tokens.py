@@ -43,15 +43,11 @@ def add(store: Store, token_id: str, hashed: str, actor: str, created: datetime)
 
 
 def find(database: Database, hashed: str) -> Grant | None:
-    with database.read() as connection:
-        row = connection.execute(_NAMED.where(table.c.hash == hashed)).mappings().first()
-    return Grant.model_validate(dict(row)) if row else None
+    return next(iter(database.models(Grant, _NAMED.where(table.c.hash == hashed))), None)
 
 
 def every(database: Database) -> list[Grant]:
-    with database.read() as connection:
-        rows = connection.execute(_NAMED.order_by(table.c.created, table.c.id)).mappings()
-        return [Grant.model_validate(dict(row)) for row in rows]
+    return database.models(Grant, _NAMED.order_by(table.c.created, table.c.id))
 
 
 def count_use(database: Database, token_id: str, minute: datetime) -> int:
@@ -63,10 +59,8 @@ def count_use(database: Database, token_id: str, minute: datetime) -> int:
 
 
 def remove(database: Database, token_id: str) -> None:
-    with database.write() as connection:
-        connection.execute(delete(table).where(table.c.id == token_id))
+    database.execute(delete(table).where(table.c.id == token_id))
 
 
 def remove_all(store: Store) -> None:
-    with store.write() as connection:
-        connection.execute(delete(table).where(table.c.repository == store.repository))
+    store.delete(table)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import Column, String, Table, delete, select
+from sqlalchemy import Column, String, Table, select
 
 from wellworn.store.database import Store
 from wellworn.store.schema import metadata, repository_column
@@ -24,9 +24,8 @@ prompts = Table(
 
 
 def states(store: Store) -> dict[str, str]:
-    with store.read() as connection:
-        rows = connection.execute(select(files).where(files.c.repository == store.repository))
-        return {row.path_digest: row.state for row in rows}
+    rows = store.database.rows(select(files).where(files.c.repository == store.repository))
+    return {row.path_digest: row.state for row in rows}
 
 
 def save_states(store: Store, read: Mapping[str, str]) -> None:
@@ -35,14 +34,12 @@ def save_states(store: Store, read: Mapping[str, str]) -> None:
 
 
 def clear_states(store: Store) -> None:
-    with store.write() as connection:
-        connection.execute(delete(files).where(files.c.repository == store.repository))
+    store.delete(files)
 
 
 def owners(store: Store) -> dict[str, str]:
-    with store.read() as connection:
-        rows = connection.execute(select(prompts).where(prompts.c.repository == store.repository))
-        return {row.digest: row.session for row in rows}
+    rows = store.database.rows(select(prompts).where(prompts.c.repository == store.repository))
+    return {row.digest: row.session for row in rows}
 
 
 def save_owners(store: Store, first_seen: Mapping[str, str]) -> None:

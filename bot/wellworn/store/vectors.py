@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import Column, LargeBinary, String, Table, bindparam, delete, select
+from sqlalchemy import Column, LargeBinary, String, Table, bindparam, select
 
 from wellworn.store.cases import batches
 from wellworn.store.database import Store
@@ -35,5 +35,4 @@ def save(store: Store, vectors: Mapping[str, bytes]) -> None:
 
 def clear(store: Store) -> None:
     """A vector tells roughly what its text said, so forgetting cases forgets these too."""
-    with store.write() as connection:
-        connection.execute(delete(table).where(table.c.repository == store.repository))
+    store.delete(table)

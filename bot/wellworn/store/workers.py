@@ -37,16 +37,12 @@ def beat(database: Database, heartbeat: Heartbeat) -> None:
 
 
 def living(database: Database, at: datetime) -> list[Heartbeat]:
-    with database.read() as connection:
-        documents = connection.scalars(select(table.c.document).where(table.c.expires > at).order_by(table.c.id))
-        return [Heartbeat.model_validate_json(document) for document in documents]
+    return database.documents(Heartbeat, select(table.c.document).where(table.c.expires > at).order_by(table.c.id))
 
 
 def remove(database: Database, worker: str) -> None:
-    with database.write() as connection:
-        connection.execute(delete(table).where(table.c.id == worker))
+    database.execute(delete(table).where(table.c.id == worker))
 
 
 def prune(database: Database, before: datetime) -> None:
-    with database.write() as connection:
-        connection.execute(delete(table).where(table.c.expires < before))
+    database.execute(delete(table).where(table.c.expires < before))

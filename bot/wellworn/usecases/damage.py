@@ -3,6 +3,7 @@
 import json
 import os
 import tempfile
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
@@ -22,7 +23,6 @@ from wellworn.usecases.default_branch import copies
 from wellworn.usecases.default_branch.seen import Seen
 from wellworn.usecases.patterns import backtest, cluster, detect, precedents
 from wellworn.usecases.proposals import withholding
-from wellworn.usecases.proposals.withholding import Origins
 from wellworn.usecases.sessions import push
 
 MARK_READERS: dict[str, Reader] = {
@@ -32,8 +32,6 @@ MARK_READERS: dict[str, Reader] = {
     copies.GRANT: copies.Grant.model_validate_json,
     copies.ORIGINS: withholding.Origins.model_validate_json,
     copies.ENTRIES: Seen.model_validate_json,
-    copies.GRANT: copies.Grant.model_validate_json,
-    copies.ORIGINS: Origins.model_validate_json,
     copies.PULLS: datetime.fromisoformat,
     copies.SKILLS: TypeAdapter(Snapshot).validate_json,
     detect.LAST_RUN: detect.Run.model_validate_json,
@@ -55,11 +53,8 @@ def damaged_rows(database: Database) -> list[Damage]:
 def damage_in_store() -> WellwornError | None:
     """For an entry point that has met an error which nothing explains."""
     try:
-        database = Database()
-        try:
+        with closing(Database()) as database:
             return damage.error_for(database, found) if (found := damaged_rows(database)) else None
-        finally:
-            database.close()
     except (WellwornError, SQLAlchemyError):
         return None
 

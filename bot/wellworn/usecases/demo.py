@@ -1,6 +1,7 @@
 """The real pipeline on a small generated repository, from its history to a branch and a pull request's text."""
 
 import tempfile
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,15 +30,12 @@ def demo(progress: Progress | None = None, keep: Path | None = None) -> Demo:
     """Touches neither the user's store nor the network, but to download the model once."""
     with tempfile.TemporaryDirectory(prefix="wellworn-demo-") as folder:
         git = write_history(keep or Path(folder) / "tables")
-        database = Database(f"sqlite:///{folder}/wellworn.db")
-        try:
+        with closing(Database(f"sqlite:///{folder}/wellworn.db")) as database:
             workspace = open_workspace(git.path, database, progress)
             detection = detect(workspace)
             if not detection.patterns:
                 raise WellwornError("The demo found no pattern. `wellworn doctor` checks the model.")
             proposal = propose(workspace, detection.patterns[0].id, dry_run=True)
-        finally:
-            database.close()
         git.run("switch", "--quiet", "--create", proposal.branch)
         (git.path / proposal.path).write_bytes(proposal.content.encode())
         git.run("commit", "--quiet", "--all", "--message", proposal.title)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
@@ -96,8 +97,7 @@ def _settings(git: Git) -> Answer:
 
 
 def _store(repair: bool) -> Answer:
-    database = Database()
-    try:
+    with closing(Database()) as database:
         with database.write():
             pass  # Taking the write lock shows a store that is read-only or stuck.
         if fault := database.file_fault():
@@ -110,8 +110,6 @@ def _store(repair: bool) -> Answer:
             return "warning", f"Damaged rows were moved to {saved}.", advice
         if found := damage.damaged_rows(database):
             return "fault", "\n".join([f"{counted(len(found), 'damaged row')}:", *listed(found)]), REPAIR
-    finally:
-        database.close()
     return "ok", str(database.url.database) if database.is_sqlite else database.place, None
 
 
@@ -131,12 +129,9 @@ def _token(git: Git) -> Answer:
     try:
         token = find_token(remote.host)
         api = Api(token, api_url(remote), timeout=GITHUB_SECONDS)
-    except InputError as error:
-        return "warning", str(error), advice
-    try:
         info = GitHubRepository(api, remote.name).info
         rights = api.request("GET", f"/repos/{info.full_name}").get("permissions") or {}
-    except UnavailableError as error:
+    except (InputError, UnavailableError) as error:
         return "warning", str(error), advice
     if info.archived:
         return "warning", f"{info.full_name} is archived.", "Unarchive it before proposing."
@@ -146,12 +141,9 @@ def _token(git: Git) -> Answer:
 
 
 def _skills(path: Path) -> Answer:
-    database = Database()
-    try:
+    with closing(Database()) as database:
         workspace = OpenClone(path, database).workspace(needs_patterns=False)
         skills = read_skills(workspace)
-    finally:
-        database.close()
     faults = [
         f"{skill.path}: {fault}."
         for skill in skills

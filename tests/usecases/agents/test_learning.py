@@ -21,8 +21,8 @@ from wellworn.store import cases, patterns
 from wellworn.usecases.agents.observe import observe
 from wellworn.usecases.agents.recall import recall
 from wellworn.usecases.agents.teach import teach
+from wellworn.usecases.patterns.approve import approve_whole
 from wellworn.usecases.patterns.detect import detect
-from wellworn.usecases.patterns.teach_approval import approve_whole
 from wellworn.usecases.proposals.propose import propose
 
 

@@ -5,8 +5,8 @@ from tests.support.secrets import github_token
 from tests.support.sessions_that_ran import independent, ran
 from wellworn.errors import InputError
 from wellworn.model.status import Status
-from wellworn.store import patterns, receipts
-from wellworn.usecases.patterns.approve import approve, approved_steps, revoke
+from wellworn.store import approvals, patterns, receipts
+from wellworn.usecases.patterns.approve import approve, revoke
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.proposals.propose import propose
 from wellworn.usecases.sessions.ingest import store_cases
@@ -35,7 +35,7 @@ def test_approved_claim_takes_its_place_and_leaves_a_receipt(database_url, works
     assert texts(approved) == ["make bundle", DOWNLOAD, "make ship"]
     assert DOWNLOAD in approved.markdown
     assert approved.held == ()
-    assert [step.approved_by for step in approved_steps(workspace)[pattern.id]] == [workspace.actor]
+    assert [step.approved_by for step in approvals.load(workspace.store)[pattern.id]] == [workspace.actor]
     receipt = receipts.load(workspace.store, pattern.id)[-1]
     assert (receipt.event, receipt.who) == ("approved", workspace.actor)
     assert claim in receipt.why
@@ -64,7 +64,7 @@ def test_approval_makes_a_candidate_a_pattern_until_it_is_revoked(workspace):
 
     assert (revoked.status, revoked.steps, revoked.held[0].digest) == (Status.CANDIDATE, (), claim)
     assert DOWNLOAD not in revoked.markdown
-    assert approved_steps(workspace) == {}
+    assert approvals.load(workspace.store) == {}
 
 
 @pytest.mark.parametrize(
@@ -96,5 +96,5 @@ def test_command_lists_claims_and_approves_only_when_told_to(repo, workspace):
     assert [(held["id"], held["text"]) for held in wellworn.json("approve", pattern.id)] == [(claim, DOWNLOAD)]
     assert "no held claim 'zzzz'" in wellworn.refusal("approve", pattern.id, "zzzz")
     assert "--yes" in wellworn.refusal("approve", pattern.id, claim, stdin="y\n")
-    assert approved_steps(workspace) == {}
+    assert approvals.load(workspace.store) == {}
     assert wellworn.json("approve", pattern.id, claim, "--yes")["steps"][-1]["approved_by"] == workspace.actor

@@ -6,7 +6,7 @@ from tests.support.transcripts import ClaudeCode
 from wellworn.cases.reward import explain_reward
 from wellworn.model.case import Case
 from wellworn.sources.history import read_history
-from wellworn.usecases.patterns.rewards import update_rewards
+from wellworn.usecases.patterns.history import update_rewards
 from wellworn.usecases.sessions.ingest import ingested_cases, store_cases
 
 

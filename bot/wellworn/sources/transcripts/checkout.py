@@ -1,6 +1,5 @@
 """The checkout that sessions worked in: its folders, the instructions that it gave, and whether a session was here."""
 
-import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from functools import cached_property
@@ -8,12 +7,11 @@ from pathlib import Path
 
 from wellworn.encoding import encoding_of
 from wellworn.model.rule import Rule
+from wellworn.sources.clone_identity import REMOTE_URL
 from wellworn.sources.git import Git
 from wellworn.sources.instructions import MAX_BYTES, instructions_at, instructions_in_work_tree
 from wellworn.sources.transcripts.activity import Session
 from wellworn.sources.transcripts.layout import AGENTS_WORKTREE, Layout, hash_of, portable, within
-
-REMOTE = re.compile(r"(?:\w[\w+]*://)?(?:[^/]*@)?([^/:]+)(?::\d+/|[:/])(.*?)(?:\.git)?/?")
 
 
 class Checkout:
@@ -66,7 +64,7 @@ class Checkout:
         return False
 
     def _is_its_remote(self, url: str) -> bool:
-        theirs, ours = REMOTE.fullmatch(url[:500].lower()), REMOTE.fullmatch(self._remote.lower())
+        theirs, ours = REMOTE_URL.fullmatch(url[:500].lower()), REMOTE_URL.fullmatch(self._remote.lower())
         return bool(theirs and ours and theirs.groups() == ours.groups())
 
     @cached_property

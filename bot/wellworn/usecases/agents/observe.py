@@ -62,8 +62,7 @@ def describe_observed(observed: Observed) -> str:
 def _lately_shown(workspace: Workspace, asker: Asker) -> set[str]:
     """An agent may name no session, or another one each time. So whatever its person was lately given counts."""
     since = workspace.clock() - REMEMBERED_FOR
-    given = deliveries.given_to(workspace.store, pseudonym(workspace.actor), min(asker.connected or since, since))
-    return {delivery.pattern for delivery in given if delivery.pattern}
+    return deliveries.given_to(workspace.store, pseudonym(workspace.actor), min(asker.connected or since, since))
 
 
 def _attributed(workspace: Workspace, case: Case, asker: Asker, shown: set[str]) -> Case:

@@ -6,7 +6,6 @@ from itertools import islice
 
 from wellworn.forge.api import Api
 from wellworn.forge.app import InstallationAccess, Listed
-from wellworn.forge.app_pulls import list_pulls
 from wellworn.forge.errors import GitHubError, RateLimitError
 from wellworn.forge.marker import is_marked
 from wellworn.forge.repository import GitHubRepository
@@ -128,7 +127,7 @@ def _count_open_proposals(api: Api, listed: Listed) -> int:
     github = GitHubRepository(api, listed.full_name)
     github.info = listed
     try:
-        pulls = islice(list_pulls(github, "open"), MOST_OPEN_PULLS_COUNTED)
+        pulls = islice(github.pulls("open"), MOST_OPEN_PULLS_COUNTED)
         return sum(is_marked(pull) and github.is_trusted(pull) for pull in pulls)
     except RateLimitError:
         raise

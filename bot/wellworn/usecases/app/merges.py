@@ -8,8 +8,9 @@ from itertools import islice, takewhile
 from pydantic import Field
 
 from wellworn.cases.commits import UPDATE_BOT
+from wellworn.forge.answers import Pull
 from wellworn.forge.app_checks import read_checks
-from wellworn.forge.app_pulls import ListedPull, commit_messages, list_pulls, read_reviews
+from wellworn.forge.app_pulls import commit_messages, read_reviews
 from wellworn.forge.marker import is_marked
 from wellworn.forge.repository import GitHubRepository
 from wellworn.model.base import LONG_AGO, Model, Time
@@ -56,18 +57,18 @@ def store_merges(workspace: Workspace, github: GitHubRepository) -> None:
         marks.put(workspace.store, MARK, Reading(since=LONG_AGO).model_dump_json())
 
 
-def _changed(github: GitHubRepository, reading: Reading) -> Iterator[ListedPull]:
-    closed, since = list_pulls(github, "closed"), reading.since
+def _changed(github: GitHubRepository, reading: Reading) -> Iterator[Pull]:
+    closed, since = github.pulls("closed"), reading.since
     return takewhile(lambda pull: pull.updated_at >= since, closed) if since else islice(closed, FIRST_LOOK)
 
 
-def _is_peoples_merge(pull: ListedPull, github: GitHubRepository) -> bool:
+def _is_peoples_merge(pull: Pull, github: GitHubRepository) -> bool:
     by_bot = pull.user and pull.user.type == "Bot" and UPDATE_BOT.search(pull.user.login)
     is_ours = is_marked(pull)
     return bool(pull.merged_at) and pull.base.ref == github.info.default_branch and not by_bot and not is_ours
 
 
-def _store_merge(workspace: Workspace, github: GitHubRepository, pull: ListedPull) -> bool:
+def _store_merge(workspace: Workspace, github: GitHubRepository, pull: Pull) -> bool:
     """Returns whether the last word on it is in."""
     is_old = workspace.clock() - (pull.merged_at or pull.updated_at) > SETTLING
     commits = _landed_commits(workspace, github, pull)
@@ -90,7 +91,7 @@ def _store_merge(workspace: Workspace, github: GitHubRepository, pull: ListedPul
     return is_old or all(check.verdict != "pending" for check in checks)
 
 
-def _landed_commits(workspace: Workspace, github: GitHubRepository, pull: ListedPull) -> tuple[str, ...]:
+def _landed_commits(workspace: Workspace, github: GitHubRepository, pull: Pull) -> tuple[str, ...]:
     """A rebase lands each of its commits with its own message, and they must count as one witness."""
     last = pull.merge_commit_sha
     if not last or not last.isalnum():

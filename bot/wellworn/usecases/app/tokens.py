@@ -52,10 +52,6 @@ def create_token(database: Database, repository: str, actor: str) -> NewToken:
     return NewToken(token_id, installed.name, actor.lower(), secret)
 
 
-def list_tokens(database: Database) -> list[Grant]:
-    return tokens.every(database)
-
-
 def revoke_token(database: Database, token_id: str) -> Grant:
     for grant in tokens.every(database):
         if grant.id == token_id.strip().lower():

@@ -10,7 +10,7 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.skills.skill import ONE_TASK, SkillFile
 from wellworn.skills.snapshot import Snapshot
-from wellworn.store import cases, copies, marks, patterns, proposals, vectors
+from wellworn.store import cases, marks, patterns, proposals, receipts, vectors
 from wellworn.store.database import Store
 from wellworn.usecases.default_branch.identity import start_over
 
@@ -122,7 +122,7 @@ def drop_entries(store: Store, ids: Collection[str]) -> None:
             else:
                 lacks = NO_REASON if pattern.lacks and quotes(pattern.lacks) else pattern.lacks
                 patterns.change(store, pattern.id, lacks=lacks, gates=())
-        copies.replace_reasons(store, lambda pattern_id, why: pattern_id in ids or quotes(why), NO_REASON)
+        receipts.replace_reasons(store, lambda pattern_id, why: pattern_id in ids or quotes(why), NO_REASON)
         marks.remove(store, marks.names(store, SKILLS))
         vectors.clear(store)
         marks.touch(store, cases.CHANGED)  # So that the next detection writes this repository's patterns anew.
@@ -142,7 +142,7 @@ def _keep_own_part(store: Store, pattern: Pattern, proposed_as: str | None) -> N
     is_reviewed = pattern.status in (Status.PROPOSED, Status.MERGED)
     if not pattern.steps and not pattern.pinned and (is_reviewed or pattern.status is Status.CANDIDATE):
         patterns.remove(store, [pattern.id])
-        copies.remove_receipts(store, [pattern.id])
+        receipts.remove(store, [pattern.id])
         return
     if pattern.title != proposed_as or pattern.markdown != written(pattern, pattern.id).markdown:
         pattern = pattern.but(title=proposed_as or f"Pattern {pattern.id}", when="", markdown="")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wellworn.entries.chances import Chance
+from wellworn.errors import ProposeError
 from wellworn.gates import measures as gates
 from wellworn.gates.conflicts import Conflict, find_conflict
 from wellworn.gates.duplicates import Repeat, find_repeat
@@ -32,6 +33,14 @@ def check_gates(workspace: Workspace, pattern: Pattern) -> tuple[Gate, ...]:
         gates.conflict_gate(_conflict(pattern, rules, merged), len(rules), len(merged)),
         gates.novelty_gate(_repeat(workspace, pattern, written, merged), len(written)),
     )
+
+
+def gated(workspace: Workspace, pattern: Pattern, what: str) -> Pattern:
+    """The pattern with its gates, if it passes them. The refusal calls it `what`."""
+    checked = check_gates(workspace, pattern)
+    if failed := [f"{gate.name}: {gate.figure}" for gate in checked if gate.passed is False]:
+        raise ProposeError(f"{what} {pattern.id} does not pass the gates. {'; '.join(failed)}.")
+    return pattern.but(gates=checked)
 
 
 def quarantine_conflicts(workspace: Workspace) -> list[Pattern]:

@@ -1,8 +1,8 @@
-"""A person releases a held claim. It is the only way for text that was not reproduced to reach a skill."""
+"""A person releases a held claim, or a whole procedure: the only way for unreproduced text to reach a skill."""
 
 from collections.abc import Sequence
 
-from wellworn.entries.render import written
+from wellworn.entries.render import render, written
 from wellworn.errors import InputError
 from wellworn.mining.claims import command, describe, in_order, risk_of
 from wellworn.mining.claims.alignment import consensus_order
@@ -31,9 +31,7 @@ def releasable(workspace: Workspace, pattern_id: str, claim: str) -> Held:
     pattern = _unreviewed(workspace, pattern_id)
     held = pattern.held[_index(pattern, pattern.held, claim, "held")]
     text = "\n".join(filter(None, (held.path, held.text, held.trigger)))
-    findings = ["a secret or personal data was removed from it"] if has_redaction(text) else screen(text)
-    if findings := findings or loader_syntax(describe(held)):
-        raise InputError(f"Claim {held.digest} cannot be published, even with approval: {'; '.join(findings)}.")
+    _refuse_unfit(f"Claim {held.digest}", text, describe(held))
     return held.but(risk=risk_of(held))
 
 
@@ -41,11 +39,37 @@ def approve(workspace: Workspace, pattern_id: str, claim: str, why: str = "") ->
     store = workspace.store
     with store.write():
         pattern, held = patterns.get(store, pattern_id), releasable(workspace, pattern_id, claim)
-        step = Step(**held.model_dump(exclude={"cause", "reason"})).but(approved_by=redact(workspace.actor))
+        step = _released(held, redact(workspace.actor))
         approvals.add(store, pattern.id, step)
         note = f"claim {step.digest}, held as {held.reason}" + (f". {why}" if why else "")
-        receipts.add(store, pattern.id, "approved", who=workspace.actor, why=redact(note))
+        receipts.add(store, pattern.id, "approved", who=workspace.actor, why=note)
         return _save(workspace, with_approved(workspace, pattern, [step]), f"claim {step.digest} was approved")
+
+
+def awaiting_approval(workspace: Workspace, pattern_id: str) -> Pattern | None:
+    pattern = patterns.get(workspace.store, pattern_id)
+    return pattern if pattern.status is Status.CANDIDATE and pattern.origin in ("taught", "imported") else None
+
+
+def approve_whole(workspace: Workspace, pattern_id: str, why: str = "") -> Pattern:
+    """Its title and words too. Its pull request says who approved each step, and that none was reproduced."""
+    store, who = workspace.store, redact(workspace.actor)
+    with store.write():
+        if not (pattern := awaiting_approval(workspace, pattern_id)):
+            raise InputError(f"Pattern {pattern_id} is no taught or imported candidate, so name one of its claims.")
+        claims = (*pattern.steps, *pattern.held)
+        as_entry = render(pattern.id, pattern.title, pattern.when, claims)
+        _refuse_unfit(f"Pattern {pattern.id}", pattern.markdown, as_entry)
+        if not claims:
+            raise InputError(f"Pattern {pattern.id} has no steps to approve: {pattern.lacks}.")
+        steps = tuple(_released(claim, who) for claim in claims)
+        for step in steps:
+            approvals.add(store, pattern.id, step)
+        note = f"the whole {pattern.origin} procedure, by {pattern.author}" + (f". {why}" if why else "")
+        receipts.add(store, pattern.id, "approved", who=who, why=note)
+        markdown = render(pattern.id, pattern.title, pattern.when, steps)
+        patterns.change(store, pattern.id, steps=steps, held=(), markdown=markdown, lacks=None)
+        return patterns.move(store, pattern.id, Status.DETECTED, who=who, why="approved, not reproduced")
 
 
 def revoke(workspace: Workspace, pattern_id: str, claim: str, why: str = "") -> Pattern:
@@ -56,18 +80,13 @@ def revoke(workspace: Workspace, pattern_id: str, claim: str, why: str = "") -> 
         step = approved[_index(pattern, approved, claim, "approved")]
         approvals.remove(store, pattern.id, step.digest)
         note = f"claim {step.digest}" + (f". {why}" if why else "")
-        receipts.add(store, pattern.id, "revoked", who=workspace.actor, why=redact(note))
+        receipts.add(store, pattern.id, "revoked", who=workspace.actor, why=note)
         held = hold(step.but(approved_by=None), Cause.REVOKED)
         steps = tuple(other for other in pattern.steps if other != step)
         pattern = written(pattern.but(steps=steps, held=(held, *pattern.held)), pattern.id)
         if len(approved) == 1 and not news(steps):
             pattern = pattern.but(status=Status.CANDIDATE, lacks=OBVIOUS if steps else "no claim passed")
         return _save(workspace, pattern, f"the approval of claim {step.digest} was revoked")
-
-
-def approved_steps(workspace: Workspace) -> dict[str, list[Step]]:
-    """By pattern id."""
-    return approvals.load(workspace.store)
 
 
 def with_approved(workspace: Workspace, pattern: Pattern, approved: Sequence[Step]) -> Pattern:
@@ -82,6 +101,16 @@ def with_approved(workspace: Workspace, pattern: Pattern, approved: Sequence[Ste
     if pattern.status is Status.CANDIDATE and len(pattern.witnesses) >= MIN_WITNESSES:
         pattern = pattern.but(status=Status.DETECTED, lacks=None)
     return written(pattern, pattern.id)
+
+
+def _refuse_unfit(what: str, text: str, as_written: str) -> None:
+    faults = ["a secret or personal data was removed from it"] if has_redaction(text) else screen(text)
+    if faults := faults or loader_syntax(as_written):
+        raise InputError(f"{what} cannot be published, even with approval: {'; '.join(faults)}.")
+
+
+def _released(claim: Step, who: str) -> Step:
+    return Step(**claim.model_dump(exclude={"cause", "reason"})).but(approved_by=who)
 
 
 def _commands_in_order(workspace: Workspace, pattern: Pattern, steps: list[Step]) -> tuple[Step, ...]:

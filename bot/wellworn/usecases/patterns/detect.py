@@ -13,16 +13,15 @@ from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED, UNPROPOSED, Status
 from wellworn.recall.query import UNNAMED
-from wellworn.store import cases, deliveries, marks, patterns
+from wellworn.store import approvals, cases, deliveries, marks, patterns
 from wellworn.store.damage import read_cache
 from wellworn.store.database import Store
 from wellworn.usecases.measures.gates import quarantine_conflicts
-from wellworn.usecases.patterns.approve import approved_steps, with_approved
+from wellworn.usecases.patterns.approve import with_approved
 from wellworn.usecases.patterns.drafts import MINER
-from wellworn.usecases.patterns.history import history_cases
+from wellworn.usecases.patterns.history import history_cases, update_rewards
 from wellworn.usecases.patterns.mine import find_patterns, smallest_cluster, successes
 from wellworn.usecases.patterns.precedents import save_precedents
-from wellworn.usecases.patterns.rewards import update_rewards
 from wellworn.usecases.workspace import Workspace
 
 WHO = "detect"
@@ -141,7 +140,7 @@ def _claims_shown(store: Store, mined: Sequence[Case]) -> dict[str, set[str]]:
 
 
 def _store_patterns(workspace: Workspace, found: Sequence[Pattern]) -> list[Pattern]:
-    store, approved = workspace.store, approved_steps(workspace)
+    store, approved = workspace.store, approvals.load(workspace.store)
     stored = {pattern.id: pattern for pattern in patterns.load(store)}
     kept, candidates = [], 0
     for pattern in identify(found, stored.values()):

@@ -1,8 +1,11 @@
-"""A repository's history as the use cases may know it."""
+"""A repository's history as the use cases may know it, and what it shows of the stored sessions."""
 
+from collections.abc import Sequence
+
+from wellworn.cases.fate import Fates
 from wellworn.model.case import Case
 from wellworn.sources.history import read_history
-from wellworn.store import forgotten
+from wellworn.store import cases, forgotten
 from wellworn.usecases.workspace import Workspace
 
 
@@ -11,3 +14,15 @@ def history_cases(workspace: Workspace, commit: str) -> list[Case]:
     return forgotten.without(
         workspace.store, read_history(workspace.git, commit, workspace.settings.mining.max_changes)
     )
+
+
+def update_rewards(workspace: Workspace, history: Sequence[Case]) -> int:
+    """Gives sessions what came later: a merge, a revert, a failed review. Returns how many changed."""
+    store = workspace.store
+    if not cases.count(store).get("session"):
+        return 0
+    with store.write():
+        stored = cases.load(store, history=False)
+        fates = Fates([*history, *(case for case in stored if case.origin == "pull_request")])
+        sessions = (case for case in stored if case.origin == "session")
+        return cases.save(store, [updated for case in sessions if (updated := fates.updated(case)) != case])

@@ -19,7 +19,7 @@ from wellworn.skills.target import choose_target, has_room, named_target
 from wellworn.store import cases, patterns
 from wellworn.text.markdown import inert
 from wellworn.text.outline import outline
-from wellworn.usecases.measures.gates import check_gates
+from wellworn.usecases.measures.gates import gated
 from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.workspace import Workspace
 
@@ -73,14 +73,12 @@ def plan_append(
             workspace.progress.warn(f"{target.file.path} will be over its budget, which `wellworn audit` reports.")
         if target.drawback:
             workspace.progress.warn(f"{target.file.path} is a poor place for this entry, since {target.drawback}.")
-    gates = check_gates(workspace, pattern)
-    if failed := [f"{gate.name}: {gate.figure}" for gate in gates if gate.passed is False]:
-        raise ProposeError(f"Pattern {pattern.id} does not pass the gates. {'; '.join(failed)}.")
+    pattern = gated(workspace, pattern, "Pattern")
     file = replace(target.file, text=append_entry(target.file.text, markdown))
     refuse_loader_syntax(file, pattern.id)
     links = [SkillFile(path, leads_to, SYMLINK) for path, leads_to in target.links.items()]
     marker = Marker(kind="append", source=destination.source, subjects=(_subject(pattern, file.path),))
-    evidence = _evidence(workspace, pattern.but(gates=gates), destination)
+    evidence = _evidence(workspace, pattern, destination)
     body = append_body(evidence, target, marker, introduction(settings.proposals) if introduce else "")
     return _plan(workspace, marker, [file, *links], pattern.content_hash, body, snapshot)
 

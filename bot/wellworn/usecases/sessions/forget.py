@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wellworn.errors import InputError
 from wellworn.mining.proof.withdrawal import unproved_steps, without_cases
@@ -138,4 +138,4 @@ def _proved_again(workspace: Workspace, affected: list[Affected]) -> list[Affect
             )
         workspace.store.database.erase()  # It has written over patterns that quoted the cases.
     statuses = {pattern.id: pattern.status for pattern in patterns.load(workspace.store)}
-    return [Affected(a.pattern, a.title, a.before, statuses.get(a.pattern), a.needs_review) for a in affected]
+    return [replace(one, after=statuses.get(one.pattern)) for one in affected]

@@ -19,7 +19,6 @@ from wellworn.transfer.fit import Discovery, Found, fitted
 from wellworn.transfer.tools import Profile, profiles, programs_run
 from wellworn.usecases.default_branch.copies import holds_copies
 from wellworn.usecases.embed import embed
-from wellworn.usecases.related import proved_patterns
 from wellworn.usecases.transfer.export import anonymised, anonymiser_for
 from wellworn.usecases.transfer.import_patterns import (
     Imported,
@@ -42,7 +41,7 @@ def discover(workspace: Workspace, agent: str | None = None) -> Discovery:
     profile = _profile_of(agent, everywhere, own_cases)
     place = replace(place_of(workspace), programs=programs_run(own_cases))
     found = []
-    for pattern in proved_patterns(workspace):
+    for pattern in patterns.load(workspace.store, PROVED):
         if profile and pattern.agents and profile.agent not in pattern.agents:
             with suppress(ValueError):
                 found.append(fitted(pattern.id, None, shared(pattern), place, profile))
@@ -63,9 +62,8 @@ def take(workspace: Workspace, pattern_id: str) -> list[Imported]:
     offers = [(other, *offer) for other in _other_workspaces(workspace) for offer in _offered(other, wanted)]
     if not offers or len(wanted) < patterns.SHORTEST_PREFIX:
         raise InputError(f"No other repository has a pattern '{pattern_id}'. `wellworn discover` shows the ids.")
-    if len(ids := sorted({pattern.id for _, pattern, _ in offers})) > 1:
-        raise InputError(f"'{pattern_id}' is the start of several patterns' ids: {', '.join(ids)}.")
-    other, _, arrival = offers[0]
+    meant = patterns.id_meant(pattern_id, (pattern.id for _, pattern, _ in offers))
+    other, _, arrival = next(offer for offer in offers if offer[1].id == meant)
     return import_patterns(workspace, [arrival], other.name)
 
 

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from wellworn.errors import InputError
 from wellworn.model.pattern import Pattern
-from wellworn.model.status import Status
+from wellworn.model.status import PROVED, Status
 from wellworn.safety.anonymise import Anonymiser
 from wellworn.safety.screen import screen
 from wellworn.sources.project_names import author_names, package_names
@@ -15,7 +15,6 @@ from wellworn.store import patterns
 from wellworn.transfer.bundle import MAX_BYTES, MAX_PATTERNS, Format, SharedPattern, shared
 from wellworn.transfer.json_form import first_fault, write_json
 from wellworn.transfer.markdown_form import write_markdown
-from wellworn.usecases.related import proved_patterns
 from wellworn.usecases.workspace import Workspace
 
 
@@ -35,7 +34,7 @@ class Export:
 def export(workspace: Workspace, ids: Sequence[str] = (), hide: Sequence[str] = ()) -> Export:
     """With no ids, every pattern that passed the proof and still stands. `hide` names more words to replace."""
     named = {pattern.id: pattern for pattern in (patterns.get(workspace.store, one) for one in ids)}
-    chosen = list(named.values()) or proved_patterns(workspace)
+    chosen = list(named.values()) or patterns.load(workspace.store, PROVED)
     if not chosen:
         raise InputError("There are no patterns to export. `wellworn detect` finds them.")
     anonymiser = anonymiser_for(workspace, chosen, hide)

@@ -3,7 +3,6 @@
 from wellworn.errors import InputError
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
-from wellworn.safety.redact import redact
 from wellworn.store import patterns, receipts, upkeep_notes
 from wellworn.usecases.workspace import Workspace
 
@@ -11,7 +10,7 @@ from wellworn.usecases.workspace import Workspace
 def pause(workspace: Workspace, pattern_id: str, why: str = "") -> Pattern:
     store = workspace.store
     with store.write():
-        paused = patterns.move(store, pattern_id, Status.PAUSED, who=workspace.actor, why=redact(why) or "asked for")
+        paused = patterns.move(store, pattern_id, Status.PAUSED, who=workspace.actor, why=why or "asked for")
         upkeep_notes.change(store, paused.id, paused_revision=None)
     return paused
 

@@ -18,7 +18,7 @@ from wellworn.skills.snapshot import Snapshot
 from wellworn.store import patterns
 from wellworn.upkeep.findings import Finding
 from wellworn.usecases.default_branch.entries import known_snapshot
-from wellworn.usecases.measures.gates import check_gates, merged_patterns
+from wellworn.usecases.measures.gates import gated, merged_patterns
 from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.proposals.pacing import why_not_now
 from wellworn.usecases.proposals.planning import plan_change
@@ -28,6 +28,7 @@ from wellworn.usecases.proposals.sync import in_step, known_proposals
 from wellworn.usecases.upkeep.audit import check_entries
 from wellworn.usecases.workspace import Workspace
 
+REVISION = "The revision of pattern"
 CHANGED = "Recent cases do this differently."
 ASKED = "Somebody asked for it, with wellworn {command}."
 SETTLING = timedelta(days=90)
@@ -43,7 +44,7 @@ def revise(workspace: Workspace, pattern_id: str, *, dry_run: bool = False, forg
             f"If its entry is out of date, edit it or run `wellworn retire {pattern.id}`."
         )
     proposal = propose_change(
-        workspace, "revise", [_gated(workspace, revision)], why=CHANGED, dry_run=dry_run, forge=forge
+        workspace, "revise", [gated(workspace, revision, REVISION)], why=CHANGED, dry_run=dry_run, forge=forge
     )
     if not dry_run:
         patterns.change(workspace.store, pattern.id, revised=revision)
@@ -79,7 +80,7 @@ def propose_upkeep(workspace: Workspace, forge: Forge | None = None) -> list[Pro
         closed = [proposal for proposal in known if proposal.state != "merged"]
         for kind, pattern, why in _due(workspace, step.snapshot, known):
             try:
-                changed = _gated(workspace, pattern) if kind == "revise" else pattern
+                changed = gated(workspace, pattern, REVISION) if kind == "revise" else pattern
                 plan = plan_change(workspace, kind, [changed], why, destination_of(step))
                 if any(map(plan.proposal.is_same_change, closed)):
                     continue
@@ -130,13 +131,6 @@ def _revision(workspace: Workspace, pattern: Pattern) -> Pattern | None:
         revision = written(twin.pattern, pattern.id) if twin else None
     tip = workspace.clone.default_tip() if workspace.clone and revision else None
     return None if revision and tip and gone_paths(revision, FileTree(workspace.git.tree(tip))) else revision
-
-
-def _gated(workspace: Workspace, revision: Pattern) -> Pattern:
-    gates = check_gates(workspace, revision)
-    if failed := [f"{gate.name}: {gate.figure}" for gate in gates if gate.passed is False]:
-        raise ProposeError(f"The revision of pattern {revision.id} does not pass the gates. {'; '.join(failed)}.")
-    return revision.but(gates=gates)
 
 
 def _own_entry(workspace: Workspace, pattern_id: str) -> Pattern:

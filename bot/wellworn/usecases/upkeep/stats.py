@@ -64,13 +64,9 @@ def log(workspace: Workspace, pattern_id: str | None = None, since: str | None =
     start = start_of(since, workspace.clock()) if since is not None else LONG_AGO
     found = receipts.load(workspace.store)
     if pattern_id is not None:
-        wanted = pattern_id.strip().lower()
-        ids = sorted({receipt.pattern for receipt in found if wanted and receipt.pattern.startswith(wanted)})
-        if not ids:
+        if not (meant := patterns.id_meant(pattern_id, (receipt.pattern for receipt in found))):
             raise InputError(f"There are no receipts for a pattern '{pattern_id}'. `wellworn list` shows the ids.")
-        if len(ids) > 1 and wanted not in ids:
-            raise InputError(f"'{pattern_id}' is the start of several patterns' ids: {', '.join(ids)}.")
-        found = [receipt for receipt in found if receipt.pattern == ids[0]]
+        found = [receipt for receipt in found if receipt.pattern == meant]
     return [receipt for receipt in found if receipt.when >= start]
 
 
