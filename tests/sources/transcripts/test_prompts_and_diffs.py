@@ -66,9 +66,9 @@ def test_a_file_too_large_to_hold_a_lesson_keeps_only_its_name():
 
 
 @given(st.lists(WORDS, max_size=30), WORDS)
-def test_a_line_is_traced_to_a_passage_with_the_most_of_its_words_if_that_is_enough(passages, line):
+def test_a_line_is_traced_to_an_excerpt_with_the_most_of_its_words_if_that_is_enough(excerpts, line):
     reading = Reading()
-    reading.add("notes.md", "\n".join(" ".join(sorted(words)) for words in passages))
-    most = max((len(words & line) for words in passages), default=0)
-    found = [len(set(passage.text.split()) & line) for passage in reading.origins_of(" ".join(sorted(line)))]
+    reading.add("notes.md", "\n".join(" ".join(sorted(words)) for words in excerpts))
+    most = max((len(words & line) for words in excerpts), default=0)
+    found = [len(set(excerpt.text.split()) & line) for excerpt in reading.origins_of(" ".join(sorted(line)))]
     assert max(found, default=0) == (most if most >= RESEMBLANCE * len(line) else 0)

@@ -13,14 +13,14 @@ from wellworn.model.base import digest
 from wellworn.model.case import Case, Command, Signal, Source
 from wellworn.sources.transcripts.activity import Prompt, Ran, Session
 from wellworn.sources.transcripts.net_diff import NetDiff
-from wellworn.sources.transcripts.reading import Passage
+from wellworn.sources.transcripts.reading import Excerpt
 from wellworn.sources.transcripts.values import start_of
 
 NO_PROMPT = "(no prompt was recorded)"
 MAX_TASK_CHARACTERS = 20_000
 FIRST_COMMANDS, LAST_COMMANDS = 800, 200
 MOST_NAMES = 200
-MAX_PASSAGE_CHARACTERS = 500_000
+MAX_EXCERPT_CHARACTERS = 500_000
 GIT_COMMIT = re.compile(r"\bgit(?: +-[Cc] +\S{1,300}){0,5} +commit\b(?![^\n]{0,200}--dry-run)")
 COMMIT_MADE = re.compile(r"^\[[^\]\n]{1,300} ([0-9a-f]{7,64})\] (.*)", re.MULTILINE)
 PULL_REQUEST_MADE = re.compile(r"^https://\S{1,300}/pull/(\d{1,9})\s*$", re.MULTILINE)
@@ -60,7 +60,7 @@ class Task:
     last_commands: deque[_Step] = field(default_factory=lambda: deque(maxlen=LAST_COMMANDS))
     edited_since: dict[str, None] = field(default_factory=dict)
     sources: dict[str, dict[str, None]] = field(default_factory=dict)
-    passage_characters: int = 0
+    excerpt_characters: int = 0
     skills: dict[str, None] = field(default_factory=dict)
     tools: dict[str, None] = field(default_factory=dict)
     """Without those of turns that a fork copied, which count with its parent."""
@@ -85,11 +85,11 @@ class Task:
         if len(self.sources) < MOST_NAMES:
             self.sources.setdefault(name, {})
 
-    def may_have_copied(self, passages: Iterable[Passage]) -> None:
-        for name, text in passages:
-            if self.passage_characters < MAX_PASSAGE_CHARACTERS and text not in self.sources.setdefault(name, {}):
+    def may_have_copied(self, excerpts: Iterable[Excerpt]) -> None:
+        for name, text in excerpts:
+            if self.excerpt_characters < MAX_EXCERPT_CHARACTERS and text not in self.sources.setdefault(name, {}):
                 self.sources[name][text] = None
-                self.passage_characters += len(text)
+                self.excerpt_characters += len(text)
 
     def delivered(self) -> Delivery:
         commits: dict[str, str] = {}
@@ -119,7 +119,7 @@ class Task:
             diff=diff,
             files=files_of(diff),
             commands=tuple(commands),
-            sources=tuple(Source(name=name, text="\n".join(passages)) for name, passages in self.sources.items()),
+            sources=tuple(Source(name=name, text="\n".join(excerpts)) for name, excerpts in self.sources.items()),
             corrections=tuple(self.corrections),
             commits=tuple(filter(None, self.delivery.commits)),
             pull_request=self.delivery.pull_request,
