@@ -22,7 +22,7 @@ RELATED = 0.35
 HALF, NEARLY_MOST, MOST = 0.5, 0.75, 0.8
 MAX_BREADTH = 4
 """A passage that names this many times more things than a pattern is a reference, and no procedure."""
-ORDER_WORDS = ({"befor", "after"}, {"start", "end"}, {"first", "last"}, {"most", "least"})
+ORDER_WORDS = ({"before", "after"}, {"start", "end"}, {"first", "last"}, {"most", "least"})
 
 
 @dataclass(frozen=True)

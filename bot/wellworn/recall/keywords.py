@@ -10,18 +10,13 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.text.tasks import stem
+from wellworn.text.words import FILLER, word_key
 
 # Thai, kana, CJK ideographs and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002fa1f"
 RUN = re.compile(rf"([{UNSPACED}]+)|([^\W\d_{UNSPACED}][^\W_{UNSPACED}]*)")
 IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-FILLER = re.compile(
-    "a|an|and|are|as|at|be|by|can|do|does|for|from|how|i|in|into|is|it|its|me|my|need|of|on|or|our|please"
-    "|should|that|the|this|to|want|we|what|when|with|you|your"
-)
-SAME_AS = {"new": "add", "create": "add", "implement": "add", "delete": "remove", "drop": "remove"}
 REST_OF_CLAUSE = re.compile(
     r"(?<!\bwant)(?<!\bneed)(?<!\bhow) (?:to|in|into|on|for|of|with|from|when|by) .*", re.I | re.S
 )
@@ -58,7 +53,7 @@ def _pairs(run: str) -> list[str]:
 @lru_cache(maxsize=20_000)
 def _stems(word: str) -> tuple[str, ...]:
     parts = (part.casefold() for part in HUMP.split(word))
-    return tuple(stem(SAME_AS.get(part, part)) for part in parts if not FILLER.fullmatch(part))
+    return tuple(word_key(part) for part in parts if part not in FILLER)
 
 
 class Keywords:

@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.text.tasks import stems
+from wellworn.text.tasks import WORD
+from wellworn.text.words import root
 
 MIN_CASES_PER_TERM = 3
 """A word that nearly no task has names that task's own subject, and says nothing of its kind."""
@@ -64,5 +65,5 @@ class Neighbours:
 
 
 def _terms(text: str) -> set[str]:
-    words = stems(text)
+    words = [root(word) for word in WORD.findall(text)]
     return {*words, *map(" ".join, pairwise(words))}

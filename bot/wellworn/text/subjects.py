@@ -4,28 +4,15 @@ import re
 from functools import lru_cache
 from itertools import takewhile
 
-from wellworn.text.tasks import DATE, REFERENCE, VERSION, stem
+from wellworn.text.tasks import DATE, REFERENCE, VERSION
+from wellworn.text.words import SMALL_WORDS, root, word_key
 
 MAX_WORDS = 12
 GAP, A_VERSION = "…", "<version>"
 TOKEN = re.compile(rf"{A_VERSION}|[^\W_]+(?:[_'’-][^\W_]+|\.(?:md|rst|txt|json|toml|ya?ml|js|py)\b)*\+*")
 CLOSES_ISSUE = re.compile(r"^\[(?:fix|close|resolve)[^\]]*#\d[^\]]*\]\s*", re.I)
-SMALL_WORDS = frozenset("a an the to for of in on at by from with and or as into is are be it this that please".split())
-VERBS = {
-    stem(word): verb
-    for verb, words in {
-        "Add": "add new implement create introduce",
-        "Remove": "remove drop delete",
-        "Update": "update upgrade refresh",
-        "Fix": "fix",
-        "Bump": "bump",
-        "Release": "release",
-        "Prepare": "prepare prep",
-    }.items()
-    for word in words.split()
-}
 IMPERATIVES = {
-    stem(word): word.capitalize()
+    root(word): word.capitalize()
     for word in (
         "add archive backport begin build bump change clean configure convert create cut delete deploy deprecate "
         "detach disable document drop enable fix format generate implement import improve install introduce "
@@ -69,11 +56,7 @@ def subject_of(task: str) -> str:
     return line.replace(f"{A_VERSION}.x", A_VERSION)
 
 
-def word_key(token: str) -> str:
-    return token.lower() if token.lower() in SMALL_WORDS else VERBS.get(stem(token), stem(token))
-
-
 def verb_of(text: str) -> str | None:
     """The verb that the text starts with, as an order."""
     first = "" if text.startswith(GAP) else "".join(TOKEN.findall(text)[:1]).lower()
-    return "Add" if first == "new" else IMPERATIVES.get(stem(first))
+    return "Add" if first == "new" else IMPERATIVES.get(root(first))

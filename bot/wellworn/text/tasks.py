@@ -27,19 +27,3 @@ def case_text(case: Case) -> str:
     names = {PurePosixPath(file.path).stem.lower() for file in case.files if file.action != "modify"}
     unnamed = re.sub(r"\w+", lambda word: "" if word[0].lower() in names else word[0], text) if names else text
     return " ".join(unnamed.split()) if WORD.search(unnamed) else text
-
-
-@lru_cache(maxsize=8192)
-def stem(word: str) -> str:
-    """Enough of an English word to match its plural and its tenses."""
-    word = word.lower()
-    for ending in ("ing", "ed", "es", "s"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
-            word = word.removesuffix(ending)
-            break
-    word = word.removesuffix("e") if len(word) > 3 else word
-    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
-
-
-def stems(text: str) -> list[str]:
-    return [stem(word) for word in WORD.findall(text)]

@@ -1,21 +1,30 @@
-"""The English that the gates understand: verbs of change, negation, and the stems of other words."""
+"""The English that wellworn reads: the forms of a word, the words that say nothing, verbs and negation."""
 
 import re
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, TypeVar
 
 Verb = Literal["add", "delete", "modify", "generate"]
+Meaning = TypeVar("Meaning")
 
 WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")
-ENDINGS = ("ically", "ation", "ially", "ial", "ing", "ies", "ied", "es", "ed", "ly", "s", "e", "y")
-STEM_LENGTH = 8
-SYNONYMS = {"begin": "start", "sav": "stor", "execut": "run"}
-FILLER = frozenset(
-    WORD.findall(
-        "a all always an and any are as at be been by can come comes do does each every for from get gets has have "
-        "if in into is it its make must of on one ones only or our please prefer should so some that the their "
-        "them then there these they this those to up use used uses using we when which will with you your "
-    )
+SMALL_WORDS = frozenset("a an the to for of in on at by from with and or as into is are be it this that please".split())
+"""These only join the others. A title keeps them, but never starts or ends with one."""
+FILLER = SMALL_WORDS | frozenset(
+    "all always any been can come comes do does each every get gets has have how i if its make me must my need one "
+    "ones only our prefer should so some their them then there these they those up use used uses using want we what "
+    "when which will you your".split()
 )
+# `stem` and these two lists make the keys of corrections, which are stored. Any change to them loses those claims.
+CORRECTION_FILLER = (SMALL_WORDS - {"from", "as", "into"}) | frozenset(
+    "these those its it's that's was i we you our your my use uses using used run runs running do doing go via just "
+    "always instead here there should must one ones no yes ok wrong right try again fix still work works thing "
+    "also".split()
+)
+QUALIFIERS = frozenset(
+    "not never don't dont doesn't can't without unless except only if when until before after".split()
+)
+"""Without one of these, the rest of a phrase would say something else."""
 NEGATION = re.compile(
     r"\b(?:never|not|cannot|\w+n't|avoid|no longer|instead of|rather than|without|forbidden|prohibited|banned)\b",
     re.IGNORECASE,
@@ -23,30 +32,53 @@ NEGATION = re.compile(
 
 
 def stem(word: str) -> str:
-    """Crude, but the same for the forms of a word."""
-    word = word.lower().removesuffix("'s")
-    for ending in ENDINGS:
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            word = word.removesuffix(ending)
-            break
-    if len(word) > 3 and word[-1] == word[-2] and word[-1].isalpha():
-        word = word[:-1]
-    return word[:STEM_LENGTH] if word.isascii() and word.isalpha() else word
+    word = word.lower().removesuffix("()")
+    return re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|e|s)$", "", word) if word.isalpha() and word not in QUALIFIERS else word
 
 
-SPELLINGS: dict[Verb, str] = {
-    "add": "add create introduce new fresh enable",
-    "delete": "delete remove drop retire rid throw disable uninstall",
-    "modify": "edit change modify update touch bump fix",
-    "generate": "regenerate generate rebuild",
-}
-VERBS = {stem(word): verb for verb, words in SPELLINGS.items() for word in words.split()}
+@lru_cache(maxsize=20_000)
+def root(word: str) -> str:
+    """The stem, without what an ending does to its spelling: "dropped" is "drop", and "entries" is "entry"."""
+    return re.sub(r"(?<=\w\w)(?:([a-z])\1|i)$", lambda end: end[1] or "y", stem(word.removesuffix("'s")))
+
+
+def _by_root(groups: dict[Meaning, str]) -> dict[str, Meaning]:
+    return {root(word): meaning for meaning, words in groups.items() for word in words.split()}
+
+
+ACTIONS = _by_root(
+    {
+        "Add": "add new implement create introduce",
+        "Remove": "remove drop delete",
+        "Update": "update upgrade refresh",
+        "Fix": "fix",
+        "Bump": "bump",
+        "Release": "release",
+        "Prepare": "prepare prep",
+    }
+)
+"""Verbs by which tasks ask for the same work."""
+VERBS: dict[str, Verb] = _by_root(
+    {
+        "add": "add create introduce new fresh enable",
+        "delete": "delete remove drop retire rid throw disable uninstall",
+        "modify": "edit change modify update touch bump fix",
+        "generate": "regenerate generate rebuild",
+    }
+)
+"""What a sentence does to a file. That is coarser: to fix and to bump are other tasks, but both modify."""
+SYNONYMS = _by_root({"start": "begin", root("store"): "save", "run": "execute"})
+
+
+def word_key(word: str) -> str:
+    """The same for a word's forms, and for verbs that ask for the same work."""
+    return word.lower() if word.lower() in SMALL_WORDS else ACTIONS.get(root(word), root(word))
 
 
 def stems(text: str) -> list[str]:
     """The words that carry meaning, in order."""
     words = WORD.findall(NEGATION.sub(" ", text.replace("’", "'").lower()))
-    return [SYNONYMS.get(root := stem(word), root) for word in words if word not in FILLER]
+    return [SYNONYMS.get(root(word), root(word)) for word in words if word not in FILLER]
 
 
 def verbs(text: str) -> list[Verb]:

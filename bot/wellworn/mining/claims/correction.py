@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from wellworn.mining.claims.correction_phrases import FILLER, QUALIFIERS, Phrase, phrases, stem
+from wellworn.mining.claims.correction_phrases import Phrase, phrases
 from wellworn.mining.claims.kind import ClaimKind
 from wellworn.mining.thresholds import CONTRAST_SHARE, LONE_SHARE
 from wellworn.model.case import Case
@@ -17,6 +17,7 @@ from wellworn.model.claim import Claim, Step
 from wellworn.safety.risk import CHECK_OFF, risk_of_action
 from wellworn.text.forms import Form
 from wellworn.text.shared_words import GAP, shared_words
+from wellworn.text.words import CORRECTION_FILLER, QUALIFIERS, stem
 
 Terms = frozenset[str]
 
@@ -90,7 +91,7 @@ def _claim(core: Terms, alike: Sequence[Phrase]) -> Claim | None:
 
 def _wording(sides: Sequence[Sequence[str]]) -> list[str]:
     words = [word for word in shared_words(sides, same=stem) if word != GAP]
-    while len(words) > 1 and words[-1].lower() in FILLER:
+    while len(words) > 1 and words[-1].lower() in CORRECTION_FILLER:
         words.pop()
     return words
 

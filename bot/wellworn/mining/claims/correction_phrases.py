@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from wellworn.text.words import CORRECTION_FILLER as FILLER
+from wellworn.text.words import stem
+
 LONGEST = 1000
 MOST_WORDS = 16
 SENTENCE = re.compile(r"(?<=[.!?])\s+|\n+")
@@ -41,16 +44,6 @@ FORMS = [
     )
 ]
 WORD = re.compile(r"[^\s,;`\"“”]+")
-FILLER = frozenset(
-    "a an the this that these those it its it's that's is are be was to of for in on at with by and or i we you "
-    "our your my "
-    "use uses using used run runs running do doing go via please just always instead here there should must one ones "
-    "no yes ok wrong right try again fix still work works thing also".split()
-)
-# Without one of these, the rest of a phrase would say something else.
-QUALIFIERS = frozenset(
-    "not never don't dont doesn't can't without unless except only if when until before after".split()
-)
 
 
 @dataclass(frozen=True)
@@ -95,8 +88,3 @@ def _trimmed(sentence: str) -> str:
     sentence = " ".join(sentence.split())
     opening = OPENING.match(sentence)
     return re.sub(r"(?<=[^\s./])[.!?]{1,5}$", "", sentence[opening.end() if opening else 0 :])
-
-
-def stem(word: str) -> str:
-    word = word.lower().removesuffix("()")
-    return re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|e|s)$", "", word) if word.isalpha() and word not in QUALIFIERS else word

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from wellworn.mining.thresholds import MIN_WITNESSES, SHARED_BY
 from wellworn.model.case import Case
 from wellworn.safety.loaders import unfit_for_a_skill
-from wellworn.text.subjects import A_VERSION, GAP, MAX_WORDS, SMALL_WORDS, TOKEN, VERBS, subject_of, verb_of, word_key
-from wellworn.text.tasks import stem
+from wellworn.text.subjects import A_VERSION, GAP, MAX_WORDS, TOKEN, subject_of, verb_of
+from wellworn.text.words import ACTIONS, SMALL_WORDS, root, word_key
 
 CHANGE_TYPE = re.compile(
     r"^(?:feat|fix|chore|build|ci|docs?|refactor|perf|style|tests?|tools)(?:\([^)]*\))?!?:\s*", re.I
@@ -71,7 +71,7 @@ def _when(title: str, typical: str, has_action: bool) -> str:
 
 def _usual_spelling(token: re.Match[str], spellings: Counter[str]) -> str:
     """A capital letter may be one author's habit. Before a version it starts a name, such as Python."""
-    if token.string.startswith(f" {A_VERSION}", token.end()) or stem(token[0]) in VERBS:
+    if token.string.startswith(f" {A_VERSION}", token.end()) or root(token[0]) in ACTIONS:
         return token[0]
     singular = token[0].lower().removesuffix("s")
     forms = [spelling for spelling, _ in spellings.most_common() if spelling.lower() in (singular, token[0].lower())]
@@ -103,7 +103,7 @@ def _title(skeleton: str, made: str | None) -> tuple[str | None, bool]:
         return _sentence(text), _is_order(text)
 
     words = TOKEN.findall(text)
-    verb = verb_of(text) or next((verb_of(word) for word in words if stem(word) in VERBS), None)
+    verb = verb_of(text) or next((verb_of(word) for word in words if root(word) in ACTIONS), None)
     # What follows "for …" is about the case's own subject.
     main_clause = next((head for head in COMPLEMENT.split(text) if len(TOKEN.findall(head)) > 1), text)
     own = [
