@@ -8,17 +8,17 @@ from hypothesis import strategies as st
 from wellworn.errors import InputError
 from wellworn.transfer.bundle import MAX_PATTERNS, SharedPattern, SharedStep
 from wellworn.transfer.json_form import read_json, write_json
-from wellworn.transfer.markdown_form import SENTENCES, SLOT, read_markdown, write_markdown
+from wellworn.transfer.markdown_form import SENTENCES, read_markdown, write_markdown
 
 START = "# wellworn patterns, version 1\n\n## Release\n"
 WORD = st.text("ab1 `*_\\<>[]()|&-.,:'\"é漢", min_size=1, max_size=12).map(lambda text: " ".join(f"x{text}".split()))
 CODE = st.one_of(WORD, WORD.map(lambda word: f"`{word}"))
-STEP = st.sampled_from(list(SENTENCES)).flatmap(
+STEP = st.sampled_from(SENTENCES).flatmap(
     lambda sentence: st.builds(
         SharedStep,
         optional=st.booleans(),
-        **{name: st.just(value) for name, value in SENTENCES[sentence].items()},
-        **{slot: st.just("src/<name>`.py") if slot == "path" else CODE for slot in SLOT.findall(sentence)},
+        **{name: st.just(value) for name, value in sentence.fixed.items()},
+        **{slot: st.just("src/<name>`.py") if slot == "path" else CODE for slot in sentence.styles},
     )
 )
 NAMES = st.lists(CODE, max_size=2)
@@ -55,6 +55,32 @@ def test_any_markdown_is_read_or_refused_by_name(pieces):
 def test_any_json_is_read_or_refused_by_name(step):
     with suppress(InputError):
         assert read_json(bundle(step), "file")[0].steps[0].kind == "file"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "fields"),
+    [
+        ("Create `a`", "kind=file action=add path=a"),
+        ("Edit `a`", "kind=file action=modify path=a"),
+        ("Delete `a` if needed", "kind=file action=delete path=a optional=1"),
+        ("Generate `a`", "kind=file action=add path=a generated=1"),
+        ("Regenerate `a`", "kind=file action=modify path=a generated=1"),
+        ("Delete the generated `a`", "kind=file action=delete path=a generated=1"),
+        ("In `a`, write `b`", "kind=line action=add path=a text=b"),
+        ("In `a`, remove `b`", "kind=line action=delete path=a text=b"),
+        ("Run `b`", "kind=command text=b"),
+        ("Verify with `b`", "kind=command text=b verifies=1"),
+        ("On `c`, run `b`", "kind=recovery trigger=c text=b"),
+        ("On `c`, edit `a`", "kind=recovery trigger=c path=a"),
+        ("Instead of `c`: `b`", "kind=correction trigger=c text=b"),
+        ("Avoid `c`", "kind=correction trigger=c"),
+        ("Remember `b`", "kind=correction text=b"),
+    ],
+)
+def test_the_sentences_of_version_1_never_change(sentence, fields):
+    patterns = [SharedPattern(title="Release", steps=[dict(field.split("=") for field in fields.split())])]
+    assert write_markdown(patterns) == f"{START}\n1. {sentence}.\n"
+    assert read_markdown(f"{START}\n1. {sentence}.\n", "file") == patterns
 
 
 def test_markdown_typed_by_a_person_is_read():

@@ -53,7 +53,7 @@ def _items(lines: list[str]) -> Iterator[tuple[range, list[str]]]:
 
 
 def _unfolded(item: str, nested: list[str]) -> list[str]:
-    code = [item[span.start : span.end] for span in spans(item)]
+    code = [span.written for span in spans(item)]
     if code and item == GENERATED + ", ".join(code):
         return [f"Regenerate {path}" for path in code]
     if code and item in (f"Create {code[0]}{WITH}:", f"Create {code[0]}{WITH} {code[-1]}"):

@@ -11,7 +11,8 @@ from functools import lru_cache
 
 from wellworn.gates.passages import Passage, quote
 from wellworn.text.mentions import CONDITION, CONDITION_FIRST, Mention, includes, mentions, same_path
-from wellworn.text.sentences import CODE_SPAN, sentences, without_when
+from wellworn.text.sentences import sentences, without_when
+from wellworn.text.spans import spans
 from wellworn.text.words import polar_stems, stems
 
 SAME_WORDS = 0.75
@@ -95,4 +96,4 @@ def _bare_bans(text: str) -> list[tuple[Sentence, str]]:
 
 @lru_cache(maxsize=256)
 def _prose(text: str) -> list[tuple[Sentence, set[str], set[str]]]:
-    return [(sentence, *polar_stems(sentence[1])) for sentence in sentences(text) if not CODE_SPAN.search(sentence[1])]
+    return [(sentence, *polar_stems(sentence[1])) for sentence in sentences(text) if not any(spans(sentence[1]))]

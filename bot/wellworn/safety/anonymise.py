@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from wellworn.safety.redact import redact
+from wellworn.text.spans import rewritten
 
 PROJECT = "<project>"
 SHORTEST_NAME = 3
@@ -33,7 +34,6 @@ IDENTIFIER = re.compile("|".join(f"(?P<{kind}>{rule})" for kind, rule in IDENTIF
 # A name is whole where no letter joins it, or where camel case starts a new word.
 STARTS, ENDS = r"(?:(?<![A-Za-z0-9])|(?<=[a-z0-9])(?=[A-Z]))", r"(?:(?![A-Za-z])|(?<=[a-z0-9])(?=[A-Z])|(?=[A-Z][a-z]))"
 JOINT = r"(?:\\?[^\w\n\x00\x01]|\\?_){0,3}?"
-CODE = re.compile(r"(?<![`\\])(`++).+?(?<!`)\1(?!`)", re.DOTALL)
 
 
 class Anonymiser:
@@ -58,11 +58,8 @@ class Anonymiser:
 
     def markdown(self, text: str) -> str:
         """Outside code, a placeholder is escaped: it would otherwise be read as HTML, and vanish."""
-        marked, parts, at = self._marked(text), [], 0
-        for span in (*CODE.finditer(marked), None):
-            prose, at = marked[at : span.start() if span else None], span.end() if span else 0
-            parts += [prose.replace("\0", r"\<").replace("\1", r"\>"), span[0] if span else ""]
-        return "".join(parts).replace("\0", "<").replace("\1", ">")
+        escaped = rewritten(self._marked(text), lambda prose: prose.replace("\0", r"\<").replace("\1", r"\>"))
+        return escaped.replace("\0", "<").replace("\1", ">")
 
     def _marked(self, text: str) -> str:
         """With each placeholder between two control characters, so that no later rule takes it for a name."""

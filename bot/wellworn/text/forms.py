@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from wellworn.text.markdown import code, command, plain, unescaped, unquoted
-from wellworn.text.spans import spans
+from wellworn.text.spans import rewritten, spans
 
 SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}")
 WRITERS = {"": code, "command": command, "prose": plain}
@@ -30,18 +30,15 @@ class Form:
 
     def read(self, sentence: str) -> dict[str, Any] | None:
         """The fixed values and those of the slots, or None if the sentence has another form."""
-        code_at = {span.start: span for span in spans(sentence)}
         # Words inside a code span must not be taken for the form's own.
-        masked = list(sentence.replace("\0", " "))
-        for span in code_at.values():
-            masked[span.start : span.end] = "\0" * (span.end - span.start)
-        if not (found := self._pattern.fullmatch("".join(masked))):
+        masked = rewritten(sentence.replace("\0", " "), code=lambda span: "\0" * len(span.written))
+        if not (found := self._pattern.fullmatch(masked)):
             return None
-        values = dict(self.fixed)
+        values, code_at = dict(self.fixed), {span.start: span.code for span in spans(sentence)}
         for number, (name, style) in enumerate(self.styles.items(), 1):
             start, end = found.span(number)
             if style == "prose":
                 values[name] = unescaped(sentence[start:end])
             else:
-                values[name] = unquoted(code_at[start].code) if style else code_at[start].code
+                values[name] = unquoted(code_at[start]) if style else code_at[start]
         return values

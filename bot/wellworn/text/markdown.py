@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from functools import partial
 from urllib.parse import quote
 
-from wellworn.text.spans import spans
+from wellworn.text.spans import rewritten
 
 # An underscore inside a word makes no emphasis, and agents read these files raw, so it is left alone.
 MARKUP = re.compile(r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w{1,32};)|^#(?=#*$)")
@@ -59,11 +60,7 @@ def quoting(text: str) -> str:
 
 def unescaped(markdown: str, around_code: str = "") -> str:
     """Undoes `plain`. With a backtick `around_code`, it undoes `quoting`."""
-    parts, done = [], 0
-    for span in spans(markdown):
-        parts += [ESCAPED.sub(r"\1", markdown[done : span.start]), f"{around_code}{span.code}{around_code}"]
-        done = span.end
-    return "".join([*parts, ESCAPED.sub(r"\1", markdown[done:])])
+    return rewritten(markdown, partial(ESCAPED.sub, r"\1"), lambda span: around_code + span.code.strip() + around_code)
 
 
 def inert(text: str) -> str:

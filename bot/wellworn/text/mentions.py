@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from wellworn.text.sentences import CODE_SPAN, sentences
+from wellworn.text.sentences import sentences
+from wellworn.text.spans import rewritten
 from wellworn.text.words import Verb, verbs
 
 SLOT = "\0"
@@ -13,7 +14,7 @@ SLOT = "\0"
 PLACEHOLDER = re.compile(r"<[^<>/]{1,40}>|\{\w{1,40}\}|\[\w{1,40}\]|\$\{?[A-Z_]{2,40}\}?|\*+")
 PATH = re.compile(r"[\w.*<>{}\[\]$@+/-]+")
 FILE_NAME = re.compile(r"[^/]*\.[A-Za-z][\w-]*|[A-Z][A-Z_-]{3,}|[A-Z]\w+file")
-NAMED = re.compile(rf"{CODE_SPAN.pattern}|\"([^\"`]{{4,120}})\"|(?<![\w.*/-])\.?\w[\w.<>{{}}*/-]{{0,200}}")
+QUOTE_OR_WORD = re.compile(r'"([^"`]{4,120})"|(?<![\w.*/-])\.?\w[\w.<>{}*/-]{0,200}')
 TOKEN = re.compile(r"\"[^\"]*\"|'[^']*'|\S+")
 
 RULED_OUT = re.compile(
@@ -60,23 +61,27 @@ def mentions(text: str) -> tuple[Mention, ...]:
 
 def prose(text: str) -> str:
     """The text without its code."""
-    return " ".join(CODE_SPAN.sub(" ", sentence) for _, sentence in sentences(text))
+    return " ".join(rewritten(sentence, code=lambda _: " ") for _, sentence in sentences(text))
 
 
 def _in_sentence(sentence: str, line: int) -> list[Mention]:
     named: list[tuple[str, bool]] = []
 
+    def slot(written: str, *, is_code: bool = False) -> str:
+        named.append((written.strip(), is_code))
+        return SLOT
+
     def take(found: re.Match[str]) -> str:
-        if inner := found[2] or found[3]:
-            named.append((inner.strip(), bool(found[2])))
-            return SLOT
+        if found[1]:
+            return slot(found[1])
         word = found[0].rstrip(".*")
         if not is_path(word) or word in ("NEVER", "MUST", "ALWAYS", "AVOID", "SHOULD"):
             return found[0]
-        named.append((word, False))
-        return SLOT + found[0][len(word) :]
+        return slot(word) + found[0][len(word) :]
 
-    gaps = NAMED.sub(take, sentence.replace(SLOT, " ")).replace("’", "'").lower().split(SLOT)
+    in_prose = partial(QUOTE_OR_WORD.sub, take)
+    slotted = rewritten(sentence.replace(SLOT, " "), in_prose, lambda span: slot(span.code, is_code=True))
+    gaps = slotted.replace("’", "'").lower().split(SLOT)
     found, verb, ruled_out = [], None, False
     for index, (written, is_code) in enumerate(named):
         before, after = gaps[index], gaps[index + 1]

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from wellworn.text.spans import rewritten
+
 MAX_SENTENCE = 1000
-CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,400}?)(?<!`)\1(?!`)")
 ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)]|#{1,6}|>|\|)[ \t]+")
 FENCE = ("```", "~~~")
 SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?][*_\"')]{0,3} +|。")
@@ -18,7 +19,7 @@ def sentences(text: str) -> Iterator[tuple[int, str]]:
     """
     for number, paragraph in _paragraphs(text):
         # A full stop inside a code span ends nothing.
-        masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), paragraph)
+        masked = rewritten(paragraph, code=lambda span: "x" * len(span.written))
         cuts = [0, *(end.end() for end in SENTENCE_END.finditer(masked)), len(paragraph)]
         for start, end in pairwise(cuts):
             if sentence := paragraph[start:end].strip():

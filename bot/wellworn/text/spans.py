@@ -1,32 +1,44 @@
-"""The code in an entry's text. People edit merged entries, so the text says more than the steps do."""
+"""Markdown's code spans, found as CommonMark finds them."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 BACKTICKS = re.compile(r"`+")
+ESCAPE_OR_BACKTICKS = re.compile(r"\\.|(`+)")
 
 
 class Span(NamedTuple):
     start: int
     end: int
+    written: str
     """With its backticks."""
     code: str
 
 
-def spans(line: str) -> Iterator[Span]:
-    """The line's code spans. Each ends at the next run of as many backticks."""
-    runs = [run.span() for run in BACKTICKS.finditer(line)]
-    closers: dict[int, int] = {}
-    latest: dict[int, int] = {}
-    for number, (start, end) in reversed(list(enumerate(runs))):
-        if end - start in latest:
-            closers[number] = latest[end - start]
-        latest[end - start] = number
-    free = 0
-    for number, (start, end) in enumerate(runs):
-        if number >= free and number in closers and line[start - 1 : start] != "\\":
-            free = closers[number] + 1
-            code = line[end : runs[free - 1][0]]
+def spans(text: str) -> Iterator[Span]:
+    """Each ends at the next run of as many backticks. A backslash escapes nothing inside one."""
+    # Searching anew for each run's end would take quadratic time where runs are never closed.
+    runs: dict[int, list[int]] = defaultdict(list)
+    for run in BACKTICKS.finditer(text):
+        runs[len(run[0])].append(run.start())
+    position = 0
+    while found := ESCAPE_OR_BACKTICKS.search(text, position):
+        position, fence = found.end(), len(found[1] or "")
+        if (number := bisect(runs[fence], position)) < len(runs[fence]):
+            code, position = text[position : runs[fence][number]], runs[fence][number] + fence
             padded = code.strip() and code[0] == code[-1] == " "
-            yield Span(start, runs[free - 1][1], code[1:-1] if padded else code)
+            yield Span(found.start(), position, text[found.start() : position], code[1:-1] if padded else code)
+
+
+def rewritten(
+    text: str, prose: Callable[[str], str] = str, code: Callable[[Span], str] = lambda span: span.written
+) -> str:
+    """With each code span, and the prose between them, changed in the order of the text."""
+    parts, done = [], 0
+    for span in spans(text):
+        parts += [prose(text[done : span.start]), code(span)]
+        done = span.end
+    return "".join([*parts, prose(text[done:])])

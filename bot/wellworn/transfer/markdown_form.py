@@ -7,7 +7,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from wellworn.errors import InputError
-from wellworn.text.markdown import code, plain
+from wellworn.text.forms import Form
+from wellworn.text.markdown import code, plain, unescaped
+from wellworn.text.spans import rewritten, spans
 from wellworn.transfer.bundle import MAX_LINE, VERSION, SharedPattern, SharedStep
 from wellworn.transfer.json_form import check_count, check_version, first_fault, validated
 
@@ -15,28 +17,25 @@ TITLE = re.compile(r"#\s+wellworn\s+patterns,?\s+version\s+(\S+)", re.IGNORECASE
 HEADING = re.compile(r"##\s+(.*)")
 ITEM = re.compile(r"(?:\d{1,9}[.)]|[-*+])\s+(.*)")
 FIELD = re.compile(r"[*_]{0,2}(when|agents|tools|tags)[*_]{0,2}:[*_]{0,2}(.*)", re.IGNORECASE)
-PIECE = re.compile(r"\\(?P<escaped>[!-/:-@\[-`{-~])|(?<!`)(?P<fence>`{1,12}+(?!`))(?P<code>.+?)(?<!`)(?P=fence)(?!`)")
 OPTIONAL = " if needed"
 # These sentences are the format. They are not the wording of entries, which may change from release to release.
-SENTENCES: dict[str, dict[str, Any]] = {
-    "Create {path}": {"kind": "file", "action": "add"},
-    "Edit {path}": {"kind": "file", "action": "modify"},
-    "Delete {path}": {"kind": "file", "action": "delete"},
-    "Generate {path}": {"kind": "file", "action": "add", "generated": True},
-    "Regenerate {path}": {"kind": "file", "action": "modify", "generated": True},
-    "Delete the generated {path}": {"kind": "file", "action": "delete", "generated": True},
-    "In {path}, write {text}": {"kind": "line", "action": "add"},
-    "In {path}, remove {text}": {"kind": "line", "action": "delete"},
-    "Run {text}": {"kind": "command"},
-    "Verify with {text}": {"kind": "command", "verifies": True},
-    "On {trigger}, run {text}": {"kind": "recovery"},
-    "On {trigger}, edit {path}": {"kind": "recovery"},
-    "Instead of {trigger}: {text}": {"kind": "correction"},
-    "Avoid {trigger}": {"kind": "correction"},
-    "Remember {text}": {"kind": "correction"},
-}
-SLOT = re.compile(r"\{(\w+)\}")
-BY_WORDS = {SLOT.sub("`", sentence).lower(): sentence for sentence in SENTENCES}
+SENTENCES = [
+    Form("Generate {path}", kind="file", action="add", generated=True),
+    Form("Regenerate {path}", kind="file", action="modify", generated=True),
+    Form("Delete the generated {path}", kind="file", action="delete", generated=True),
+    Form("Create {path}", kind="file", action="add"),
+    Form("Edit {path}", kind="file", action="modify"),
+    Form("Delete {path}", kind="file", action="delete"),
+    Form("In {path}, write {text}", kind="line", action="add"),
+    Form("In {path}, remove {text}", kind="line", action="delete"),
+    Form("Verify with {text}", kind="command", verifies=True),
+    Form("Run {text}", kind="command"),
+    Form("On {trigger}, run {text}", kind="recovery"),
+    Form("On {trigger}, edit {path}", kind="recovery"),
+    Form("Instead of {trigger}: {text}", kind="correction"),
+    Form("Avoid {trigger}", kind="correction"),
+    Form("Remember {text}", kind="correction"),
+]
 
 
 def write_markdown(patterns: Sequence[SharedPattern]) -> str:
@@ -65,7 +64,7 @@ def read_markdown(text: str, name: str) -> list[SharedPattern]:
         if len(line) > 4 * MAX_LINE and not line.lstrip().startswith(">"):
             raise InputError(f"{place} is longer than {4 * MAX_LINE:,} characters.")
         if heading := HEADING.fullmatch(line.strip()):
-            drafts.append((place, {"title": _prose(heading[1]), "steps": [], "text": []}))
+            drafts.append((place, {"title": unescaped(heading[1]), "steps": [], "text": []}))
             check_count(len(drafts), name)
         elif drafts:
             _read_line(line.lstrip(), drafts[-1][1], place)
@@ -75,13 +74,8 @@ def read_markdown(text: str, name: str) -> list[SharedPattern]:
 
 
 def sentence_of(step: SharedStep) -> str:
-    given = step.model_dump(exclude_defaults=True, exclude={"optional"})
-    sentence = next(
-        sentence
-        for sentence, fixed in SENTENCES.items()
-        if given == fixed | {slot: given.get(slot) for slot in SLOT.findall(sentence)}
-    )
-    return f"{SLOT.sub(lambda slot: code(given[slot[1]]), sentence)}{OPTIONAL * step.optional}."
+    form = next(form for form in SENTENCES if form.fits(vars(step)))
+    return f"{form.write(vars(step))}{OPTIONAL * step.optional}."
 
 
 def _read_line(line: str, draft: dict[str, Any], place: str) -> None:
@@ -93,36 +87,28 @@ def _read_line(line: str, draft: dict[str, Any], place: str) -> None:
         label, value = field[1].lower(), field[2].strip()
         if label in draft:
             raise InputError(f"{place}: this pattern already has a `{field[1]}:` line.")
-        names = _spans(value)[1] or [word for word in value.split(",") if word.strip()]
-        draft[label] = _prose(value, around_code="`") if label == "when" else names
+        names = [span.code for span in spans(value)] or [word for word in value.split(",") if word.strip()]
+        draft[label] = unescaped(value, around_code="`") if label == "when" else names
     else:
         expected = "`## Title`, `When:`, a numbered step, quoted text, `Agents:`, `Tools:` or `Tags:`"
         raise InputError(f"{place}: expected {expected}. Each takes one line.")
 
 
 def _step(text: str, place: str) -> SharedStep:
-    words, values = _spans(text)
-    words = " ".join(words.lower().split()).removesuffix(".")
-    sentence = BY_WORDS.get(words.removesuffix(OPTIONAL))
-    if sentence is None or len(values) != len(slots := SLOT.findall(sentence)):
+    sentence = rewritten(text, _tidied).removesuffix(".")
+    bare = sentence.removesuffix(OPTIONAL)
+    if not (fields := next(filter(None, (form.read(bare) for form in SENTENCES)), None)):
         examples = "Create `PATH`, Edit `PATH`, In `PATH`, write `LINE`, or Run `COMMAND`"
         raise InputError(f"{place}: this is not a step. Steps read: {examples}.")
     try:
-        return SharedStep(
-            **SENTENCES[sentence], **dict(zip(slots, values, strict=True)), optional=words.endswith(OPTIONAL)
-        )
+        return SharedStep(**fields, optional=bare != sentence)
     except ValidationError as error:
         raise InputError(f"{place}: {first_fault(error)}.") from None
 
 
-def _spans(text: str) -> tuple[str, list[str]]:
-    """The text with one backtick for each code span, and what the spans hold."""
-    values = [piece["code"].strip() for piece in PIECE.finditer(text) if piece["code"]]
-    return PIECE.sub(lambda piece: piece["escaped"] or "`", text), values
-
-
-def _prose(text: str, around_code: str = "") -> str:
-    return PIECE.sub(lambda piece: piece["escaped"] or f"{around_code}{piece['code'].strip()}{around_code}", text)
+def _tidied(words: str) -> str:
+    """People type a step in any case and spacing, and their editors escape its punctuation."""
+    return re.sub(r"\s+", " ", re.sub(r"\\(?=[,:.])", "", words.lower()))
 
 
 def _with_code(text: str) -> str:

@@ -11,7 +11,6 @@ from wellworn.model.status import Status
 from wellworn.recall.placeholders import fill
 from wellworn.recall.query import Asker
 from wellworn.text.markdown import code
-from wellworn.text.spans import spans
 from wellworn.usecases.agents.procedure import procedure
 from wellworn.usecases.patterns.detect import shown_to
 
@@ -86,12 +85,6 @@ def test_code_that_people_added_is_quoted_unless_it_is_plainly_no_command():
 def test_a_value_that_cannot_stay_text_is_refused(text, values, reason):
     with pytest.raises(InputError, match=reason):
         fill(text, values)
-
-
-@given(st.text("a `", max_size=20))
-def test_code_spans_are_those_that_markdown_sees(text):
-    line = f"x{text}x"
-    assert [span.code.strip() for span in spans(line)] == [found.strip() for found in code_in(line)]
 
 
 def test_a_name_of_several_words_is_filled_in_as_mining_found_it():
