@@ -10,6 +10,7 @@ from wellworn.model.case import Case, Command, Source
 from wellworn.model.status import Status
 from wellworn.store import patterns, receipts
 from wellworn.store.database import Database
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.patterns.backtest import backtest
 from wellworn.usecases.patterns.detect import detect
@@ -136,6 +137,7 @@ def test_a_merged_entry_is_frozen_and_a_changed_practice_is_offered_as_its_revis
     (found,) = detect(workspace).patterns
     proposal = propose(workspace, found.id, dry_run=True)
     project.commit("Learn", {proposal.path: proposal.content})
+    refresh_entries(workspace)
     add_exporters(project, MORE_FORMATS[:2])
     (merged,) = detect(workspace).patterns
     assert (merged.status, merged.steps, merged.revised, len(merged.cases)) == (Status.MERGED, found.steps, None, 8)

@@ -165,7 +165,7 @@ class World:
 
     def lose_the_store(self):
         store = Store(self.database, repositories.ensure(self.database, f"new:{self.steps}", "acme/app").id)
-        self.workspace, self.rejected = replace(self.workspace, store=store), self.rejected and not self.only_here
+        self._workspace, self.rejected = replace(self.workspace, store=store), self.rejected and not self.only_here
         self.detect()
         sync(self.workspace, self.forge)
         self.id = patterns.load(store)[0].id
