@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wellworn.entries.parse import parse
+from wellworn.entries.parse import parse, roles
 from wellworn.entries.render import render
 from wellworn.mining.claims import in_order, written_step
 from wellworn.skills.entry import find_entries
@@ -77,6 +77,23 @@ First add `app/exporters/*.py`, but never edit `app/base.py`.
         ("line", "add", "app/registry.py", False),
         ("file", "modify", "docs/formats.md", True),
         ("command", None, "make test", False),
+    ]
+
+
+def test_each_code_span_has_the_role_that_its_form_or_the_words_before_it_give():
+    lines = [
+        "1. Create `a.py`, with:",
+        "    - `x = 1`",
+        "2. Regenerate, never edit by hand: `b.json`, `c.json`.",
+        "- On `no such table`: run `make db`, then try again.",
+        "If you see `locked`, edit `d.ini` and write `wait = 1`, or try `make unlock`.",
+    ]
+    assert [" ".join(line.values()) for line in roles(lines)] == [
+        "path",
+        "line",
+        "path path",
+        "error command",
+        "error path line command",
     ]
 
 

@@ -1,9 +1,10 @@
 """Reads an entry's steps back from its text, as wellworn wrote it or as people have edited it."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal
 
 from wellworn.entries.render import GENERATED, ITEM, OPTIONAL, WITH
 from wellworn.mining.claims import KINDS, file, line, written_step
@@ -11,11 +12,20 @@ from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.tree import FileTree
 from wellworn.skills.entry import claims_in, unwrap
+from wellworn.text.markdown import unquoted
 from wellworn.text.mentions import Mention, mentions
 from wellworn.text.sentences import without_when
-from wellworn.text.spans import spans
+from wellworn.text.spans import Span, spans
+
+Role = Literal["path", "line", "error", "command"]
 
 LISTED = re.compile(r"\d{1,9}[.)] +|[-*+] +")
+LEADS: dict[Role, re.Pattern[str]] = {
+    "path": re.compile(r"\b(?:create|edit|delete|in|by hand:) $", re.IGNORECASE),
+    "line": re.compile(r"\b(?:write|remove) $"),
+    "error": re.compile(r"(?:^- On|\bfails? with|\bif you see|\berror):? $", re.IGNORECASE),
+}
+"""In a person's own words, only those right before a code span tell what it is."""
 
 
 def steps_of(pattern: Pattern) -> list[Step]:
@@ -35,6 +45,18 @@ def parse(markdown: str) -> list[Step]:
     found = [(number, step) for number, fields in said for step in _steps(fields, marked, files)]
     found += _loosely("\n".join(lines))
     return list({step.digest: step for _, step in sorted(found, key=lambda one: one[0])}.values())
+
+
+def roles(lines: list[str]) -> list[dict[Span, Role]]:
+    """What the code spans of each line are. Code is a command unless it is known to be something else."""
+    found = [_roles_in(text, {}) for text in lines]
+    for numbers, sentences in _items(lines):
+        said = {(span.code, role) for one in sentences for span, role in _roles_in(one, _exactly(one)).items()}
+        counts = Counter(code for code, _ in said)
+        agreed = {code: role for code, role in said if counts[code] == 1}
+        for number in numbers:
+            found[number] = {span: agreed.get(span.code, role) for span, role in found[number].items()}
+    return found
 
 
 def gone_paths(pattern: Pattern, tree: FileTree) -> list[str]:
@@ -68,6 +90,23 @@ def _exactly(sentence: str) -> dict[str, Any]:
             if (fields := form.read(bare)) is not None:
                 return {"kind": kind.name, "optional": bare != sentence, **fields}
     return {}
+
+
+def _roles_in(sentence: str, fields: dict[str, Any]) -> dict[Span, Role]:
+    """`fields` are those of the form that the sentence has, if it has one."""
+
+    def role(span: Span) -> Role:
+        if not fields:
+            before = sentence[max(0, span.start - 20) : span.start]
+            return next((role for role, lead in LEADS.items() if lead.search(before)), "command")
+        if fields["kind"] == line.KIND.name:
+            return "path" if span.code == fields["path"] else "line"
+        if unquoted(span.code) == fields.get("text"):
+            return "command"
+        slots: dict[str | None, Role] = {fields.get("trigger"): "error", fields.get("path"): "path"}
+        return slots.get(span.code, "command")
+
+    return {span: role(span) for span in spans(sentence)}
 
 
 def _steps(fields: dict[str, Any], marked: Collection[str], files: Collection[str]) -> Iterator[Step]:

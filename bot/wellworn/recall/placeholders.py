@@ -5,19 +5,17 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from wellworn.entries.parse import Role, roles
 from wellworn.errors import InputError
 from wellworn.model.claim import NAMED_PLACEHOLDER
 from wellworn.text.markdown import code, fenced, plain
-from wellworn.text.spans import spans
+from wellworn.text.spans import Span, rewritten
 
-Use = Literal["command", "path", "line", "prose"]
+Use = Role | Literal["prose"]
 
 IN_PROSE = re.compile(r"\\<([A-Za-z](?:\\?[\w-]){0,39})\\>")
 FENCE = re.compile(r"(?P<indent> *)(?P<fence>`{3,}(?!.*`)|~{3,})\s*(?P<language>\S*)")
 SHELL_LANGUAGES = ("", "sh", "bash", "zsh", "shell", "console")
-BEFORE_A_PATH = re.compile(r"\b(?:create|edit|delete|in|by hand:) $", re.IGNORECASE)
-BEFORE_A_LINE = re.compile(r"(?:\bwrite|\bremove|`, with) $")
-ABOUT_A_FILE = re.compile(r"\d+\. (?:Create|In) `")
 # These read a word as shell code once more, so no quoting at this level is enough.
 READ_TWICE = re.compile(
     r"\$[('\[]|\$\{[^}]*<|`|<<|\b(?:eval|ssh|watch)\b|\b(?:\w*sh|su|python[\d.]*|node|perl|ruby) +-\w*[ce]\b"
@@ -61,38 +59,27 @@ def _checked(name: str, value: str) -> str:
 
 
 def _filled_lines(lines: list[str], value_of: Callable[[str], str | None]) -> Iterator[str]:
-    remaining, about_a_file = iter(lines), False
-    for line in remaining:
+    remaining = zip(lines, roles(lines), strict=True)
+    for line, role_of in remaining:
         if opening := FENCE.match(line):
             block = []
-            while (inner := next(remaining, None)) is not None and not inner.strip().startswith(opening["fence"]):
+            for inner, _ in remaining:
+                if inner.strip().startswith(opening["fence"]):
+                    break
                 block.append(inner.removeprefix(opening["indent"]))
             use: Use = "command" if opening["language"].lower() in SHELL_LANGUAGES else "line"
             whole = fenced(_filled("\n".join(block), use, value_of), opening["language"])
             yield from (opening["indent"] + part for part in whole.split("\n"))
         else:
-            about_a_file = about_a_file if line.startswith("    - ") else bool(ABOUT_A_FILE.match(line))
-            yield "".join(_filled_parts(line, about_a_file, value_of))
+            yield _filled_line(line, role_of, value_of)
 
 
-def _filled_parts(line: str, about_a_file: bool, value_of: Callable[[str], str | None]) -> Iterator[str]:
-    position, use = 0, None
-    for span in spans(line):
-        yield _filled(line[position : span.start], "prose", value_of)
-        use = _use_of(line[max(0, span.start - 20) : span.start], about_a_file, use)
-        filled = _filled(span.code, use, value_of)
-        yield line[span.start : span.end] if filled == span.code else code(filled)
-        position = span.end
-    yield _filled(line[position:], "prose", value_of)
+def _filled_line(line: str, role_of: Mapping[Span, Role], value_of: Callable[[str], str | None]) -> str:
+    def in_code(span: Span) -> str:
+        filled = _filled(span.code, role_of[span], value_of)
+        return span.written if filled == span.code else code(filled)
 
-
-def _use_of(before: str, about_a_file: bool, earlier: Use | None) -> Use:
-    """Code is a command unless the words before it say otherwise: needless quotes do less harm than missing ones."""
-    if BEFORE_A_PATH.search(before) or (earlier == "path" and before.endswith("`, ")):
-        return "path"
-    if BEFORE_A_LINE.search(before) or before.endswith("- On ") or (about_a_file and before == "    - "):
-        return "line"
-    return "command"
+    return rewritten(line, lambda prose: _filled(prose, "prose", value_of), in_code)
 
 
 def _filled(text: str, use: Use, value_of: Callable[[str], str | None]) -> str:
@@ -100,7 +87,7 @@ def _filled(text: str, use: Use, value_of: Callable[[str], str | None]) -> str:
         name = found[1].replace("\\", "")
         if (value := value_of(name)) is None:
             return found[0]
-        if use == "command":
+        if use not in ("path", "line", "prose"):  # Needless quotes do less harm than missing ones.
             return _quoted(name, value, text, found.start())
         if use == "path" and (re.search(r"[/\\]", value) or value.strip() in (".", "..")):
             raise InputError(f"<{name}> is one part of a path, so its value cannot hold a slash, or be '..'.")

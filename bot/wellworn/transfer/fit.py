@@ -107,7 +107,7 @@ def fitted(
     )
     tools = counterparts(pattern.tools, agent) if agent else {}
     undone = (step for step, found in zip(pattern.steps, steps, strict=True) if agent and not found.tool)
-    needs = (f"a tool to {NEEDS[purpose_of_step(step)]}" for step in undone if step.kind != "correction")
+    needs = (f"a tool to {NEEDS[purpose]}" for purpose in map(purpose_of_step, undone) if purpose)
     return Found(
         id=pattern_id,
         repository=repository,

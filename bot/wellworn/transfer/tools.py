@@ -56,10 +56,13 @@ def program_of(invocation: Invocation) -> str:
 
 
 def tool_for_step(step: SharedStep, profile: Profile) -> str | None:
-    return _tool_for(purpose_of_step(step), profile) if step.kind != "correction" else None
+    return _tool_for(purpose_of_step(step), profile)
 
 
 def purpose_of_step(step: SharedStep) -> str:
+    """What a tool must do to take the step. A correction is only advice, and needs none."""
+    if step.kind == "correction":
+        return ""
     if step.path is None or step.generated or (step.kind, step.action) == ("file", "delete"):
         return "run"
     return "create" if (step.kind, step.action) == ("file", "add") else "edit"

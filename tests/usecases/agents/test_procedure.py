@@ -87,6 +87,19 @@ def test_a_value_that_cannot_stay_text_is_refused(text, values, reason):
         fill(text, values)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Update the docs by running `scripts/<v>.sh`.",
+        "- On `make <v>`: run `make <v>`, then try again.",
+        "1. In `a.py`:\n    - write `x = 1`\n    - `make <v>`",
+        "1. Label it `<v>`.",
+    ],
+)
+def test_code_that_is_not_known_to_be_a_path_or_a_line_is_quoted(text):
+    assert fill(text, {"v": "a; b"}).text == text.replace("<v>", "'a; b'")
+
+
 def test_a_name_of_several_words_is_filled_in_as_mining_found_it():
     text = "1. Create `<name>.py`, with `class <Name>Exporter(<NAME>):`."
     assert fill(text, {"name": "my_fmt"}).text == "1. Create `my_fmt.py`, with `class MyFmtExporter(MY_FMT):`."
