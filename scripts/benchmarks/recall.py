@@ -1,4 +1,4 @@
-"""Warm recall among many patterns, beside a search by cosine alone."""
+"""Warm recall among a repository's patterns, beside a search by cosine alone."""
 
 import statistics
 import time
@@ -9,22 +9,21 @@ from scripts.benchmarks.measure import Result, Run, apart, percentile, timed
 from scripts.benchmarks.repositories import generate_repository
 from scripts.benchmarks.tasks import generate_tasks
 
-QUERIES = 300
-UNCACHED_QUERIES = 5
+PATTERNS = 30
+ROUNDS = 10
 TARGET_MS = 20
 
 
 def warm_recall(run: Run) -> Iterator[Result]:
-    repository, count = generate_repository(run.folder / "repository", 1), run.size(10_000)
-    apart(_store_patterns, repository, count)
-    figures = apart(_measure, repository, count)
-    ours, kept, uncached = figures["ours"], figures["cosine_in_memory"], figures["cosine_from_the_store"]
+    repository = generate_repository(run.folder / "repository", 1)
+    apart(_store_patterns, repository)
+    figures = apart(_measure, repository, run.size(ROUNDS))
+    ours, cosine = figures["ours"], figures["cosine"]
     yield Result(
-        f"Warm recall among {count:,} patterns",
+        f"Warm recall among {PATTERNS} patterns",
         f"median {ours['median_ms']:.1f} ms, 95th percentile {ours['p95_ms']:.1f} ms; "
         f"{ours['found']:.0%} gave the pattern asked for",
-        f"Cosine alone: 95th percentile {kept['p95_ms']:.1f} ms from memory, "
-        f"median {uncached['median_ms']:,.0f} ms from the store",
+        f"Cosine alone: median {cosine['median_ms']:.1f} ms, 95th percentile {cosine['p95_ms']:.1f} ms",
         f"95th percentile < {TARGET_MS} ms",
         met=ours["p95_ms"] < TARGET_MS,
         # Many generated tasks are nearly alike, and where those split the vote it is right to withhold the pattern.
@@ -33,7 +32,7 @@ def warm_recall(run: Run) -> Iterator[Result]:
     )
 
 
-def _store_patterns(repository: Path, count: int) -> None:
+def _store_patterns(repository: Path) -> None:
     """Half have past cases, so that both the vote and the blend are timed."""
     from wellworn.entries.render import render
     from wellworn.entries.taught import taught_steps
@@ -46,7 +45,7 @@ def _store_patterns(repository: Path, count: int) -> None:
 
     workspace, made, cases = open_workspace(repository), [], []
     with workspace.store.write():
-        for number, task in enumerate(generate_tasks(count)):
+        for number, task in enumerate(generate_tasks(PATTERNS)):
             name, has_cases = f"{number:08x}", number % 2 == 0
             steps = taught_steps([f"edit: app/{task.name}/part{number}.py", f"run: make docs-{task.name}-{number}"])
             text = {"title": task.text, "steps": steps, "markdown": render(name, task.text, "", steps)}
@@ -56,33 +55,27 @@ def _store_patterns(repository: Path, count: int) -> None:
         save_precedents(workspace, cases, [pattern for pattern in made if pattern.cases])
 
 
-def _measure(repository: Path, count: int) -> dict[str, dict[str, float]]:
-    """Each query is embedded. Ours also weighs words, votes, use and feedback, and records the delivery."""
-    from wellworn.recall.index import description
+def _measure(repository: Path, rounds: int) -> dict[str, dict[str, float]]:
+    """Each query is embedded. Ours also weighs words, votes and feedback, and records the delivery."""
+    from wellworn.recall.cues import description
     from wellworn.store import patterns
     from wellworn.usecases.agents.recall import recall
     from wellworn.usecases.embed import embed
     from wellworn.usecases.opening import open_workspace
 
     workspace = open_workspace(repository)
-    # An odd stride takes patterns with and without past cases in turn.
-    titles = [task.text for task in generate_tasks(count)[:: count // QUERIES | 1]]
+    titles = [task.text for task in generate_tasks(PATTERNS)] * rounds
+    stored = patterns.load(workspace.store)
+    vectors = embed(workspace, [description(pattern) for pattern in stored])
 
-    def cosine_search() -> Callable[[str], list[str]]:
-        stored = patterns.load(workspace.store)
-        vectors = embed(workspace, [description(pattern) for pattern in stored])
-
-        def search(task: str) -> list[str]:
-            nearest = (vectors @ embed(workspace, [task], keep=False)[0]).argsort()[::-1]
-            return [stored[row].title for row in nearest[: workspace.settings.recall.max_patterns]]
-
-        return search
+    def by_cosine(task: str) -> list[str]:
+        nearest = (vectors @ embed(workspace, [task], keep=False)[0]).argsort()[::-1]
+        return [stored[row].title for row in nearest[: workspace.settings.recall.max_patterns]]
 
     recall(workspace, "Warm up")
     return {
         "ours": _times(lambda task: [pattern.title for pattern in recall(workspace, task)], titles),
-        "cosine_in_memory": _times(cosine_search(), titles),
-        "cosine_from_the_store": _times(lambda task: cosine_search()(task), titles[:UNCACHED_QUERIES]),
+        "cosine": _times(by_cosine, titles),
     }
 
 

@@ -1,8 +1,5 @@
 """What an agent was given, and what it said came of it."""
 
-from datetime import datetime
-from typing import NamedTuple
-
 from wellworn.model.base import Model, Time
 
 
@@ -21,14 +18,6 @@ class Delivery(Model):
     """What was asked, redacted and cut short."""
     tokens: int = 0
     time: Time
-
-
-class Uses(NamedTuple):
-    """A summary of one pattern's deliveries."""
-
-    times: int
-    first: datetime
-    last: datetime
 
 
 class Outcome(Model):

@@ -3,14 +3,12 @@
 import math
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Collection, Iterable
-from functools import lru_cache
-
-import numpy as np
-from numpy.typing import NDArray
+from collections import Counter
+from collections.abc import Sequence
 
 from wellworn.text.words import FILLER, word_key
+
+Terms = frozenset[str]
 
 # Thai, kana, CJK ideographs and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002fa1f"
@@ -27,10 +25,10 @@ def head(text: str) -> str:
     return REST_OF_CLAUSE.sub("", text)
 
 
-def terms(text: str) -> frozenset[str]:
+def terms(text: str) -> Terms:
     found: set[str] = set()
     for unspaced, word in RUN.findall(unicodedata.normalize("NFKC", text)):
-        found.update(_pairs(unspaced) if unspaced else _stems(word))
+        found.update(_pairs(unspaced) if unspaced else _keys(word))
     return frozenset(found)
 
 
@@ -50,38 +48,18 @@ def _pairs(run: str) -> list[str]:
     return [*(run[start : start + 2] for start in range(max(1, len(run) - 1))), *IDEOGRAPH.findall(run)]
 
 
-@lru_cache(maxsize=20_000)
-def _stems(word: str) -> tuple[str, ...]:
-    parts = (part.casefold() for part in HUMP.split(word))
-    return tuple(word_key(part) for part in parts if part not in FILLER)
+def _keys(word: str) -> list[str]:
+    return [word_key(part) for part in map(str.casefold, HUMP.split(word)) if part not in FILLER]
 
 
-class Keywords:
-    """An inverted index over some texts, each given as its terms."""
+class Rarity:
+    """Weighs each term by how few of some texts have it."""
 
-    def __init__(self, texts: Iterable[Collection[str]]) -> None:
-        holders = defaultdict(list)
-        self._count = 0
-        for self._count, text in enumerate(texts, 1):
-            for term in text:
-                holders[term].append(self._count - 1)
-        self._holders = {term: np.array(rows, np.intp) for term, rows in holders.items()}
-        self._totals = self._shared(self._holders)
+    def __init__(self, texts: Sequence[Terms]) -> None:
+        self._count, self._holders = len(texts), Counter(term for text in texts for term in text)
 
-    def share_of_each_text(self, query: Collection[str]) -> NDArray[np.float32]:
-        """How much of each text the query holds."""
-        return (self._shared(query) / np.maximum(self._totals, 1e-9)).astype(np.float32)
+    def share(self, of: Terms, held_by: Terms) -> float:
+        return self._weight(of & held_by) / self._weight(of) if of & held_by else 0.0
 
-    def share_of_query(self, query: Collection[str]) -> NDArray[np.float32]:
-        """How much of the query each text holds."""
-        return self._shared(query) / np.float32(sum(map(self._weight, query)) or 1)
-
-    def _shared(self, query: Collection[str]) -> NDArray[np.float32]:
-        sums = np.zeros(self._count, np.float32)
-        for term in sorted(query):
-            if (rows := self._holders.get(term)) is not None:
-                sums[rows] += self._weight(term)
-        return sums
-
-    def _weight(self, term: str) -> float:
-        return math.log(1 + (self._count + 1) / max(1, len(self._holders.get(term, ()))))
+    def _weight(self, found: Terms) -> float:
+        return math.fsum(math.log(1 + (self._count + 1) / self._holders.get(term, 1)) for term in found)

@@ -1,9 +1,6 @@
-"""A context pack: the core rules, then patterns that fit and do not repeat each other, within a budget."""
+"""A context pack: the core rules, then the patterns that fit, within a budget."""
 
 from collections.abc import Sequence
-
-import numpy as np
-from numpy.typing import NDArray
 
 from wellworn.model.base import Model, digest
 from wellworn.model.rule import Rule
@@ -11,7 +8,6 @@ from wellworn.recall.recalled import Recalled, whole_text
 from wellworn.text.markdown import code
 from wellworn.text.tokens import count_tokens
 
-RELEVANCE_SHARE = 0.7
 MOST_NAMED = 3
 HASH_LENGTH = 12
 
@@ -26,18 +22,6 @@ class Pack(Model):
     patterns: tuple[Recalled, ...] = ()
     left_out: tuple[str, ...] = ()
     """The paths of rules, and the ids of patterns, that there was no room for."""
-
-
-def by_marginal_relevance(scores: Sequence[float], vectors: NDArray[np.float32]) -> list[int]:
-    """Positions in the order of picking. The first stays first, and each next one is marked down for its likeness."""
-    if not scores:
-        return []
-    likeness, picked = np.einsum("ij,kj->ik", vectors, vectors), [0]
-    while len(picked) < len(scores):
-        worth = RELEVANCE_SHARE * np.array(scores) - (1 - RELEVANCE_SHARE) * likeness[picked].max(axis=0)
-        worth[picked] = -np.inf
-        picked.append(int(worth.argmax()))
-    return picked
 
 
 def pack(rules: Sequence[Rule], patterns: Sequence[Recalled], max_patterns: int, max_tokens: int) -> Pack:

@@ -1,16 +1,15 @@
-"""Which patterns fit a query, and in what order."""
+"""How well each pattern fits a query, by its meaning, words, files, tools and errors."""
 
-from collections.abc import Mapping
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.model.delivery import Uses
 from wellworn.model.pattern import Pattern
-from wellworn.recall.activation import activation, recency
-from wellworn.recall.index import Likeness, Scores
-from wellworn.recall.query import Query
+from wellworn.recall.cues import cues_of
+from wellworn.recall.keywords import Rarity, head, terms
+from wellworn.recall.query import MAX_TEXT, Query
 
 FITS_FROM = 0.6
 MEANING_SHARE = 0.6
@@ -19,42 +18,72 @@ OTHER_WORDS_COST = 0.1
 FILES_WEIGHT = 0.25
 TOOLS_WEIGHT = 0.1
 SAME_ERROR_FROM = 0.7
-RECENCY_WEIGHT = 0.05
-USE_WEIGHT = 0.1
+MOSTLY_READABLE = 0.5
+SOME_WORDS = 0.25
 
 
-def blend(query: Query, like: Likeness, readable: float) -> Scores:
-    """How well each pattern fits. `readable` is the share of the query that the model understands."""
+class Signs(NamedTuple):
+    """Of one pattern for one query, each from 0 to 1."""
+
+    meaning: float
+    keywords: float
+    files: float
+    tools: float
+    error: float
+
+
+class Rank(NamedTuple):
+    """A higher one comes first."""
+
+    vote: float
+    fit: float
+
+
+class Ranker:
+    def __init__(self, patterns: Sequence[Pattern], vectors: NDArray[np.float32]) -> None:
+        """`vectors` has a unit row for each pattern's description."""
+        self._vectors, self._cues = vectors, list(map(cues_of, patterns))
+        self._titles = Rarity([cues.title for cues in self._cues])
+        self._heads = Rarity([cues.head for cues in self._cues])
+        self._bodies = Rarity([cues.body for cues in self._cues])
+        self._tools = Rarity([cues.tools for cues in self._cues])
+        self._errors = Rarity([error for cues in self._cues for error in cues.errors])
+
+    def signs(self, query: Query, vector: NDArray[np.float32] | None) -> Iterator[Signs]:
+        words, first_words = terms(query.text), terms(head(query.text))
+        # Agents often paste an error as their task.
+        pasted = terms(query.error[-MAX_TEXT:]) if query.error else words
+        tools = frozenset(tool.strip().casefold() for tool in query.tools)
+        for cues, own in zip(self._cues, self._vectors, strict=True):
+            in_title = self._titles.share(cues.title, words) * self._heads.share(cues.head, first_words)
+            yield Signs(
+                meaning=0.0 if vector is None else float(own @ vector),
+                keywords=max(in_title, self._bodies.share(words, cues.body)),
+                files=sum(map(cues.names, query.files)) / (len(query.files) or 1),
+                tools=self._tools.share(tools, cues.tools),
+                error=max((self._errors.share(error, pasted) for error in cues.errors), default=0.0),
+            )
+
+
+def rank(query: Query, signs: Signs, readable: float, vote: float | None) -> Rank | None:
+    """None if it does not fit. `readable` is the share of the query that the model understands.
+
+    Words cannot tell "Add a lexer" from "Fix a lexer" as well as past cases can. So where those know a pattern and
+    have a `vote`, only that says that it fits a task. A file or an error is evidence that they do not have.
+    """
+    fit = _blend(query, signs, readable)
+    # The model finds any two texts in an unreadable script alike, so its nearest cases prove nothing alone.
+    if vote and (readable >= MOSTLY_READABLE or signs.keywords >= SOME_WORDS):
+        return Rank(vote, fit)
+    is_open = vote is None or signs.files > 0 or signs.error >= SAME_ERROR_FROM
+    return Rank(0.0, fit) if is_open and fit >= FITS_FROM else None
+
+
+def _blend(query: Query, signs: Signs, readable: float) -> float:
     if query.text:
         share = MEANING_SHARE * readable
-        mixed = share * like.meaning + (1 - share) * like.keywords
-        fit = (
-            np.maximum(mixed, readable * like.meaning - OTHER_WORDS_COST)
-            + FILES_WEIGHT * like.files
-            + TOOLS_WEIGHT * like.tools
-        )
+        fit = max(share * signs.meaning + (1 - share) * signs.keywords, readable * signs.meaning - OTHER_WORDS_COST)
     else:
-        named = like.files if query.files else like.tools
-        fit = np.where(named > 0, FITS_FROM + FILES_WEIGHT * like.files + TOOLS_WEIGHT * like.tools, 0)
-    fit = np.where(like.error >= SAME_ERROR_FROM, np.maximum(fit, like.error), fit)
-    return np.asarray(fit.clip(0, 1), np.float32)
-
-
-def fitting(
-    query: Query, like: Likeness, fit: Scores, known: NDArray[np.bool_], votes: Mapping[int, float]
-) -> list[int]:
-    """The rows that fit, best first.
-
-    Words cannot tell "Add a lexer" from "Fix a lexer" as well as past cases can. So where those know a pattern,
-    only their vote says that it fits a task. A file or an error is evidence that they do not have.
-    """
-    open_to_blend = ~known | (like.files > 0) | (like.error >= SAME_ERROR_FROM) | (not query.task.strip())
-    rows = np.flatnonzero(open_to_blend & (fit >= FITS_FROM))
-    by_blend = rows[np.argsort(-fit[rows], kind="stable")].tolist()
-    return [*sorted(votes, key=lambda row: -votes[row]), *(row for row in by_blend if row not in votes)]
-
-
-def score(pattern: Pattern, fit: float, uses: Uses | None, now: datetime) -> float:
-    """Recency and use order the patterns that fit. They never make one fit."""
-    fresh, used = recency(pattern.last_seen, now), activation(uses, now)
-    return (1 - RECENCY_WEIGHT - USE_WEIGHT) * fit + RECENCY_WEIGHT * fresh + USE_WEIGHT * used
+        fit = FITS_FROM if (signs.files if query.files else signs.tools) else 0.0
+    fit += FILES_WEIGHT * signs.files + TOOLS_WEIGHT * signs.tools
+    return min(1.0, max(fit, signs.error if signs.error >= SAME_ERROR_FROM else 0.0))

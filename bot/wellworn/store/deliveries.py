@@ -20,7 +20,7 @@ from sqlalchemy import (
     update,
 )
 
-from wellworn.model.delivery import Delivery, Outcome, Uses
+from wellworn.model.delivery import Delivery, Outcome
 from wellworn.recall.query import UNNAMED
 from wellworn.store import usage
 from wellworn.store.cases import batches
@@ -95,17 +95,6 @@ def given_to(store: Store, actor: str, since: datetime) -> set[str]:
     """The ids of the patterns that one actor was given, in any session."""
     query = select(table.c.pattern).where(_whole(store), table.c.actor == actor, table.c.time >= since)
     return {row.pattern for row in store.database.rows(query) if row.pattern}
-
-
-def uses(store: Store, patterns: Collection[str], since: datetime) -> dict[str, Uses]:
-    summary = select(table.c.pattern, func.count(), func.min(table.c.time), func.max(table.c.time))
-    query = summary.where(_whole(store), table.c.time >= since).group_by(table.c.pattern)
-    with store.read() as connection:
-        return {
-            pattern: Uses(times, first, last)
-            for batch in batches(patterns)
-            for pattern, times, first, last in connection.execute(query.where(table.c.pattern.in_(batch)))
-        }
 
 
 def requests(store: Store) -> tuple[int, int]:

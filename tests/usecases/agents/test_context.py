@@ -1,13 +1,12 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.recallable import EXPORTER, RELEASE, merge_and_look, pattern_of, stored
 from wellworn.model.rule import Rule
-from wellworn.recall.pack import by_marginal_relevance, pack
+from wellworn.recall.pack import pack
 from wellworn.recall.query import Asker, Query
 from wellworn.sources.transcripts.source_names import patterns_in
 from wellworn.store import deliveries
@@ -83,11 +82,6 @@ def test_the_hash_changes_with_the_text_and_not_with_feedback(repo, workspace):
     assert f"Pack {first.hash}." in first.text
     merge_and_look(repo, workspace, exporter.markdown.replace("registry", "plugins"), release.markdown)
     assert context_pack(workspace).hash != first.hash
-
-
-def test_a_near_copy_of_the_best_comes_after_a_different_pattern_that_fits_less():
-    vectors = np.array([[1, 0], [1, 0], [0, 1]], np.float32)
-    assert by_marginal_relevance([0.9, 0.89, 0.7], vectors) == [0, 2, 1]
 
 
 @given(st.lists(st.text(min_size=1, max_size=200), max_size=8), st.integers(50, 300))

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from datetime import timedelta
 
 import pytest
 
@@ -17,10 +16,8 @@ from tests.support.repos import Repo, exporters_repo
 from tests.support.secrets import github_token
 from wellworn.errors import InputError
 from wellworn.model.base import now
-from wellworn.model.delivery import Uses
 from wellworn.model.settings import Settings
 from wellworn.model.status import Status
-from wellworn.recall.activation import activation
 from wellworn.recall.query import Asker, Query
 from wellworn.store import deliveries, patterns
 from wellworn.usecases.agents.recall import recall, recall_many
@@ -119,18 +116,22 @@ def test_a_warm_process_gives_the_entry_as_people_last_left_it(repo, workspace):
     assert recall(workspace, "Add a PDF exporter") == []
 
 
-def test_recency_and_use_order_patterns_that_fit_alike(workspace):
-    stale = stored(workspace, "Add an exporter", "edit: one.py", last_seen=now() - timedelta(days=900))
-    fresh = stored(workspace, "Add an exporter", "edit: two.py", last_seen=now())
+def test_the_better_fit_comes_first_however_often_the_other_was_given(workspace):
+    near = stored(workspace, "Add an exporter", "edit: one.py")
+    named = stored(workspace, "Add an exporter", "edit: two.py")
+    for _ in range(3):
+        recall(workspace, Query(files=("one.py",)))
+    found = recall(workspace, Query("Add a PDF exporter", files=("two.py",)))
+    assert [pattern.id for pattern in found] == [named.id, near.id]
 
-    def order(days_later):
-        later = replace(workspace, clock=lambda: now() + timedelta(days=days_later))
-        return [pattern.id for pattern in recall(later, "Add an exporter", record=False)]
 
-    assert order(0) == [fresh.id, stale.id]
-    recall(workspace, Query(files=("one.py",)))
-    assert order(0) == [stale.id, fresh.id]
-    assert order(60) == [fresh.id, stale.id]
+def test_an_entry_in_a_persons_words_is_found_by_its_files_tools_and_errors(workspace):
+    own = "If the build fails with `linker not found`, try `brew install llvm`, and see `docs/build.md`.\n"
+    pattern = stored(workspace, *EXPORTER)
+    patterns.change(workspace.store, pattern.id, edited=True, markdown=pattern.markdown.replace("1. ", f"{own}\n1. "))
+    queries = [Query(files=("docs/build.md",)), Query(tools=("brew",)), Query(error="error: linker `cc` not found")]
+    assert [titles(workspace, query) for query in queries] == [[EXPORTER[0]]] * 3
+    assert titles(workspace, Query(tools=("linker",))) == []
 
 
 def test_deliveries_hold_the_revision_and_misses_and_no_secret(database_url, workspace):
@@ -205,11 +206,3 @@ def test_a_query_that_asks_nothing_or_names_no_scope_is_refused(workspace):
         recall(workspace, "  ")
     with pytest.raises(InputError, match="Choose from global, team"):
         Query("x", scopes=("world",))
-
-
-def test_activation_from_a_summary_is_near_the_exact_sum_over_every_use():
-    today, ages = now(), range(1, 60, 3)
-    exact = sum(age**-0.5 for age in ages)
-    uses = Uses(len(ages), today - timedelta(days=ages[-1]), today - timedelta(days=ages[0]))
-    assert activation(uses, today) == pytest.approx(exact / (1 + exact), abs=0.02)
-    assert activation(uses, today) > activation(uses, today + timedelta(days=90)) > activation(None, today)
