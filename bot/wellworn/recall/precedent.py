@@ -95,9 +95,6 @@ class Precedents:
         self.intents = {i: intent for i in self.known if (intent := intent_of(titles[i]))}
         self.likeness = Likeness([p.text for p in precedents], vectors, [p.cases for p in precedents])
 
-    def knows(self, pattern_id: str) -> bool:
-        return pattern_id in self.known
-
     def vote(self, task: str, vector: NDArray[np.float32]) -> dict[str, float]:
         """The patterns that this task is likely to follow, best first, with the share of them that its like took."""
         if not self.known:
@@ -110,5 +107,5 @@ class Precedents:
             for pattern_id, share in self.precedents[row].followed.items() if likeness[row] >= MIN_LIKENESS else ():
                 votes[pattern_id] += share * voice / sum(voices.values())
         intent = intent_of(task) or ()
-        needed = {i: MIN_VOTE_IF_ASKED if self.intents.get(i) == intent else MIN_VOTE for i in votes if self.knows(i)}
+        needed = {i: MIN_VOTE_IF_ASKED if self.intents.get(i) == intent else MIN_VOTE for i in votes if i in self.known}
         return {i: votes[i] for i in sorted(needed, key=lambda i: (-votes[i], i)) if votes[i] >= needed[i]}
