@@ -11,7 +11,7 @@ from wellworn.model.status import PROVED
 from wellworn.model.tree import FileTree
 from wellworn.safety.redact import redact
 from wellworn.store import cases, patterns
-from wellworn.usecases.patterns.detect import shown_to
+from wellworn.usecases.patterns.detect import claims_shown, shown_to
 from wellworn.usecases.workspace import Workspace
 
 MAX_LENGTH = 20_000
@@ -29,12 +29,11 @@ def proved_patterns(workspace: Workspace) -> list[Pattern]:
 
 def atlas_of(workspace: Workspace) -> Atlas:
     git, settings, proved = workspace.clone, workspace.settings.mining, proved_patterns(workspace)
-    stored, known = cases.load(workspace.store), patterns.load(workspace.store)
+    stored = cases.load(workspace.store)
     history, others = [c for c in stored if c.origin == "history"], [c for c in stored if c.origin != "history"]
     gathered = gather(history, others, shown_to(workspace))
     files = git.tree(head).keys() if git and (head := git.find_commit("HEAD")) else files_left_by(gathered)
-    claims_of = {p.id: {claim for own in (p.fingerprint, *p.lineage) for claim in own.claims} for p in known}
-    today = Today(FileTree(files), settings.exclude, claims_of)
+    today = Today(FileTree(files), settings.exclude, claims_shown(workspace.store, gathered))
     return Atlas(gathered, proved, today, settings.min_reward)
 
 

@@ -5,7 +5,8 @@ import pytest
 
 from tests.support.repos import FORMATS, Repo, exporters_repo
 from wellworn.errors import InputError
-from wellworn.mining.selection.worth import OBVIOUS
+from wellworn.mining.claims import written_step
+from wellworn.mining.selection.worth import OBVIOUS, news
 from wellworn.model.case import Case, Command, Source
 from wellworn.model.status import Status
 from wellworn.store import patterns, receipts
@@ -273,3 +274,20 @@ def test_a_backtest_scores_later_changes_beside_the_nearest_commit(project, work
 def test_a_backtest_of_too_little_history_says_so(workspace):
     with pytest.raises(InputError, match="needs 5 changes"):
         backtest(workspace)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_news"),
+    [
+        ('"vitest": "^{}",', False),
+        ('"packageManager": "pnpm@{}",', False),
+        ("django-stubs=={}", False),
+        ("example.com/lib v{}", False),
+        ('serde = {{ version = "{}" }}', False),
+        ('version = "{}"', True),
+        ('"Programming Language :: Python :: {}",', True),
+    ],
+)
+def test_a_manifests_line_is_news_unless_it_bumps_a_dependency(line, is_news):
+    for version in ("<version>", "3.12"):
+        assert news([written_step(kind="line", action="add", path="setup.py", text=line.format(version))]) == is_news

@@ -22,8 +22,8 @@ from wellworn.mining.claims.line_forms import (
 )
 from wellworn.mining.thresholds import quorum
 from wellworn.model.case import Action, Case
-from wellworn.model.claim import Claim
-from wellworn.model.file_roles import CHANGELOG, is_generated
+from wellworn.model.claim import Claim, Step
+from wellworn.model.file_roles import CHANGELOG, MANIFEST, is_generated
 from wellworn.safety.risk import AUTOMATION, AUTOMATION_FILE, risk_of_file, risk_of_text
 from wellworn.text.forms import Form
 
@@ -31,7 +31,7 @@ MAX_LINES_PER_FILE = 400
 MAX_TASK_NAMES = 8
 INSTALL_HOOK = re.compile(r'"(?:(?:pre|post)install|prepare)" ?:')
 ONE_WORD = re.compile(r"\W*([A-Za-z][a-z]*[(\[]|[A-Z]+[(\[])\W*")
-OWN_VERSION = re.compile(r"\W*version\b")
+DEPENDENCY = re.compile(r"(?!\W*version\b)\S+(?:\s[^\w<]*+(?:[\w./-]+[^\w<]+)?)?v?(?:<version>|\d)")
 REMARK = re.compile(r'(?s:""".{0,2000}?""")|(?:#|//|/\*|<!--).*')
 
 
@@ -135,6 +135,11 @@ def _dictating(claim: Claim, reading: Reading) -> str:
     return "" if one_word and one_word[1] not in text else text
 
 
+def _is_obvious(step: Step) -> bool:
+    """Anyone can bump a dependency. What else a manifest must say, such as the project's own version, is news."""
+    return bool(DEPENDENCY.match(step.text or "")) if MANIFEST.search(step.path or "") else file_claims.is_obvious(step)
+
+
 KIND = ClaimKind(
     "line",
     [Form("In {path}, write {text}", action="add"), Form("In {path}, remove {text}", action="delete")],
@@ -147,5 +152,5 @@ KIND = ClaimKind(
     dictating=_dictating,
     arranged=chosen_lines,
     # In a manifest, only the project's own version is more than a dependency's.
-    news=lambda own: sum(bool(OWN_VERSION.match(s.text or "")) or not file_claims.is_obvious(s) for s in own),
+    news=lambda own: sum(not _is_obvious(step) for step in own),
 )

@@ -13,7 +13,7 @@ DECLARATION = re.compile(
     r"((export|pub|public|default|final|abstract|async) )*(class|def|func|fn|function|type|struct|module|interface) "
     r"|((const|let|var) )?[\w<>]+ ?(:?=|: ) ?\S"
 )
-VAGUE = re.compile(r"<(text|local\d*|file|folder)>|(<version>.*){4}|^\"\"\"", re.IGNORECASE)
+VAGUE = re.compile(r"<(text|local\d*|file|folder)>|(<version>.*){4}|^\"\"\"|^\w+$", re.IGNORECASE)
 
 
 def chosen_lines(lines: list[Step], proved: Proved) -> list[Step]:

@@ -120,7 +120,7 @@ def _mine_and_store(workspace: Workspace, commit: str, shown: Mapping[str, set[s
     update_rewards(workspace, history)
     cases_mark = marks.get(store, cases.CHANGED)
     mined = gather(history, cases.load(store, history=False), shown)
-    found = find_patterns(workspace, mined, commit, _claims_shown(store, mined))
+    found = find_patterns(workspace, mined, commit, claims_shown(store, mined))
     succeeded = successes(mined, settings)
     with store.write():
         # Cases that arrived meanwhile were not mined, so the next run must not think that nothing is new.
@@ -134,7 +134,7 @@ def _mine_and_store(workspace: Workspace, commit: str, shown: Mapping[str, set[s
     return run
 
 
-def _claims_shown(store: Store, mined: Sequence[Case]) -> dict[str, set[str]]:
+def claims_shown(store: Store, mined: Sequence[Case]) -> dict[str, set[str]]:
     known = filter(None, (patterns.find(store, pattern_id) for pattern_id in {i for c in mined for i in c.shown}))
     return {p.id: {claim for own in p.selves for claim in own.claims} for p in known}
 
