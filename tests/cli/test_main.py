@@ -67,7 +67,7 @@ def test_finding_nothing_says_what_came_closest(tmp_path):
     for number in range(5):
         repo.commit("Update dependencies", {"package.json": f"{number}", "yarn.lock": f"{number}"})
     said = Wellworn(repo.path).text("detect")
-    assert "Update dependencies (5 cases): it only edits a manifest and its lock file." in said
+    assert "Update dependencies (5 cases): anyone would take its steps unprompted." in said
 
 
 def test_the_demo_makes_a_branch_without_the_planted_line_and_leaves_the_store_alone(tmp_path, own_home):

@@ -1,34 +1,27 @@
 """Keeps each pattern once."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from wellworn.mining.claims import file
 from wellworn.model.claim import Step
 from wellworn.model.file_roles import PROSE, TEST
-from wellworn.model.pattern import SAME_PATTERN_SHARE, Fingerprint, Pattern
+from wellworn.model.pattern import Fingerprint, Known, Pattern
 from wellworn.model.status import Status
 from wellworn.model.templates import fixed_folder
 
 
 def distinct(patterns: Iterable[Pattern]) -> list[Pattern]:
     """Best first, without those that tell again what a better one does, or tell it of the same cases."""
-    kept: list[tuple[Pattern, Fingerprint]] = []
-    owners: dict[str, list[int]] = defaultdict(list)
-    told: set[str] = set()
+    kept, known, told = [], Known(), set[str]()
     for pattern in sorted(patterns, key=lambda p: (p.status is Status.CANDIDATE, -p.rank, p.title, p.cases)):
         own = Fingerprint(claims=tuple(step.digest for step in pattern.steps), witnesses=pattern.cases)
-        routine = pattern.routine
-        marks = own.telling(routine)
-        rivals = (kept[owner][1] for owner in {owner for mark in marks for owner in owners.get(mark, ())})
         from_commits = any(witness.commit == witness.case for witness in pattern.witnesses)
         names = {pattern.title.lower(), _lesson(pattern.steps)} - {""} if from_commits else set()
-        if told.isdisjoint(names) and all(rival.overlap(own, routine) < SAME_PATTERN_SHARE for rival in rivals):
-            for mark in marks:
-                owners[mark].append(len(kept))
-            kept.append((pattern, own))
+        if told.isdisjoint(names) and not known.same_as(own, pattern.routine):
+            known.add(pattern, own)
+            kept.append(pattern)
             told |= names
-    return [pattern for pattern, _ in kept]
+    return kept
 
 
 def _lesson(steps: Sequence[Step]) -> str:
