@@ -46,7 +46,7 @@ def given(app, repository):
     """The titles that recall can give to a token for this repository."""
     grant = authenticate(app.database, create_token(app.database, repository.name, "dev-1").token)
     catalogue = catalogue_of(workspace_for(app.database, grant))
-    assert not catalogue.rows or catalogue.index
+    assert not catalogue.rows or catalogue.ranker
     return {row.pattern.title for row in catalogue.rows}
 
 
