@@ -15,6 +15,7 @@ from wellworn.model.claim import Cause
 from wellworn.model.trigger import Trigger
 from wellworn.store import repositories
 from wellworn.store.database import Store
+from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.patterns.explain import list_patterns
 from wellworn.usecases.proposals.propose import propose
@@ -54,7 +55,9 @@ def merged(repo, workspace, pattern):
     """An empty store, which has only the merged entry's text."""
     proposal, database = propose(workspace, pattern.id, dry_run=True), workspace.store.database
     repo.commit(proposal.title, {proposal.path: proposal.content})
-    return replace(workspace, store=Store(database, repositories.ensure(database, "ci", "acme/app").id))
+    fresh = replace(workspace, store=Store(database, repositories.ensure(database, "ci", "acme/app").id))
+    refresh_entries(fresh)
+    return fresh
 
 
 def test_they_are_proved_and_written(pattern):

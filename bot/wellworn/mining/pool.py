@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from wellworn.mining.linkage.tree import Dendrogram
-    from wellworn.text.likeness import Neighbours
+    from wellworn.text.likeness import NearestTexts
 
 
 @dataclass
@@ -45,8 +45,8 @@ class Pool:
         return {case.id: case for case in self.cases if case.origin == "history"}
 
     @cached_property
-    def titles(self) -> "Neighbours":
-        from wellworn.text.likeness import Neighbours
+    def titles(self) -> "NearestTexts":
+        from wellworn.text.likeness import NearestTexts
 
         rows = [row for row, case in enumerate(self.cases) if case.id in self.commits]
-        return Neighbours({case.id: case_text(case) for case in self.commits.values()}, self.vectors[rows])
+        return NearestTexts({case.id: case_text(case) for case in self.commits.values()}, self.vectors[rows])

@@ -47,7 +47,7 @@ class Likeness:
         return np.asarray((meaning + words / self.norms / math.sqrt(squares)) / 2, np.float64).round(5)
 
 
-class Neighbours:
+class NearestTexts:
     """For each of some texts, known by its name, the others that read most like it."""
 
     def __init__(self, texts: Mapping[str, str], vectors: NDArray[np.float32]) -> None:
