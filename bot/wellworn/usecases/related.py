@@ -6,7 +6,6 @@ from wellworn.graph.atlas import Atlas
 from wellworn.graph.related import Related, related_to
 from wellworn.graph.traces import files_left_by
 from wellworn.mining.proof.judge import Today
-from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED
 from wellworn.model.tree import FileTree
 from wellworn.safety.redact import redact
@@ -23,12 +22,8 @@ def related(workspace: Workspace, entity: str) -> Related:
     return related_to(atlas_of(workspace), wanted)
 
 
-def proved_patterns(workspace: Workspace) -> list[Pattern]:
-    return patterns.load(workspace.store, PROVED)
-
-
 def atlas_of(workspace: Workspace) -> Atlas:
-    git, settings, proved = workspace.clone, workspace.settings.mining, proved_patterns(workspace)
+    git, settings, proved = workspace.clone, workspace.settings.mining, patterns.load(workspace.store, PROVED)
     stored = cases.load(workspace.store)
     history, others = [c for c in stored if c.origin == "history"], [c for c in stored if c.origin != "history"]
     gathered = gather(history, others, shown_to(workspace))

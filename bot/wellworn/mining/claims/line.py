@@ -151,6 +151,5 @@ KIND = ClaimKind(
     wording=lambda claim: OPEN_VALUE.split(claim.text or ""),
     dictating=_dictating,
     arranged=chosen_lines,
-    # In a manifest, only the project's own version is more than a dependency's.
     news=lambda own: sum(not _is_obvious(step) for step in own),
 )

@@ -120,10 +120,6 @@ def _title(skeleton: str, made: str | None) -> tuple[str | None, bool]:
         if place:
             return f"{verb or 'Update'} {place}", verb is not None and versioned
         return (f"{verb or 'Release'} a version", True) if versioned else (None, False)
-    if versioned and verb in (None, "Release") and [word.lower() for word in thing] == ["version"]:
-        return "Release a version", True
-    if verb is None and len(thing) > 3:
-        return _sentence(" ".join(thing)), False
     if f"{thing[-1]} {A_VERSION}" in text and thing[-1][0].isupper() and verb not in ("Update", "Bump", "Upgrade"):
         return " ".join(
             [verb or "Support", *thing[:-1], *_article(verb, [thing[-1], "version"]), thing[-1], "version"]
