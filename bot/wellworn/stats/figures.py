@@ -7,10 +7,11 @@ from datetime import datetime
 from statistics import fmean
 
 from wellworn.model.base import LONG_AGO
-from wellworn.model.delivery import Delivery, Outcome
+from wellworn.model.delivery import Outcome
 from wellworn.model.proposal import Proposal
 from wellworn.model.rates import Difference, Rate, rate
 from wellworn.model.status import Status
+from wellworn.model.usage import Usage
 from wellworn.stats.gaps import Gap
 from wellworn.stats.mistakes import Mistakes
 
@@ -88,10 +89,8 @@ def count_proposals(proposals: Sequence[Proposal], since: datetime) -> ProposalC
     return ProposalCounts(opened, closed["merged"], closed["rejected"], waiting)
 
 
-def count_recall(deliveries: Sequence[Delivery]) -> RecallFigures:
-    answered = {delivery.request for delivery in deliveries if delivery.pattern}
-    requests = {delivery.request for delivery in deliveries}
-    return RecallFigures(rate(request in answered for request in requests), sum(one.tokens for one in deliveries))
+def count_recall(usage: Usage) -> RecallFigures:
+    return RecallFigures(rate(number < usage.answered for number in range(usage.requests)), usage.tokens.total())
 
 
 def calibration(feedback: Iterable[Outcome]) -> Calibration:

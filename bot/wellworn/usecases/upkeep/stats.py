@@ -10,10 +10,10 @@ from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.delivery import Delivery
 from wellworn.model.pattern import Pattern
-from wellworn.model.rates import difference, rate
+from wellworn.model.rates import difference
 from wellworn.model.status import Receipt, Status
 from wellworn.model.usage import Usage
-from wellworn.stats.figures import PatternFigures, RecallFigures, Stats, calibration, count_proposals, count_recall
+from wellworn.stats.figures import PatternFigures, Stats, calibration, count_proposals, count_recall
 from wellworn.stats.gaps import OFTEN_FAILING, Gap, Occasion, find_gaps
 from wellworn.stats.mistakes import mistakes
 from wellworn.stats.period import start_of
@@ -37,8 +37,7 @@ def stats(workspace: Workspace, period: str | None = None) -> Stats:
     start = since or LONG_AGO
     stored, known = patterns.load(store), cases.load(store)
     given, feedback = deliveries.load(store, since=since), deliveries.load_outcomes(store, since=since)
-    pruned = usage.total(store, start)
-    counted = Usage.of(given) + pruned
+    counted = Usage.of(given) + usage.total(store, start)
     used = set(counted.times) | {outcome.pattern for outcome in feedback}
     in_use = [pattern for pattern in stored if pattern.path or pattern.id in used]
     experience = experience_of(workspace, in_use, known)
@@ -50,7 +49,7 @@ def stats(workspace: Workspace, period: str | None = None) -> Stats:
         until=now,
         statuses={status.value: counts[status] for status in Status if counts[status]},
         proposals=count_proposals(proposals.load(store), start),
-        recall=_with_pruned(count_recall(given), pruned),
+        recall=count_recall(counted),
         entry_tokens=sum(count_tokens(pattern.markdown) for pattern in stored if pattern.path),
         patterns=tuple(_figures(pattern, experience[pattern.id], counted, start) for pattern in in_use),
         calibration=calibration(feedback),
@@ -68,11 +67,6 @@ def log(workspace: Workspace, pattern_id: str | None = None, since: str | None =
             raise InputError(f"There are no receipts for a pattern '{pattern_id}'. `wellworn list` shows the ids.")
         found = [receipt for receipt in found if receipt.pattern == meant]
     return [receipt for receipt in found if receipt.when >= start]
-
-
-def _with_pruned(kept: RecallFigures, pruned: Usage) -> RecallFigures:
-    answered, requests = kept.hits.count + pruned.answered, kept.hits.of + pruned.requests
-    return RecallFigures(rate(number < answered for number in range(requests)), kept.tokens + pruned.tokens.total())
 
 
 def _figures(pattern: Pattern, seen: Experience, counted: Usage, since: datetime) -> PatternFigures:
