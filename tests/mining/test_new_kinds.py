@@ -5,11 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.mining.toys import label, weekday
+from tests.mining.toys import label, suffix, weekday
 from wellworn.entries.parse import steps_of
 from wellworn.mining.claims import KINDS
 from wellworn.mining.match import match
 from wellworn.mining.triggers import TRIGGERS, fires
+from wellworn.model.base import digest
 from wellworn.model.case import Case, Source
 from wellworn.model.claim import Cause
 from wellworn.model.trigger import Trigger
@@ -18,6 +19,7 @@ from wellworn.store.database import Store
 from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.patterns.explain import list_patterns
+from wellworn.usecases.proposals.ignore import ignore
 from wellworn.usecases.proposals.propose import propose
 from wellworn.usecases.report import report
 from wellworn.usecases.sessions.ingest import store_cases
@@ -89,3 +91,27 @@ def test_the_pull_request_the_export_and_the_report_show_them(workspace, pattern
     assert "| Label it `no-deploy` | 6 of 6 |" in propose(workspace, pattern.id, dry_run=True).body
     assert "Label it `no-deploy`" in export(workspace).text("markdown")
     assert "<code>no-deploy</code>" in report(workspace, tmp_path / "report.html").path.read_text()
+
+
+def test_the_same_steps_under_another_trigger_are_another_pattern(workspace, pattern):
+    assert propose(workspace, pattern.id, dry_run=True).subjects[0].fingerprint == pattern.fingerprint
+    ignore(workspace, pattern.id)
+    store_cases(workspace, [work(week, "no-deploy", day=3) for week in range(6)])
+    found = detect(workspace)
+    assert [[one.title for one in own] for own in (found.patterns, found.set_aside)] == [
+        ["Work on a Monday"],
+        ["Work on a Friday"],
+    ]
+
+
+def test_commits_that_share_no_file_can_prove_a_new_kind_of_claim(repo, workspace, monkeypatch):
+    monkeypatch.setattr("wellworn.mining.triggers.TRIGGERS", TRIGGERS[:-1])
+    for number in range(10):
+        for title in (f"Add translation {number} [skip-ci]", f"Remove deprecated flag {number} [breaking]"):
+            repo.commit(title, {f"{digest(title)}.{digest(title, length=5)}": title}, author=f"dev-{number}")
+    KINDS.append(suffix.KIND)
+    try:
+        found = detect(workspace).patterns
+    finally:
+        KINDS.remove(suffix.KIND)
+    assert sorted(step.text for one in found for step in one.steps) == ["[breaking]", "[skip-ci]"]

@@ -40,8 +40,16 @@ def test_git_is_not_asked_again_while_no_branch_has_moved(repo, workspace, tmp_p
     assert not trace.exists()
 
 
-def test_a_merge_that_the_quick_look_misses_is_seen_soon_after(repo, workspace, monkeypatch):
+def test_a_merge_to_a_branch_in_a_folder_is_seen_at_once(repo, workspace):
     repo.git("branch", "--move", "release/one")
+    clone = OpenClone(repo.path, workspace.store.database)
+    clone.workspace()
+    merge(repo, ENTRY.markdown)
+    assert patterns.get(clone.workspace().store, ENTRY.id).status is Status.MERGED
+
+
+def test_a_merge_that_the_quick_look_misses_is_seen_soon_after(repo, workspace, monkeypatch):
+    monkeypatch.setattr(opening, "refs_stamp", lambda folder: ())
     clone = OpenClone(repo.path, workspace.store.database)
     clone.workspace()
     merge(repo, ENTRY.markdown)

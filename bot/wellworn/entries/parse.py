@@ -22,7 +22,7 @@ Role = Literal["path", "line", "error", "command"]
 LISTED = re.compile(r"\d{1,9}[.)] +|[-*+] +")
 LEADS: dict[Role, re.Pattern[str]] = {
     "path": re.compile(r"\b(?:create|edit|delete|in|by hand:) $", re.IGNORECASE),
-    "line": re.compile(r"\b(?:write|remove) $"),
+    "line": re.compile(r"(?:\bwrite|\bremove|`, with) $"),
     "error": re.compile(r"(?:^- On|\bfails? with|\bif you see|\berror):? $", re.IGNORECASE),
 }
 """In a person's own words, only those right before a code span tell what it is."""
@@ -78,7 +78,8 @@ def _unfolded(item: str, nested: list[str]) -> list[str]:
     code = [span.written for span in spans(item)]
     if code and item == GENERATED + ", ".join(code):
         return [f"Regenerate {path}" for path in code]
-    if code and item in (f"Create {code[0]}{WITH}:", f"Create {code[0]}{WITH} {code[-1]}"):
+    is_lead = len(code) == 1 and nested and item.startswith(f"Create {code[0]}{WITH}")
+    if is_lead or (code and item == f"Create {code[0]}{WITH} {code[-1]}"):
         return [f"Create {code[0]}", *(f"In {code[0]}, write {text}" for text in [*code[1:], *nested])]
     return [f"In {code[0]}, {rest}" for rest in nested] if code and item == f"In {code[0]}:" else [item, *nested]
 
@@ -95,9 +96,11 @@ def _exactly(sentence: str) -> dict[str, Any]:
 def _roles_in(sentence: str, fields: dict[str, Any]) -> dict[Span, Role]:
     """`fields` are those of the form that the sentence has, if it has one."""
 
-    def role(span: Span) -> Role:
+    def role(span: Span, earlier: Role | None) -> Role:
         if not fields:
             before = sentence[max(0, span.start - 20) : span.start]
+            if earlier == "path" and before.endswith("`, ") and " " not in span.code:
+                return "path"
             return next((role for role, lead in LEADS.items() if lead.search(before)), "command")
         if fields["kind"] == line.KIND.name:
             return "path" if span.code == fields["path"] else "line"
@@ -106,7 +109,10 @@ def _roles_in(sentence: str, fields: dict[str, Any]) -> dict[Span, Role]:
         slots: dict[str | None, Role] = {fields.get("trigger"): "error", fields.get("path"): "path"}
         return slots.get(span.code, "command")
 
-    return {span: role(span) for span in spans(sentence)}
+    found: dict[Span, Role] = {}
+    for span in spans(sentence):
+        found[span] = role(span, next(reversed(found.values()), None))
+    return found
 
 
 def _steps(fields: dict[str, Any], marked: Collection[str], files: Collection[str]) -> Iterator[Step]:

@@ -1,6 +1,6 @@
-"""Every number that decides what is mined, each with what goes wrong without it. No flag or setting changes these.
+"""The numbers that decide what is mined, each with what goes wrong without it. No flag or setting changes these.
 
-Limits on size, which only bound time and memory, stand beside the code that they bound.
+Limits on size, which only bound time and memory, and the details of how a line or a name is read stand in their code.
 """
 
 # The proof

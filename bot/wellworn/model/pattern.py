@@ -30,9 +30,12 @@ class Fingerprint(Model):
 
     claims: tuple[str, ...] = ()
     witnesses: tuple[str, ...] = ()
+    trigger: Trigger = TASK
 
     def overlap(self, other: "Fingerprint", routine: Set[str] = frozenset()) -> float:
         """`routine` claims are left out, unless there are no others."""
+        if self.trigger != other.trigger:
+            return 0.0
         own, others = set(self.claims), set(other.claims)
         if (own | others) - routine:
             own, others = own - routine, others - routine
@@ -103,6 +106,7 @@ class Pattern(Model):
         return Fingerprint(
             claims=tuple(sorted({step.digest for step in self.steps})),
             witnesses=tuple(sorted({witness.digest for witness in self.witnesses})),
+            trigger=self.trigger,
         )
 
     @property

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from wellworn.model.base import Model, Time
 from wellworn.model.pattern import Fingerprint, Known, Pattern
+from wellworn.model.trigger import TASK, Trigger
 
 BRANCH_PREFIX = "bot/learned-pattern/"
 """The default, which is recognised whatever `proposals.branch_prefix` says."""
@@ -30,10 +31,11 @@ class Subject(Model):
     path: str
     claims: tuple[str, ...] = ()
     witnesses: tuple[str, ...] = ()
+    trigger: Trigger = TASK
 
     @property
     def fingerprint(self) -> Fingerprint:
-        return Fingerprint(claims=self.claims, witnesses=self.witnesses)
+        return Fingerprint(claims=self.claims, witnesses=self.witnesses, trigger=self.trigger)
 
 
 class Proposal(Model):

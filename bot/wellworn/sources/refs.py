@@ -7,8 +7,9 @@ PLACES = ("packed-refs", "reftable", "refs/heads", "refs/remotes/origin")
 
 
 def refs_stamp(common_dir: Path) -> tuple[int, ...]:
-    """A hint only: it misses a branch with `/` in its name."""
-    return tuple(_changed_at(common_dir / place) for place in PLACES)
+    """A hint only, since some file systems keep coarse times."""
+    places = [common_dir / place for place in PLACES]
+    return tuple(map(_changed_at, [*places, *(folder for place in places for folder in place.rglob("*/"))]))
 
 
 def _changed_at(path: Path) -> int:

@@ -2,6 +2,7 @@
 
 from wellworn.entries.render import render
 from wellworn.mining.claims import risk_of, written_step
+from wellworn.mining.triggers import read_trigger
 from wellworn.model.base import digest
 from wellworn.model.claim import Cause, Held, hold
 from wellworn.model.pattern import Fingerprint, Pattern
@@ -25,7 +26,8 @@ def as_candidate(arrival: SharedPattern) -> Pattern:
         origin="imported",
         lacks=LACKS if held else LACKS_CLAIMS,
         held=tuple(held.values()),
-        lineage=(Fingerprint(claims=tuple(sorted(held))),),
+        trigger=(trigger := read_trigger(arrival.when)),
+        lineage=(Fingerprint(claims=tuple(sorted(held)), trigger=trigger),),
         markdown=wrap(pattern_id, f"{unwrap(markdown)}\n\n{arrival.text}", ()) if arrival.text else markdown,
         **arrival.model_dump(include={"title", "when", "agents", "tools", "tags"}),
     )

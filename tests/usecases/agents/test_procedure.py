@@ -65,6 +65,18 @@ def test_a_value_makes_no_markup_and_a_line_gets_no_shell_quotes(value):
     assert {part.type for part in parts(filled.text)} == {"text", "code_inline"}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '1. Create `a/<v>.py`, with `t = "<v>"`. Keep it short.',
+        '1. Create `a/<v>.py`, with these:\n    - `t = "<v>"`',
+        "1. Regenerate, never edit by hand: `a/<v>.md`, `b/<v>.md`. Use make.",
+    ],
+)
+def test_words_that_people_added_to_a_step_make_no_command_of_its_paths_and_lines(text):
+    assert fill(text, {"v": "a b"}).text == text.replace("<v>", "a b")
+
+
 def test_code_that_people_added_is_quoted_unless_it_is_plainly_no_command():
     text = "Then `deploy <v>`.\n\n```sh\n# it's next\ndeploy <v>\n```\n\n```python\nx = '<v>'\n```"
     assert fill(text, {"v": "a b"}).text == text.replace("deploy <v>", "deploy 'a b'").replace("<v>", "a b")
@@ -80,6 +92,7 @@ def test_code_that_people_added_is_quoted_unless_it_is_plainly_no_command():
         ("Run `sh -c 'make <v>'`", {"v": "a; b"}, "read twice"),
         ('Run `echo "$(cat <v>)"`', {"v": "a b"}, "read twice"),
         ("Create `app/<v>.py`", {"v": "../x"}, "one part of a path"),
+        ("1. Edit `a.py`, `b/<v>.py`.", {"v": "../x"}, "one part of a path"),
     ],
 )
 def test_a_value_that_cannot_stay_text_is_refused(text, values, reason):

@@ -5,18 +5,19 @@ from collections.abc import Iterable, Sequence
 from wellworn.mining.claims import file
 from wellworn.model.claim import Step
 from wellworn.model.file_roles import PROSE, TEST
-from wellworn.model.pattern import Fingerprint, Known, Pattern
+from wellworn.model.pattern import Known, Pattern
 from wellworn.model.status import Status
 from wellworn.model.templates import fixed_folder
 
 
 def distinct(patterns: Iterable[Pattern]) -> list[Pattern]:
     """Best first, without those that tell again what a better one does, or tell it of the same cases."""
-    kept, known, told = [], Known(), set[str]()
+    kept, known, told = [], Known(), set[object]()
     for pattern in sorted(patterns, key=lambda p: (p.status is Status.CANDIDATE, -p.rank, p.title, p.cases)):
-        own = Fingerprint(claims=tuple(step.digest for step in pattern.steps), witnesses=pattern.cases)
+        own = pattern.fingerprint.but(witnesses=pattern.cases)
         from_commits = any(witness.commit == witness.case for witness in pattern.witnesses)
-        names = {pattern.title.lower(), _lesson(pattern.steps)} - {""} if from_commits else set()
+        said = (pattern.title.lower(), _lesson(pattern.steps)) if from_commits else ()
+        names = {(pattern.trigger, name) for name in said if name}
         if told.isdisjoint(names) and not known.same_as(own, pattern.routine):
             known.add(pattern, own)
             kept.append(pattern)

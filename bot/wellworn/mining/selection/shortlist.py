@@ -1,4 +1,4 @@
-"""Which gatherings of commits are worth reading diffs for. Their files' names are enough to tell."""
+"""Which gatherings of commits are worth reading diffs for. What is known without them is enough to tell."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from itertools import chain
 
 from wellworn.cases.commits import mostly_commits
 from wellworn.cases.independence import testimony
-from wellworn.mining.claims import file
+from wellworn.mining.claims import KINDS
 from wellworn.mining.pool import Pool
 from wellworn.mining.proof.hearing import to_hear
 from wellworn.mining.selection.worth import following, worth_of
@@ -33,11 +33,12 @@ def shortlist(gatherings: Iterable[Gathering], pool: Pool) -> list[Gathering]:
 
 
 def _promise(gathering: Gathering, pool: Pool) -> tuple[frozenset[str], float] | None:
-    """The files that its witnesses share, and its worth if their diffs show some lines too. None if it has no name."""
+    """The claims that its witnesses share, and its worth if their diffs add some lines. None if it has no name."""
     trigger, witnesses = gathering.trigger, [testimony(cases) for cases in to_hear(gathering.groups)]
     if not trigger_kind(trigger).word(trigger, witnesses, ()):
         return None
-    claimed = [{claim.key: claim for claim in own} for own in file.claims(witnesses)]
+    kinds = [kind for kind in KINDS if all(map(kind.records, witnesses))]
+    claimed = [{(claim.kind, claim.key): claim for claim in own} for kind in kinds for own in kind.claims(witnesses)]
     claims = {key: claim for own in claimed for key, claim in own.items()}
     steps = [
         Step(**vars(claims[key]), witnesses=count, of=len(witnesses))

@@ -64,7 +64,7 @@ def worth_of(trigger: Trigger, steps: Sequence[Step], followed: Sequence[Group],
         return wilson(rate, sum(weights[:RECENT]), SURE_Z)[0]
 
     # Cases that were gathered by their files share some by design. The steps must also be most of what they did.
-    whole = math.sqrt(fmean(covered(steps, case) for case in followers[:RECENT])) if trials else 1.0
+    whole = math.sqrt(fmean(covered(steps, case) for case in followers[:RECENT])) if trials and touching else 1.0
     return Worth(fmean(map(sure, steps)) * whole, news(steps), sum(weights))
 
 

@@ -131,8 +131,8 @@ def _screen(what: str, text: str) -> None:
 
 
 def _subject(pattern: Pattern, path: str) -> Subject:
-    claims, witnesses = pattern.fingerprint.claims[:MAX_HASHES], pattern.fingerprint.witnesses[:MAX_HASHES]
-    return Subject(id=pattern.id, title=pattern.title[:MAX_TITLE], path=path, claims=claims, witnesses=witnesses)
+    hashes = {name: getattr(pattern.fingerprint, name)[:MAX_HASHES] for name in ("claims", "witnesses")}
+    return Subject(id=pattern.id, title=pattern.title[:MAX_TITLE], path=path, trigger=pattern.trigger, **hashes)
 
 
 def _evidence(workspace: Workspace, pattern: Pattern, destination: Destination) -> Evidence:
