@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sqlalchemy import Column, String, Table, Text, select
+from sqlalchemy import Column, String, Table, Text
 
 from wellworn.model.claim import Step
 from wellworn.store.database import Store
@@ -20,8 +20,8 @@ table = Table(
 
 def add(store: Store, pattern_id: str, step: Step) -> None:
     """Keeps the step as the person saw it, so that later cases cannot change what was approved."""
-    row = {"repository": store.repository, "pattern": pattern_id, "claim": step.digest}
-    store.database.upsert(table, [{**row, "document": step.model_dump_json(exclude_defaults=True)}])
+    document = step.model_dump_json(exclude_defaults=True)
+    store.upsert(table, [{"pattern": pattern_id, "claim": step.digest, "document": document}])
 
 
 def remove(store: Store, pattern_id: str, claim: str) -> None:
@@ -29,7 +29,7 @@ def remove(store: Store, pattern_id: str, claim: str) -> None:
 
 
 def load(store: Store) -> dict[str, list[Step]]:
-    query = select(table).where(table.c.repository == store.repository).order_by(table.c.claim)
+    query = store.select(table).order_by(table.c.claim)
     steps = defaultdict(list)
     with store.read() as connection:
         for row in connection.execute(query):

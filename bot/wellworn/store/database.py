@@ -4,25 +4,29 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 from sqlalchemy import (
     URL,
+    Column,
     ColumnElement,
     Connection,
     Engine,
     Executable,
+    Select,
     Table,
     create_engine,
     delete,
     event,
     inspect,
     make_url,
+    select,
     text,
 )
 from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError
@@ -36,6 +40,8 @@ BUSY_SECONDS = 60
 ERASE_SECONDS = 5.0
 """How long a deletion waits for readers. Other writers wait meanwhile."""
 MIGRATION_LOCK = 0x77656C6C
+BATCH = 500
+Item = TypeVar("Item")
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
 
@@ -62,6 +68,13 @@ def database_url(given: str | None = None) -> URL:
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
         raise InputError(f"{URL_VARIABLE} must name a SQLite file or a PostgreSQL database.")
     return url.set(database=str(Path(url.database or "").expanduser().absolute()))
+
+
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Lists short enough for one SQL `IN`."""
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
 
 
 class Database:
@@ -118,6 +131,9 @@ class Database:
         """One from the columns of each row."""
         with self.read() as connection:
             return [model.model_validate(dict(row)) for row in connection.execute(query).mappings()]
+
+    def first(self, model: type[Parsed], query: Executable) -> Parsed | None:
+        return next(iter(self.models(model, query)), None)
 
     def documents(self, model: type[Parsed], query: Executable) -> list[Parsed]:
         """One from the JSON in each row's only column."""
@@ -229,6 +245,19 @@ class Store:
             if not self.database.is_sqlite:
                 connection.execute(text("SELECT pg_advisory_xact_lock(1, :id)"), {"id": self.repository})
             yield connection
+
+    def select(self, table: Table, *names: str) -> Select[*tuple[Any, ...]]:
+        """These columns, or all, of this repository's rows."""
+        return select(*(table.c[names] if names else table.c)).where(table.c.repository == self.repository)
+
+    def upsert(self, table: Table, rows: Iterable[Mapping[str, Any]], *, overwrite: bool = True) -> None:
+        self.database.upsert(table, [{"repository": self.repository, **row} for row in rows], overwrite=overwrite)
+
+    def delete_among(self, column: Column[str], values: Iterable[str]) -> None:
+        """The rows that have one of these values, however many there are."""
+        with self.write():
+            for batch in batches(values):
+                self.delete(column.table, column.in_(batch))
 
     def delete(self, table: Table, *conditions: ColumnElement[bool]) -> None:
         """Only ever this repository's rows."""

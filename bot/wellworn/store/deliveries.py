@@ -13,7 +13,6 @@ from sqlalchemy import (
     String,
     Table,
     Text,
-    delete,
     func,
     insert,
     select,
@@ -23,8 +22,7 @@ from sqlalchemy import (
 from wellworn.model.delivery import Delivery, Outcome
 from wellworn.recall.query import UNNAMED
 from wellworn.store import usage
-from wellworn.store.cases import batches
-from wellworn.store.database import Store
+from wellworn.store.database import Store, batches
 from wellworn.store.schema import UtcTime, metadata, repository_column
 
 PRUNED = ""
@@ -82,12 +80,11 @@ def load(store: Store, pattern: str | None = None, since: datetime | None = None
 def shown(store: Store) -> dict[str, set[str]]:
     """The ids of the patterns that each session was given, or gave feedback on."""
     found: dict[str, set[str]] = {}
-    with store.read() as connection:
-        for source in (table, outcomes):
-            query = select(source.c.session, source.c.pattern).where(source.c.repository == store.repository)
-            known = query.where(source.c.session.is_not(None), source.c.pattern.is_not(None))
-            for session, pattern in connection.execute(known.distinct()):
-                found.setdefault(session, set()).add(pattern)
+    for source in (table, outcomes):
+        query = store.select(source, "session", "pattern")
+        known = query.where(source.c.session.is_not(None), source.c.pattern.is_not(None))
+        for session, pattern in store.database.rows(known.distinct()):
+            found.setdefault(session, set()).add(pattern)
     return found
 
 
@@ -117,7 +114,7 @@ def prune(store: Store, before: datetime) -> int:
         last = set({one.pattern: one.request for one in found if one.pattern}.values())
         gone = [one for one in found if one.request not in last]
         for batch in batches({one.request for one in gone}):
-            connection.execute(delete(table).where(old, table.c.request.in_(batch)))
+            store.delete(table, old, table.c.request.in_(batch))
         if connection.execute(update(table).where(old, table.c.task != "").values(task="")).rowcount:
             store.database.erase()
         usage.add(store, gone)
@@ -126,12 +123,12 @@ def prune(store: Store, before: datetime) -> int:
 
 
 def save_outcomes(store: Store, saved: Sequence[Outcome]) -> None:
-    store.database.upsert(outcomes, [{"repository": store.repository, **dict(one)} for one in saved])
+    store.upsert(outcomes, map(dict, saved))
 
 
 def load_outcomes(store: Store, pattern: str | None = None, since: datetime | None = None) -> list[Outcome]:
     """Oldest first."""
-    query = select(outcomes).where(outcomes.c.repository == store.repository)
+    query = store.select(outcomes)
     if pattern:
         query = query.where(outcomes.c.pattern == pattern)
     if since:
@@ -142,7 +139,7 @@ def load_outcomes(store: Store, pattern: str | None = None, since: datetime | No
 def outcomes_of(store: Store, patterns: Collection[str]) -> dict[str, list[Outcome]]:
     """Each pattern's outcomes, oldest first."""
     found: dict[str, list[Outcome]] = {pattern: [] for pattern in patterns}
-    query = select(outcomes).where(outcomes.c.repository == store.repository).order_by(outcomes.c.time)
+    query = store.select(outcomes).order_by(outcomes.c.time)
     for batch in batches(found):
         for outcome in store.database.models(Outcome, query.where(outcomes.c.pattern.in_(batch))):
             found[outcome.pattern].append(outcome)
@@ -153,9 +150,8 @@ def remove(store: Store, *, sessions: Collection[str] = (), actors: Collection[s
     """Deletes the deliveries and outcomes of these sessions and actors."""
     with store.write():
         for source in (table, outcomes):
-            for column, values in ((source.c.session, sessions), (source.c.actor, actors)):
-                for batch in batches(values):
-                    store.delete(source, column.in_(batch))
+            store.delete_among(source.c.session, sessions)
+            store.delete_among(source.c.actor, actors)
 
 
 def _whole(store: Store) -> ColumnElement[bool]:
@@ -164,7 +160,7 @@ def _whole(store: Store) -> ColumnElement[bool]:
 
 def _keep_shown(store: Store, gone: Sequence[Delivery]) -> None:
     """A transcript can be read in at any later time, and its session must be no witness then either."""
-    query = select(table.c.session, table.c.pattern).where(table.c.repository == store.repository)
+    query = store.select(table, "session", "pattern")
     noted = {tuple(row) for row in store.database.rows(query.where(table.c.request == PRUNED))}
     named = (one for one in gone if one.pattern and one.session and not one.session.startswith(UNNAMED))
     new = {(one.session, one.pattern): one for one in named if (one.session, one.pattern) not in noted}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from sqlalchemy import Column, String, Table, delete, select
+from sqlalchemy import Column, String, Table, delete
 
 from wellworn.model.base import digest
 from wellworn.model.case import Case
@@ -17,8 +17,7 @@ table = Table("forgotten", metadata, repository_column(), Column("digest", Strin
 
 
 def add(store: Store, kind: Kind, names: Iterable[str]) -> None:
-    rows = [{"repository": store.repository, "digest": key} for key in sorted({_key(kind, name) for name in names})]
-    store.database.upsert(table, rows, overwrite=False)
+    store.upsert(table, [{"digest": key} for key in sorted({_key(kind, name) for name in names})], overwrite=False)
 
 
 def lift(store: Store, kind: Kind, name: str) -> bool:
@@ -32,8 +31,7 @@ def lift(store: Store, kind: Kind, name: str) -> bool:
 
 def without(store: Store, found: Iterable[Case]) -> list[Case]:
     """Leaves out what was forgotten. Cases pass through here from every source, history too."""
-    with store.read() as connection:
-        keys = set(connection.scalars(select(table.c.digest).where(table.c.repository == store.repository)))
+    keys = {row.digest for row in store.database.rows(store.select(table, "digest"))}
     return [case for case in found if not keys or keys.isdisjoint(_keys_of(case))]
 
 

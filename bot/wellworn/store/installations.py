@@ -70,7 +70,7 @@ def every(database: Database) -> list[Installation]:
 
 
 def find(database: Database, installation: int) -> Installation | None:
-    return next(iter(database.models(Installation, select(table).where(table.c.id == installation))), None)
+    return database.first(Installation, select(table).where(table.c.id == installation))
 
 
 def put(database: Database, installation: Installation) -> None:
@@ -90,23 +90,23 @@ def remove(database: Database, installation: int) -> None:
 
 
 def repositories_of(database: Database, installation: int) -> list[Installed]:
-    return _installed(database, members.c.installation == installation)
+    return database.models(Installed, _NAMED.where(members.c.installation == installation))
 
 
 def find_repository(database: Database, github_id: int) -> Installed | None:
-    return next(iter(_installed(database, members.c.id == github_id)), None)
+    return database.first(Installed, _NAMED.where(members.c.id == github_id))
 
 
 def with_store_id(database: Database, repository: int) -> Installed | None:
-    return next(iter(_installed(database, members.c.repository == repository)), None)
+    return database.first(Installed, _NAMED.where(members.c.repository == repository))
 
 
 def named(database: Database, name: str) -> Installed | None:
-    return next(iter(_installed(database, func.lower(repositories.table.c.name) == name.lower())), None)
+    return database.first(Installed, _NAMED.where(func.lower(repositories.table.c.name) == name.lower()))
 
 
 def proposing_to(database: Database, github_id: int) -> list[Installed]:
-    return _installed(database, members.c.skill_repository == github_id)
+    return database.models(Installed, _NAMED.where(members.c.skill_repository == github_id))
 
 
 def put_repository(database: Database, github_id: int, name: str, **values: Any) -> None:
@@ -133,7 +133,3 @@ def reserve_proposals(database: Database, member: Installed, wanted: int, cap: i
         room = max(0, min(wanted, cap - (connection.scalar(total) or 0)))
         change_repository(database, member.id, open_proposals=members.c.open_proposals + room)
     return room
-
-
-def _installed(database: Database, condition: Any) -> list[Installed]:
-    return database.models(Installed, _NAMED.where(condition))

@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Collection
 
-from sqlalchemy import Column, String, Table, Text, or_, select
+from sqlalchemy import Column, String, Table, Text, or_
 
 from wellworn.store.database import Store
 from wellworn.store.schema import metadata, repository_column
@@ -18,19 +18,18 @@ table = Table(
 
 
 def get(store: Store, name: str) -> str | None:
-    query = select(table.c.value).where(table.c.repository == store.repository, table.c.name == name)
+    query = store.select(table, "value").where(table.c.name == name)
     return next((row.value for row in store.database.rows(query)), None)
 
 
 def put(store: Store, name: str, value: str) -> None:
-    store.database.upsert(table, [{"repository": store.repository, "name": name, "value": value}])
+    store.upsert(table, [{"name": name, "value": value}])
 
 
 def names(store: Store, *starts: str) -> list[str]:
     """Of the marks whose name starts in one of these ways."""
     wanted = or_(*(table.c.name.startswith(start, autoescape=True) for start in starts))
-    with store.read() as connection:
-        return list(connection.scalars(select(table.c.name).where(table.c.repository == store.repository, wanted)))
+    return [row.name for row in store.database.rows(store.select(table, "name").where(wanted))]
 
 
 def remove(store: Store, unwanted: Collection[str]) -> None:

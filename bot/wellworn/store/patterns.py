@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from sqlalchemy import Column, String, Table, Text, select
+from sqlalchemy import Column, String, Table, Text
 
 from wellworn.errors import InputError
 from wellworn.model.pattern import Pattern
@@ -28,7 +28,7 @@ table = Table(
 
 def load(store: Store, statuses: Collection[Status] = ()) -> list[Pattern]:
     """Best first. With no statuses, all of them."""
-    query = select(table.c.document).where(table.c.repository == store.repository)
+    query = store.select(table, "document")
     if statuses:
         query = query.where(table.c.status.in_([status.value for status in statuses]))
     return sorted(store.database.documents(Pattern, query), key=lambda pattern: (-pattern.rank, pattern.id))
@@ -36,12 +36,12 @@ def load(store: Store, statuses: Collection[Status] = ()) -> list[Pattern]:
 
 def roster(store: Store) -> list[tuple[str, str]]:
     """Each pattern's id and status, without the cost of reading it."""
-    query = select(table.c.id, table.c.status).where(table.c.repository == store.repository).order_by(table.c.id)
+    query = store.select(table, "id", "status").order_by(table.c.id)
     return [(row.id, row.status) for row in store.database.rows(query)]
 
 
 def find(store: Store, pattern_id: str) -> Pattern | None:
-    query = select(table.c.document).where(table.c.repository == store.repository, table.c.id == pattern_id)
+    query = store.select(table, "document").where(table.c.id == pattern_id)
     return next(iter(store.database.documents(Pattern, query)), None)
 
 
@@ -49,7 +49,7 @@ def get(store: Store, pattern_id: str) -> Pattern:
     """The pattern that a person means: its id in either letter case, or the start of it."""
     wanted, ids = pattern_id.strip().lower(), []
     if len(wanted) >= SHORTEST_PREFIX and wanted.isprintable():
-        query = select(table.c.id).where(table.c.repository == store.repository)
+        query = store.select(table, "id")
         ids = [row.id for row in store.database.rows(query.where(table.c.id.startswith(wanted, autoescape=True)))]
     if (meant := id_meant(pattern_id, ids)) and (pattern := find(store, meant)):
         return pattern
@@ -101,7 +101,7 @@ def remove(store: Store, ids: Iterable[str]) -> None:
 
 
 def _put(store: Store, pattern: Pattern) -> Pattern:
-    row = {"repository": store.repository, "id": pattern.id, "status": pattern.status.value}
-    store.database.upsert(table, [{**row, "document": pattern.model_dump_json(exclude_defaults=True)}])
+    document = pattern.model_dump_json(exclude_defaults=True)
+    store.upsert(table, [{"id": pattern.id, "status": pattern.status.value, "document": document}])
     marks.touch(store, CHANGED)
     return pattern

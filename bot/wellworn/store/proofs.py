@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import Column, String, Table, Text, select
+from sqlalchemy import Column, String, Table, Text
 
-from wellworn.store.cases import batches
 from wellworn.store.database import Store
 from wellworn.store.schema import metadata, repository_column
 
@@ -18,15 +17,13 @@ table = Table(
 
 
 def load(store: Store) -> dict[str, str]:
-    query = select(table.c.key, table.c.document).where(table.c.repository == store.repository)
-    return {row.key: row.document for row in store.database.rows(query)}
+    return dict(store.database.rows(store.select(table, "key", "document")))
 
 
 def update(store: Store, added: Mapping[str, str], outdated: Collection[str]) -> None:
     with store.write():
-        for batch in batches(outdated):
-            store.delete(table, table.c.key.in_(batch))
-        store.database.upsert(table, [{"repository": store.repository, "key": k, "document": added[k]} for k in added])
+        store.delete_among(table.c.key, outdated)
+        store.upsert(table, [{"key": key, "document": document} for key, document in added.items()])
 
 
 def clear(store: Store) -> None:

@@ -1,6 +1,6 @@
 """The proposals on GitHub, as they were last seen. `sync` can rebuild them all."""
 
-from sqlalchemy import Column, Integer, String, Table, Text, select
+from sqlalchemy import Column, Integer, String, Table, Text
 
 from wellworn.model.base import LONG_AGO
 from wellworn.model.proposal import Proposal
@@ -20,7 +20,7 @@ table = Table(
 
 def load(store: Store, pattern_id: str | None = None, *, place: str | None = None) -> list[Proposal]:
     """Oldest first. `place` is the id of the repository that they were opened in, since numbers repeat elsewhere."""
-    query = select(table.c.document).where(table.c.repository == store.repository)
+    query = store.select(table, "document")
     if place is not None:
         query = query.where(table.c.place == place)
     proposals = store.database.documents(Proposal, query)
@@ -30,8 +30,7 @@ def load(store: Store, pattern_id: str | None = None, *, place: str | None = Non
 
 def save(store: Store, proposal: Proposal, place: str = "") -> None:
     document = proposal.model_dump_json(exclude={"content", "diff", "links", "body"})
-    row = {"repository": store.repository, "place": place, "number": proposal.number, "document": document}
-    store.database.upsert(table, [row])
+    store.upsert(table, [{"place": place, "number": proposal.number, "document": document}])
 
 
 def clear(store: Store) -> None:
@@ -53,7 +52,7 @@ def _restored_mark(proposal: Proposal) -> str:
 
 
 def mark_restored(store: Store, pattern_id: str) -> None:
-    query = select(table.c.place, table.c.document).where(table.c.repository == store.repository)
+    query = store.select(table, "place", "document")
     with store.write() as connection:
         for place, document in connection.execute(query).all():
             proposal = Proposal.model_validate_json(document)

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection
 from datetime import datetime
 
-from sqlalchemy import Column, Integer, String, Table, Text, insert, select, update
+from sqlalchemy import Column, Integer, String, Table, Text, insert, update
 
 from wellworn.model.base import now
 from wellworn.model.status import Receipt, Status
-from wellworn.store.cases import batches
 from wellworn.store.database import Store
 from wellworn.store.schema import UtcTime, metadata, repository_column
 
@@ -46,7 +45,7 @@ def add(
 
 def load(store: Store, pattern: str | None = None, since: datetime | None = None) -> list[Receipt]:
     """Oldest first."""
-    query = select(table).where(table.c.repository == store.repository).order_by(table.c.id)
+    query = store.select(table).order_by(table.c.id)
     if pattern:
         query = query.where(table.c.pattern == pattern)
     if since:
@@ -55,14 +54,12 @@ def load(store: Store, pattern: str | None = None, since: datetime | None = None
 
 
 def remove(store: Store, pattern_ids: Collection[str]) -> None:
-    with store.write():
-        for batch in batches(pattern_ids):
-            store.delete(table, table.c.pattern.in_(batch))
+    store.delete_among(table.c.pattern, pattern_ids)
 
 
 def replace_reasons(store: Store, is_copied: Callable[[str, str], bool], why: str) -> None:
     """`is_copied` is given each receipt's pattern and reason. Who did what, and when, stays."""
-    query = select(table.c.id, table.c.pattern, table.c.why).where(table.c.repository == store.repository)
+    query = store.select(table, "id", "pattern", "why")
     with store.write() as connection:
         for row in connection.execute(query).all():
             if is_copied(row.pattern, row.why):

@@ -6,8 +6,7 @@ from datetime import datetime
 from sqlalchemy import Boolean, Column, Integer, String, Table, delete, func, select
 
 from wellworn.model.base import LONG_AGO, Model
-from wellworn.store.cases import batches
-from wellworn.store.database import Database
+from wellworn.store.database import Database, batches
 from wellworn.store.schema import UtcTime, metadata
 
 table = Table(

@@ -43,7 +43,7 @@ def add(store: Store, token_id: str, hashed: str, actor: str, created: datetime)
 
 
 def find(database: Database, hashed: str) -> Grant | None:
-    return next(iter(database.models(Grant, _NAMED.where(table.c.hash == hashed))), None)
+    return database.first(Grant, _NAMED.where(table.c.hash == hashed))
 
 
 def every(database: Database) -> list[Grant]:

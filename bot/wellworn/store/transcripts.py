@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import Column, String, Table, select
+from sqlalchemy import Column, String, Table
 
 from wellworn.store.database import Store
 from wellworn.store.schema import metadata, repository_column
@@ -24,13 +24,11 @@ prompts = Table(
 
 
 def states(store: Store) -> dict[str, str]:
-    rows = store.database.rows(select(files).where(files.c.repository == store.repository))
-    return {row.path_digest: row.state for row in rows}
+    return dict(store.database.rows(store.select(files, "path_digest", "state")))
 
 
 def save_states(store: Store, read: Mapping[str, str]) -> None:
-    rows = [{"repository": store.repository, "path_digest": path, "state": state} for path, state in read.items()]
-    store.database.upsert(files, rows)
+    store.upsert(files, [{"path_digest": path, "state": state} for path, state in read.items()])
 
 
 def clear_states(store: Store) -> None:
@@ -38,10 +36,8 @@ def clear_states(store: Store) -> None:
 
 
 def owners(store: Store) -> dict[str, str]:
-    rows = store.database.rows(select(prompts).where(prompts.c.repository == store.repository))
-    return {row.digest: row.session for row in rows}
+    return dict(store.database.rows(store.select(prompts, "digest", "session")))
 
 
 def save_owners(store: Store, first_seen: Mapping[str, str]) -> None:
-    rows = [{"repository": store.repository, "digest": key, "session": name} for key, name in first_seen.items()]
-    store.database.upsert(prompts, rows, overwrite=False)
+    store.upsert(prompts, [{"digest": key, "session": name} for key, name in first_seen.items()], overwrite=False)

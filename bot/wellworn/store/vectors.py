@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import Column, LargeBinary, String, Table, bindparam, select
+from sqlalchemy import Column, LargeBinary, String, Table
 
-from wellworn.store.cases import batches
-from wellworn.store.database import Store
+from wellworn.store.database import Store, batches
 from wellworn.store.schema import metadata, repository_column
 
 table = Table(
@@ -18,19 +17,13 @@ table = Table(
 
 
 def find(store: Store, keys: Iterable[str]) -> dict[str, bytes]:
-    query = select(table.c.key, table.c.vector).where(
-        table.c.repository == store.repository, table.c.key.in_(bindparam("keys", expanding=True))
-    )
-    with store.read() as connection:
-        return {
-            key: vector for batch in batches(keys) for key, vector in connection.execute(query, {"keys": batch}).all()
-        }
+    query = store.select(table, "key", "vector")
+    return dict(row for batch in batches(keys) for row in store.database.rows(query.where(table.c.key.in_(batch))))
 
 
 def save(store: Store, vectors: Mapping[str, bytes]) -> None:
     # In one order, so that two writers on PostgreSQL cannot each wait for the other's rows.
-    rows = [{"repository": store.repository, "key": key, "vector": vectors[key]} for key in sorted(vectors)]
-    store.database.upsert(table, rows, overwrite=False)
+    store.upsert(table, [{"key": key, "vector": vectors[key]} for key in sorted(vectors)], overwrite=False)
 
 
 def clear(store: Store) -> None:
