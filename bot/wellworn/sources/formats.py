@@ -10,7 +10,7 @@ from wellworn.errors import InputError
 from wellworn.model.case import Case
 from wellworn.sources import casefile, events
 from wellworn.sources.lines import Line, Record, read_records
-from wellworn.sources.transcripts.activity import Session
+from wellworn.sources.transcripts.activity import Activity, Session
 from wellworn.sources.transcripts.agents import AGENTS
 from wellworn.sources.transcripts.sessions import Surroundings, Transcript
 
@@ -62,7 +62,7 @@ def format_of(path: Path) -> str | None:
 def first_session(path: Path, agent: str) -> Session | None:
     """Reads no more of the transcript than it takes to learn where it was recorded."""
     with closing(read_records(path)) as lines:
-        activities = AGENTS[agent].read((line.record for line in lines if line.record), path)
+        activities = _activities(path, agent, (line for line in lines if line.record), Remarks())
         return next((activity for activity in activities if isinstance(activity, Session)), None)
 
 
@@ -76,7 +76,7 @@ def read_cases(
     """A broken line refuses a file of cases, which a person can mend. In a log it is skipped and counted."""
     lines = read_records(path, advance)
     if kind in AGENTS:
-        yield from _transcript(path, kind, _readable(path, lines, remarks), surroundings, remarks)
+        yield from _transcript(path, kind, lines, surroundings, remarks)
         return
     for line in lines:
         try:
@@ -89,19 +89,20 @@ def read_cases(
             remarks.skip(path, line.number, error)
 
 
-def _readable(path: Path, lines: Iterator[Line], remarks: Remarks) -> Iterator[Record]:
+def _activities(path: Path, agent: str, lines: Iterator[Line], remarks: Remarks) -> Iterator[Activity]:
+    read = AGENTS[agent].Reader(path)
     for line in lines:
         if line.record is None:
             remarks.skip(path, line.number, line.fault)
         else:
-            yield line.record
+            yield from read(line.record)
 
 
 def _transcript(
-    path: Path, agent: str, entries: Iterator[Record], surroundings: Surroundings, remarks: Remarks
+    path: Path, agent: str, lines: Iterator[Line], surroundings: Surroundings, remarks: Remarks
 ) -> Iterator[Case]:
     transcript = Transcript(agent, surroundings)
-    yield from transcript.cases(AGENTS[agent].read(entries, path))
+    yield from transcript.cases(_activities(path, agent, lines, remarks))
     if transcript.unknown:
         kinds = ", ".join(f"{count} of '{kind}'" for kind, count in transcript.unknown.most_common(5))
         if not transcript.prompts:

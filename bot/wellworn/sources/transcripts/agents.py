@@ -1,6 +1,6 @@
 """The agents whose transcripts are read. To add one, write its module and name it in `AGENTS`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Protocol
 
@@ -19,7 +19,9 @@ class Agent(Protocol):
     def recognises(self, entry: Record) -> bool:
         """Whether a file with this record near its start is one of them."""
 
-    def read(self, entries: Iterable[Record], path: Path) -> Iterator[Activity]: ...
+    @property
+    def Reader(self) -> Callable[[Path], Callable[[Record], Iterator[Activity]]]:
+        """One is made for each transcript, and called with its records in order."""
 
 
 AGENTS: dict[str, Agent] = {

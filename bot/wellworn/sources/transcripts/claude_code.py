@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from wellworn.sources.lines import Record
@@ -67,15 +67,9 @@ def recognises(entry: Record) -> bool:
     return entry.get("type") in OPENING_TYPES or ("sessionId" in entry and "type" in entry)
 
 
-def read(entries: Iterable[Record], path: Path) -> Iterator[Activity]:
-    reader = _Reader(path.stem)
-    for entry in entries:
-        yield from reader.read(entry)
-
-
-class _Reader:
-    def __init__(self, file_name: str) -> None:
-        self.file_name = file_name
+class Reader:
+    def __init__(self, path: Path) -> None:
+        self.file_name = path.stem
         self.session: Session | None = None
         self.calls: dict[str, Record] = {}
         self.early_results: dict[str, tuple[Record, Record]] = {}
@@ -87,7 +81,7 @@ class _Reader:
         """For each record that a prompt answered, how many turns stood before that prompt."""
         self.turn_count = 0
 
-    def read(self, entry: Record) -> Iterator[Activity]:
+    def __call__(self, entry: Record) -> Iterator[Activity]:
         kind, content = entry.get("type"), record(entry.get("message")).get("content")
         if kind not in ("user", "assistant", "attachment"):
             if content:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain
@@ -52,30 +52,24 @@ def recognises(entry: Record) -> bool:
     return wrapped or _is_early_header(entry)
 
 
-def read(entries: Iterable[Record], path: Path) -> Iterator[Activity]:
-    reader = _Reader(path.stem)
-    for entry in entries:
-        yield from reader.read(entry)
-
-
 def _is_early_header(entry: Record) -> bool:
     """The first versions wrote the header and the items bare."""
     return {"id", "timestamp"} <= entry.keys() <= {"id", "timestamp", "instructions", "git"}
 
 
-class _Reader:
-    def __init__(self, file_name: str) -> None:
-        self.session = Session(file_name)
+class Reader:
+    def __init__(self, path: Path) -> None:
+        self.session = Session(path.stem)
         self.announced = False
         self.started: datetime | None = None
         self.ancestors: list[str] = []
-        self.first_session = file_name
+        self.first_session = path.stem
         """The one in which the conversation began."""
         self.tools = Tools()
         self.turn, self.prompts_in_turn, self.prompt_count = "", 0, 0
         self.last_said: tuple[str, str] | None = None
 
-    def read(self, entry: Record) -> Iterator[Activity]:
+    def __call__(self, entry: Record) -> Iterator[Activity]:
         kind, payload = text(entry.get("type")), record(entry.get("payload"))
         if kind == "session_meta" or _is_early_header(entry):
             self._header(payload or entry)

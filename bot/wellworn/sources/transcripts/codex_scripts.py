@@ -24,7 +24,8 @@ MAX_SCRIPT_CHARACTERS = 200_000
 class Result(NamedTuple):
     exit: int | None
     output: str
-    process: int | None = None
+    process: int | str | None = None
+    """Its id, if it is still running."""
 
 
 def commands_in(script: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 from wellworn.sources.lines import Record
 from wellworn.sources.transcripts import codex_scripts
 from wellworn.sources.transcripts.activity import Activity, Edited, Interrupted, Ran, Read, Used
+from wellworn.sources.transcripts.codex_scripts import Result
 from wellworn.sources.transcripts.hunks import all_new, of_diff, of_patch
 from wellworn.sources.transcripts.layout import resolved
 from wellworn.sources.transcripts.values import (
@@ -115,12 +116,15 @@ class Tools:
             yield self._progress(ran, output)
 
     def _progress(self, ran: Ran, output: str) -> Read:
-        code, process, body = _result(output) or (None, None, "")
-        if process:
-            keep_latest(self.commands, f"process {process}", ran, MOST_OPEN)
+        result = _result(output) or Result(None, "")
+        self._note(ran, result)
+        return Read(ran.run, result.output, "command")
+
+    def _note(self, ran: Ran, result: Result) -> None:
+        if result.process:
+            keep_latest(self.commands, f"process {result.process}", ran, MOST_OPEN)
         if ran.exit is None:
-            ran.exit, ran.output = code, ends_of(ran.output + body)
-        return Read(ran.run, body, "command")
+            ran.exit, ran.output = result.exit, ends_of(ran.output + result.output)
 
     def _command_event(self, call_id: str, event: Record) -> Iterator[Activity]:
         line = command_line(event.get("command"))
@@ -141,7 +145,7 @@ class Tools:
         yield Read(ran.run, output, "command")
 
     def _patch(self, call_id: str, patch: str, folder: str, output: str) -> Iterator[Edited]:
-        code = (_result(output) or (None,))[0]
+        code = (_result(output) or Result(None, "")).exit
         if call_id not in self.patched and (code == 0 or output.startswith(("Success.", "Done!"))):
             keep_latest(self.patched, call_id, None, MOST_OPEN)
             for edit in of_patch(patch):
@@ -180,10 +184,7 @@ class Tools:
             keep_latest(self.scripts, running[1], commands, MOST_OPEN)
         else:
             for ran, result in zip(commands, codex_scripts.results_in(printed, len(commands)), strict=False):
-                if result.process:
-                    keep_latest(self.commands, f"process {result.process}", ran, MOST_OPEN)
-                if ran.exit is None:
-                    ran.exit, ran.output = result.exit, ends_of(ran.output + result.output)
+                self._note(ran, result)
         everything = "\n".join(map(codex_scripts.as_plain_text, printed))
         return (
             Read(commands[0].run, everything, "command")
@@ -202,15 +203,15 @@ def command_line(command: Any) -> str:
     return shlex.join(argv)
 
 
-def _result(output: str) -> tuple[int | None, str | None, str] | None:
-    """The exit code, the process if it is still running, and what it printed. None if it never ran."""
+def _result(output: str) -> Result | None:
+    """None if it never ran."""
     if "metadata" in (early := embedded(output)):
-        return whole_number(record(early["metadata"]).get("exit_code")), None, text(early.get("output"))
+        return Result(whole_number(record(early["metadata"]).get("exit_code")), text(early.get("output")))
     if denied := DENIED_BY_SANDBOX.match(output):
-        return int(denied[1]), None, output[denied.end() :].removeprefix(", ")
+        return Result(int(denied[1]), output[denied.end() :].removeprefix(", "))
     # What the command printed may look like a status, so only the lines above it are searched.
     status, separator, body = output.partition("\nOutput:")
     exited, running = EXITED.search(status), RUNNING.search(status)
     if not (separator or exited or running):
-        return (None, None, output) if output.startswith("command timed out") else None
-    return int(exited[1]) if exited else None, running[1] if running else None, body.removeprefix("\n")
+        return Result(None, output) if output.startswith("command timed out") else None
+    return Result(int(exited[1]) if exited else None, body.removeprefix("\n"), running[1] if running else None)

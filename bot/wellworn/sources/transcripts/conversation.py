@@ -84,7 +84,7 @@ class Conversation:
             case Used() | Loaded() | Ran() | Edited():
                 self._work(activity)
 
-    def finished(self, *, keep: int = OPEN_TO_NEWS) -> Iterator[Task]:
+    def finished(self, *, keep: int) -> Iterator[Task]:
         """The tasks that nothing later can change. With `keep=0`, all that are left."""
         while len(self.tasks) > keep:
             task = self.tasks.popleft()

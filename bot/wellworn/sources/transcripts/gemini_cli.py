@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from wellworn.sources.lines import Record
@@ -49,13 +49,7 @@ def recognises(entry: Record) -> bool:
     return "sessionId" in entry and ("projectHash" in entry or "messages" in entry)
 
 
-def read(entries: Iterable[Record], path: Path) -> Iterator[Activity]:
-    reader = _Reader(path)
-    for entry in entries:
-        yield from reader.read(entry)
-
-
-class _Reader:
+class Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.header: Record = {}
@@ -66,7 +60,7 @@ class _Reader:
         self.turn_count = 0
         self.finished_calls: set[str] = set()
 
-    def read(self, entry: Record) -> Iterator[Activity]:
+    def __call__(self, entry: Record) -> Iterator[Activity]:
         if "$rewindTo" in entry:
             before = self.turns_before.get(text(entry["$rewindTo"]), self.turn_count)
             if before < self.turn_count:

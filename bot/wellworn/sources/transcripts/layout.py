@@ -43,7 +43,7 @@ def hash_of(folder: str) -> str:
 class Layout:
     """The repository as it is here: where it is checked out, and which files it has."""
 
-    def __init__(self, roots: Sequence[str] = (), files: Collection[str] = ()) -> None:
+    def __init__(self, roots: Sequence[str], files: Collection[str]) -> None:
         self.roots = sorted(map(portable, roots), key=len, reverse=True)
         self.files = files
 
@@ -56,7 +56,7 @@ class Layout:
 class Paths:
     """One session's view of the repository. It may have been started in a subfolder, or on another machine."""
 
-    def __init__(self, layout: Layout, folder: str, folder_hash: str = "") -> None:
+    def __init__(self, layout: Layout, folder: str, folder_hash: str) -> None:
         self.layout = layout
         self.folder_hash = folder_hash
         self.folder = portable(folder)
