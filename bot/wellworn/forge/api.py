@@ -1,5 +1,6 @@
 """Requests to GitHub's REST API, with a timeout, paging, and errors that people can act on."""
 
+import base64
 import ssl
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -130,6 +131,10 @@ def site_of(api_url: str) -> str:
     if api_url.endswith("/api/v3"):
         return api_url.removesuffix("/api/v3")
     return api_url.replace("://api.", "://", 1)
+
+
+def header_for_git(token: str) -> str:
+    return "Authorization: Basic " + base64.b64encode(f"x-access-token:{token}".encode()).decode()
 
 
 def _refusal(method: str, path: str, response: httpx.Response) -> GitHubError:

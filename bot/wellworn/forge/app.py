@@ -1,13 +1,12 @@
 """What only a GitHub App can ask: who it is, where it is installed, and for its installations' tokens."""
 
-import base64
 import time
 from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote, urlsplit
 
 from wellworn.forge.answers import Numbered, RepositoryInfo
-from wellworn.forge.api import Api, parse, site_of
+from wellworn.forge.api import Api, header_for_git, parse, site_of
 from wellworn.forge.errors import GitHubError
 from wellworn.model.base import Model
 
@@ -86,8 +85,7 @@ class App:
         known = self._access.get(installation)
         if known is None or time.time() - known.made > TOKEN_REUSE_SECONDS:
             token = parse(_Token, self._api.request("POST", f"/app/installations/{installation}/access_tokens")).token
-            header = "Authorization: Basic " + base64.b64encode(f"x-access-token:{token}".encode()).decode()
-            known = InstallationAccess(Api(token, self.url, timeout=self._timeout), header, time.time())
+            known = InstallationAccess(Api(token, self.url, timeout=self._timeout), header_for_git(token), time.time())
             self._access[installation] = known
         return known
 

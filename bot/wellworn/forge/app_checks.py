@@ -1,9 +1,9 @@
 """Check runs and commit statuses: other people's results, and the App's own check run."""
 
 from datetime import datetime
+from typing import Any
 
 from wellworn.forge.answers import Numbered
-from wellworn.forge.api import parse
 from wellworn.forge.errors import GitHubError
 from wellworn.forge.repository import GitHubRepository
 from wellworn.model.base import Model
@@ -37,7 +37,7 @@ def read_checks(github: GitHubRepository, commit: str) -> list[Check]:
     """The latest result of each check on a commit."""
     try:
         runs = _check_runs(github, commit)
-        statuses = [parse(_Status, a) for a in github.api.pages(github.path(f"commits/{commit}/status"), "statuses")]
+        statuses = list(github.each(_Status, f"commits/{commit}/status", "statuses"))
     except GitHubError as error:
         if error.status in (404, 422):  # GitHub no longer has the commit.
             return []
@@ -63,6 +63,5 @@ def ensure_check_run(github: GitHubRepository, app: int, commit: str, title: str
         github.call("POST", "check-runs", {**fields, "head_sha": commit})
 
 
-def _check_runs(github: GitHubRepository, commit: str, **filters: object) -> list[_CheckRun]:
-    answers = github.api.pages(github.path(f"commits/{commit}/check-runs"), "check_runs", **filters)
-    return [parse(_CheckRun, answer) for answer in answers]
+def _check_runs(github: GitHubRepository, commit: str, **filters: Any) -> list[_CheckRun]:
+    return list(github.each(_CheckRun, f"commits/{commit}/check-runs", "check_runs", **filters))

@@ -1,7 +1,6 @@
 """People's pull requests, and what their reviewers said."""
 
 from wellworn.forge.answers import Account
-from wellworn.forge.api import parse
 from wellworn.forge.repository import GitHubRepository
 from wellworn.model.base import Model
 from wellworn.model.merge import Review
@@ -24,8 +23,7 @@ class _PullCommit(Model):
 def read_reviews(github: GitHubRepository, number: int) -> list[Review]:
     """Each reviewer's last verdict. Anyone who can read can review, so only people who may write count."""
     last = {}
-    for answer in github.api.pages(github.path(f"pulls/{number}/reviews")):
-        review = parse(_Review, answer)
+    for review in github.each(_Review, f"pulls/{number}/reviews"):
         if not review.user or review.user.type == "Bot" or review.state in ("COMMENTED", "PENDING"):
             continue
         if github.may_write(review.user.login, review.author_association):
@@ -35,4 +33,4 @@ def read_reviews(github: GitHubRepository, number: int) -> list[Review]:
 
 def commit_messages(github: GitHubRepository, number: int) -> list[str]:
     """Oldest first. GitHub lists at most 250."""
-    return [parse(_PullCommit, a).commit.message for a in github.api.pages(github.path(f"pulls/{number}/commits"))]
+    return [one.commit.message for one in github.each(_PullCommit, f"pulls/{number}/commits")]

@@ -1,6 +1,5 @@
 """From a clone's remote and the user's token to a Forge."""
 
-import base64
 import os
 import re
 import subprocess
@@ -10,7 +9,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from wellworn.errors import InputError
-from wellworn.forge.api import PUBLIC_API, Api, site_of
+from wellworn.forge.api import PUBLIC_API, Api, header_for_git, site_of
 from wellworn.forge.branches import Branches
 from wellworn.forge.forge import Forge, api_forge
 from wellworn.forge.git_data import GitDataBranches
@@ -185,8 +184,7 @@ def _is_private_channel(url: str) -> bool:
 
 def _git_credentials(urls: list[str], token: str) -> dict[str, str]:
     """Variables that give git the token for these addresses alone, with nothing on a command line or on disk."""
-    secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
     # The empty value drops a header that CI's checkout left, since GitHub refuses two.
-    headers = ("", f"Authorization: Basic {secret}")
+    headers = ("", header_for_git(token))
     settings = [(f"http.{url}.extraHeader", value) for url in filter(_is_private_channel, urls) for value in headers]
     return config_variables(settings, int(os.environ.get("GIT_CONFIG_COUNT") or 0))

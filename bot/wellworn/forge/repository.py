@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from wellworn.errors import ProposeError
 from wellworn.forge.answers import Blob, Commit, Event, Pull, Ref, RepositoryInfo, TreeListing
-from wellworn.forge.api import Api, parse
+from wellworn.forge.api import Answer, Api, parse
 from wellworn.forge.errors import AccessError, GitHubError
 from wellworn.forge.marker import is_marked
 from wellworn.sources.git import TreeEntry
@@ -42,6 +42,11 @@ class GitHubRepository:
     def call(self, method: str, rest: str, body: Any = None) -> Any:
         return self.api.request(method, self.path(rest), body)
 
+    def each(self, model: type[Answer], rest: str, key: str | None = None, **query: Any) -> Iterator[Answer]:
+        """Every item of one of its lists, fetched as it is needed."""
+        for answer in self.api.pages(self.path(rest), key, **query):
+            yield parse(model, answer)
+
     def tip(self, branch: str) -> str | None:
         answer = self.api.find(self.path(f"git/ref/heads/{branch}"), 409)  # That is for a repository with no commits.
         return parse(Ref, answer).object.sha if answer else None
@@ -67,8 +72,7 @@ class GitHubRepository:
 
     def pulls(self, state: str) -> Iterator[Pull]:
         """Last changed first, fetched as they are needed."""
-        for answer in self.api.pages(self.path("pulls"), state=state, sort="updated", direction="desc"):
-            yield parse(Pull, answer)
+        return self.each(Pull, "pulls", state=state, sort="updated", direction="desc")
 
     def pulls_since(self, since: datetime | None) -> tuple[list[Pull], datetime | None]:
         """Pull requests from proposals' branches, open or not, changed since then; and the time of the last change."""
@@ -84,8 +88,8 @@ class GitHubRepository:
         return list(found.values()), newest
 
     def pulls_from(self, branch: str) -> list[Pull]:
-        answers = self.api.pages(self.path("pulls"), state="all", head=f"{self.info.owner}:{branch}")
-        return [pull for answer in answers if (pull := parse(Pull, answer)).head.ref == branch]
+        pulls = self.each(Pull, "pulls", state="all", head=f"{self.info.owner}:{branch}")
+        return [pull for pull in pulls if pull.head.ref == branch]
 
     def pull(self, number: int) -> Pull | None:
         answer = self.api.find(self.path(f"pulls/{number}")) if self.info.has_pull_requests else None
@@ -102,7 +106,7 @@ class GitHubRepository:
         return mergeable is False
 
     def events(self, number: int) -> list[Event]:
-        return [parse(Event, answer) for answer in self.api.pages(self.path(f"issues/{number}/events"))]
+        return list(self.each(Event, f"issues/{number}/events"))
 
     def is_trusted(self, pull: Pull) -> bool:
         """Anyone can copy a marker. It counts only on a branch of this repository, from someone who may write here."""

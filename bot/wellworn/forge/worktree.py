@@ -14,6 +14,7 @@ from wellworn.forge.branches import Branches, sealed
 from wellworn.forge.errors import AccessError, BranchMovedError, GitHubError
 from wellworn.skills.skill import SkillFile
 from wellworn.sources.git import Git, GitError
+from wellworn.sources.partial_clone import OBJECTS_ONLY
 
 WORKTREE = "wellworn-proposal"
 NETWORK_SECONDS = 300
@@ -46,8 +47,7 @@ class WorktreeBranches(Branches):
 
     def fetch(self, commit: str) -> None:
         if not self.git.find_commit(commit):
-            quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--recurse-submodules=no")
-            self._remote("fetch", *quietly, "--", self.url, commit)
+            self._remote("fetch", *OBJECTS_ONLY, "--", self.url, commit)
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:

@@ -24,7 +24,7 @@ class Identity:
 
 
 def identity_of(git: Git) -> Identity:
-    common, url = git.common_dir(), git.maybe("config", "--get", "remote.origin.url") or ""
+    common, url = git.common_dir(), git.remote_url() or ""
     folder = os.fsencode(common).decode(errors="backslashreplace")
     written = _hosted(url)
     names = dict([_named(written)]) if written else {f"path:{folder}": well_formed(git.path.name)}

@@ -13,8 +13,8 @@ from platformdirs import user_cache_path
 
 from wellworn.model.base import digest
 from wellworn.sources.git import Git, GitError, config_variables
+from wellworn.sources.partial_clone import FETCH_SECONDS
 
-FETCH_SECONDS = 1800
 KEEP_SECONDS = 6 * 3600
 KEEP_COUNT = 32
 # A stalled transfer ends, no credential helper is asked or told, and no process outlives the job.

@@ -34,8 +34,8 @@ def in_full(git: Git, cases: Sequence[Case]) -> list[Case]:
 def _instructions(git: Git, commits: Sequence[Case]) -> dict[str, tuple[Source, ...]]:
     """What an agent could have been told about each commit's files, as the commit's author found it."""
     in_order = sorted(commits, key=lambda case: case.time or LONG_AGO)
-    asked = "".join(f"{case.id}^\n" for case in in_order).encode()
-    parents = git.run("cat-file", "--batch-check=%(objectname)", stdin=asked).decode().splitlines()
+    asked = [f"{case.id}^" for case in in_order]
+    parents = git.run("cat-file", "--batch-check=%(objectname)", lines=asked).decode().splitlines()
     rules = instructions_at(git, [parent for parent in parents if parent.isalnum()], on_request=True)
     return {
         case.id: tuple(

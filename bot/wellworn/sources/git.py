@@ -76,7 +76,8 @@ class Git:
         inherited = {name: value for name, value in os.environ.items() if name not in CALLERS_VARIABLES}
         return {**inherited, "LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", **self.env}
 
-    def run(self, *args: str, stdin: bytes = b"", timeout: float | None = None) -> bytes:
+    def run(self, *args: str, stdin: bytes = b"", lines: Iterable[str] = (), timeout: float | None = None) -> bytes:
+        stdin += as_lines(lines)
         try:
             done = subprocess.run(
                 self.argv(*args), input=stdin, capture_output=True, env=self.environment(), timeout=timeout
@@ -132,8 +133,8 @@ class Git:
     def commit_time(self, commit: str) -> int:
         return seconds_of(self.text("log", "-1", "--no-show-signature", "--format=%ct", commit))
 
-    def remote_url(self, remote: str = "origin") -> str | None:
-        return self.maybe("config", "--get", f"remote.{remote}.url")
+    def remote_url(self) -> str | None:
+        return self.maybe("config", "--get", "remote.origin.url")
 
     def default_branch(self) -> str:
         """The remote's default branch if git knows it, else a branch with a usual name, else the current one."""
@@ -173,7 +174,7 @@ class Git:
         """The content of each blob id or `commit:path` that exists, in one call."""
         wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
         self.fetch_files(wanted)
-        output = self.run("cat-file", "--batch", stdin="".join(f"{name}\n" for name in wanted).encode())
+        output = self.run("cat-file", "--batch", lines=wanted)
         found, position = {}, 0
         for name in wanted:
             end = output.index(b"\n", position)
@@ -194,6 +195,10 @@ class Git:
         files = filter(None, (trees.get(rev, {}).get(path) for rev, path in places))
         blobs = [file.blob for file in files if file.mode != SUBMODULE]
         fetch_blobs(self, [*blobs, *(name for name in names if ":" not in name)])
+
+
+def as_lines(names: Iterable[str]) -> bytes:
+    return "".join(f"{name}\n" for name in names).encode()
 
 
 def config_variables(settings: Collection[tuple[str, str]], first: int = 0) -> dict[str, str]:

@@ -9,7 +9,7 @@ from subprocess import DEVNULL, PIPE
 from wellworn.cases.commits import Change, Commit, cases_of, only_tidies
 from wellworn.model.case import Case
 from wellworn.safety.redact import redact_case
-from wellworn.sources.git import Git, GitError, seconds_of
+from wellworn.sources.git import Git, GitError, as_lines, seconds_of
 from wellworn.sources.partial_clone import fetch_changes
 
 MAX_FILE_DIFF_BYTES = 64 * 1024
@@ -67,8 +67,8 @@ def _work_behind_merges(git: Git, commits: list[Commit]) -> dict[str, Commit]:
     for _ in range(MAX_TIDYING_COMMITS):
         if not wanted:
             break
-        ids = "".join(f"{commit_id}\n" for commit_id in wanted.values()).encode()
-        read = {c.id: c for c in _commits(git.run("log", "--no-walk", "--stdin", "-z", FORMAT, *AS_STORED, stdin=ids))}
+        log = git.run("log", "--no-walk", "--stdin", "-z", FORMAT, *AS_STORED, lines=wanted.values())
+        read = {commit.id: commit for commit in _commits(log)}
         work |= {tip: read[commit_id] for tip, commit_id in wanted.items() if commit_id in read}
         tidying = [tip for tip, commit_id in wanted.items() if commit_id in read and only_tidies(work[tip])]
         wanted = {tip: work[tip].parents[0] for tip in tidying if work[tip].parents[0] not in mainline}
@@ -91,7 +91,7 @@ def _log(git: Git, commit: str, max_changes: int) -> bytes:
 def _read_until_failure(git: Git, commit_ids: list[str]) -> tuple[dict[str, str], bool]:
     argv = git.argv("log", "--no-walk=unsorted", "--stdin", "--format=%x01%H", *PATCH, *AS_STORED, *CHANGES)
     with tempfile.TemporaryFile() as ids:
-        ids.write("".join(f"{commit_id}\n" for commit_id in commit_ids).encode())
+        ids.write(as_lines(commit_ids))
         ids.seek(0)
         with subprocess.Popen(argv, stdin=ids, stdout=PIPE, stderr=DEVNULL, env=git.environment()) as log:
             diffs = _diffs(log.stdout or ())

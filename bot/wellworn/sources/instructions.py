@@ -122,8 +122,8 @@ def _changes(git: Git, commits: list[str]) -> Iterator[tuple[str, Changes]]:
     if not commits:
         return
     yield commits[0], git.tree(commits[0])
-    pairs = "".join(f"{commit} {before}\n" for before, commit in pairwise(commits))
-    output = git.run("diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames", "--raw", stdin=pairs.encode())
+    pairs = [f"{commit} {before}" for before, commit in pairwise(commits)]
+    output = git.run("diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames", "--raw", lines=pairs)
     changes: dict[str, dict[str, TreeEntry | None]] = {}
     fields, current = iter(output.decode(errors="replace").split("\0")[:-1]), ""
     for field in fields:

@@ -31,7 +31,7 @@ class Line:
     """Why there is no record."""
 
 
-def read_lines(path: Path, advance: Callable[[int], None] = lambda size: None) -> Iterator[Line]:
+def read_lines(path: Path, advance: Callable[[int], None]) -> Iterator[Line]:
     """Every line that is not blank. Only `\\n` ends a line: U+2028 and its like are common inside strings."""
     with _opened(path) as file:
         for number, raw in enumerate(_split(_as_utf8(file, advance)), 1):

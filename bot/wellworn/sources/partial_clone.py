@@ -10,15 +10,9 @@ if TYPE_CHECKING:
 
 FETCH_SECONDS = 1800
 SUBMODULE = "160000"
+OBJECTS_ONLY = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--recurse-submodules=no")
 # As git fetches a missing object: no ref moves, and a tree comes with its subtrees but without their files.
-FETCH = (
-    "--quiet",
-    "--no-tags",
-    "--no-write-fetch-head",
-    "--no-auto-gc",
-    "--recurse-submodules=no",
-    "--filter=blob:none",
-)
+FETCH = (*OBJECTS_ONLY, "--filter=blob:none")
 
 
 class PartialCloneError(WellwornError):
@@ -45,9 +39,9 @@ def promisors_of(git: "Git") -> tuple[str, ...]:
 
 
 def fetch_trees(git: "Git", commits: Iterable[str]) -> None:
-    if git.promisors and (asked := _lines(commits)):
+    if git.promisors and (asked := list(commits)):
         listing = ("rev-list", "--objects", "--no-object-names", "--no-walk", "--filter=blob:none", "--missing=print")
-        rows = git.run(*listing, "--stdin", stdin=asked).decode().split()
+        rows = git.run(*listing, "--stdin", lines=asked).decode().split()
         _fetch(git, [row[1:] for row in rows if row.startswith("?")])
 
 
@@ -56,20 +50,20 @@ def fetch_blobs(git: "Git", blobs: Iterable[str]) -> None:
         return
     # Unlike cat-file, this does not fetch what it is asked about.
     listing = ("rev-list", "--objects", "--no-object-names", "--ignore-missing", "--missing=allow-any", "--stdin")
-    _fetch(git, wanted - set(git.offline.run(*listing, stdin=_lines(wanted)).decode().split()))
+    _fetch(git, wanted - set(git.offline.run(*listing, lines=wanted).decode().split()))
 
 
 def fetch_changes(git: "Git", commits: Collection[str], *paths: str, renames_only: bool = False) -> None:
     """What it takes to compare each commit with its first parent, or only to tell which files it moved."""
     if not git.promisors or not commits:
         return
-    rows = git.run("rev-list", "--no-walk", "--parents", "--stdin", stdin=_lines(commits)).decode().splitlines()
+    rows = git.run("rev-list", "--no-walk", "--parents", "--stdin", lines=commits).decode().splitlines()
     fetch_trees(git, (commit for row in rows for commit in row.split()[:2]))
     log = git.run(
         *("--no-literal-pathspecs", "log", "--no-walk", "--stdin", "--root", "--diff-merges=first-parent", "--raw"),
         *("--no-abbrev", "--no-renames", "--no-follow", "--no-relative", "--no-show-signature", "--no-color"),
         *("--first-parent", "--no-mailmap", "--format=%x00", "--", *paths),
-        stdin=_lines(commits),
+        lines=commits,
     )
     changes = log.decode(errors="replace").split("\0")
     fetch_blobs(git, (blob for change in changes for blob in _blobs_in(change, renames_only)))
@@ -94,14 +88,10 @@ def _fetch(git: "Git", objects: Collection[str]) -> None:
     for remote in git.promisors if objects else ():
         try:
             arguments = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", *FETCH, "--stdin", "--", remote)
-            git.run(*arguments, stdin=_lines(objects), timeout=FETCH_SECONDS)
+            git.run(*arguments, lines=objects, timeout=FETCH_SECONDS)
         except GitError as error:
             said.append(str(error))
         else:
             return
     if said:
         raise PartialCloneError(git, said[0])
-
-
-def _lines(names: Iterable[str]) -> bytes:
-    return "".join(f"{name}\n" for name in names).encode()
