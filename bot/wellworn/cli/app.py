@@ -1,14 +1,11 @@
 """`setup`, `serve` and `worker`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from wellworn.cli.terminal import Json, emit, tell
-
-if TYPE_CHECKING:
-    from wellworn.server.settings import AppSettings
 
 EnvFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Also read settings from this file.")]
 LogsAreJson = Annotated[bool, typer.Option("--json", help="Changes nothing: the logs on stderr are always JSON.")]
@@ -31,22 +28,16 @@ def setup_command(
     Example:
       wellworn setup https://wellworn.example.com --org acme
     """
-    from wellworn.server.setup import Registration, register
+    from wellworn.server.setup import ManifestFlow, register
 
-    registered = register(
-        Registration(url, github_url, org, name, output),
-        port,
-        lambda page: tell(f"Open this page in a browser that is signed in to GitHub:\n  {page}"),
+    flow = ManifestFlow(url, github_url, org, name, output)
+    app = register(flow, port, lambda page: tell(f"Open this page in a browser that is signed in to GitHub:\n  {page}"))
+    summary = (
+        f"Registered App {app.app_id}. Its credentials are in {app.path}.\n"
+        f"Start it:    wellworn serve --env-file {app.path}\n"
+        f"Install it:  {app.install_url}"
     )
-    emit(
-        registered,
-        as_json,
-        lambda app: (
-            f"Registered App {app.app_id}. Its credentials are in {app.path}.\n"
-            f"Start it:    wellworn serve --env-file {app.path}\n"
-            f"Install it:  {app.install_url}"
-        ),
-    )
+    emit(app, as_json, summary)
 
 
 def serve_command(
@@ -64,7 +55,9 @@ def serve_command(
     Example:
       wellworn serve --env-file wellworn.env --port 8000
     """
-    settings = _settings(env_file)
+    from wellworn.server.settings import read_app_settings
+
+    settings = read_app_settings(env_file)
     from wellworn.server.serve import serve
 
     serve(settings, host, port, with_worker=worker)
@@ -77,15 +70,9 @@ def worker_command(env_file: EnvFile = None, _json: LogsAreJson = False) -> None
     Example:
       WELLWORN_DATABASE_URL=postgresql://wellworn@db/wellworn wellworn worker --env-file wellworn.env
     """
-    settings = _settings(env_file)
+    from wellworn.server.settings import read_app_settings
+
+    settings = read_app_settings(env_file)
     from wellworn.server.worker import run_worker
 
     run_worker(settings)
-
-
-def _settings(env_file: Path | None) -> "AppSettings":
-    from wellworn.server.settings import load_env_file, read_app_settings
-
-    if env_file:
-        load_env_file(env_file)
-    return read_app_settings()

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -39,11 +40,11 @@ def workspace_of(context: typer.Context, *, needs_patterns: bool = True) -> "Wor
     return clone_of(context).workspace(needs_patterns)
 
 
-def emit(result: Result, as_json: bool, describe: Callable[[Result], str]) -> None:
+def emit(result: Result, as_json: bool, describe: Callable[[Result], str] | str) -> None:
     """Prints a command's result: models, dataclasses and plain data as JSON, or its description for a person."""
     if as_json:
         sys.stdout.write(_as_json(result) + "\n")
-    elif description := describe(result):
+    elif description := describe if isinstance(describe, str) else describe(result):
         sys.stdout.write(printable(description).rstrip("\n") + "\n")
 
 
@@ -65,6 +66,10 @@ def tell(message: str) -> None:
 
 def printable(text: str) -> str:
     return CONTROL.sub("\ufffd", well_formed(text).replace("\r\n", "\n"))
+
+
+def day(time: datetime | None, missing: str = "-") -> str:
+    return f"{time:%Y-%m-%d}" if time else missing
 
 
 def columns(rows: Sequence[Sequence[object]]) -> str:

@@ -14,7 +14,7 @@ from wellworn.usecases.opening import OpenClone
 from wellworn.usecases.workspace import Workspace
 
 
-def serve_stdio(open_clone: Callable[[], OpenClone], session: str | None = None, agent: str | None = None) -> None:
+def serve_stdio(open_clone: Callable[[], OpenClone], session: str | None, agent: str | None) -> None:
     """Serves until the client closes stdin.
 
     The clone is opened on the first call. Agents also start their servers outside any repository, where a tool's

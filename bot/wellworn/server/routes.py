@@ -6,25 +6,26 @@ from fastapi.responses import JSONResponse
 
 from wellworn.errors import InputError, WellwornError
 from wellworn.mcp.http import McpApp
-from wellworn.server.access import Access
+from wellworn.server.access import admit
 from wellworn.server.cases import cases_routes
 from wellworn.server.health import health_routes
 from wellworn.server.metrics import Metrics
 from wellworn.server.queue import Queue
 from wellworn.server.webhook import webhook_routes
 from wellworn.store.database import Database
-from wellworn.usecases.app.tokens import TooManyRequests
+from wellworn.usecases.app.tokens import TooManyRequests, workspace_for
 
 log = structlog.get_logger(__name__)
 
 
 def build_api(database: Database, queue: Queue, webhook_secret: str) -> FastAPI:
     api = FastAPI(openapi_url=None, exception_handlers={WellwornError: _explain})
-    metrics, access = Metrics(database, queue), Access(database)
+    metrics = Metrics(database, queue)
     api.include_router(webhook_routes(webhook_secret, queue, metrics))
     api.include_router(health_routes(database, queue, metrics))
-    api.include_router(cases_routes(database, queue, access))
-    api.router.add_route("/mcp", McpApp(access.workspace))  # type: ignore[arg-type]  # It takes an ASGI app too.
+    api.include_router(cases_routes(database, queue))
+    mcp = McpApp(lambda request: workspace_for(database, admit(database, request)))
+    api.router.add_route("/mcp", mcp)  # type: ignore[arg-type]  # It takes an ASGI app too.
     return api
 
 

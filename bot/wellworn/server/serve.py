@@ -2,6 +2,7 @@
 
 import signal
 import socket
+from contextlib import closing, nullcontext
 
 import structlog
 import uvicorn
@@ -10,7 +11,7 @@ from wellworn.errors import WellwornError
 from wellworn.server.connections import TimedConnection
 from wellworn.server.logs import start_logging
 from wellworn.server.settings import AppSettings
-from wellworn.server.sidecar import Sidecar
+from wellworn.server.sidecar import sidecar
 from wellworn.store.database import Database
 
 GRACE_SECONDS = 5
@@ -38,17 +39,9 @@ def serve(settings: AppSettings, host: str, port: int, *, with_worker: bool) -> 
     # uvicorn raises the signal again once it has stopped, which by default would end the process before the worker.
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, server.handle_exit)
-    sidecar = Sidecar(settings, database)
-    if with_worker:
-        sidecar.start()
-    log.info("listening", host=host, port=listener.getsockname()[1], github=settings.github_url)
-    try:
+    with closing(database), closing(queue), sidecar(settings, database) if with_worker else nullcontext():
+        log.info("listening", host=host, port=listener.getsockname()[1], github=settings.github_url)
         server.run([listener])
-    finally:
-        if with_worker:
-            sidecar.stop()
-        queue.close()
-        database.close()
 
 
 def listen(host: str, port: int) -> socket.socket:

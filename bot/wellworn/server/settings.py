@@ -2,9 +2,10 @@
 
 import io
 from pathlib import Path
+from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import AfterValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from wellworn.encoding import decode
@@ -12,6 +13,13 @@ from wellworn.errors import InputError
 
 PREFIX = "WELLWORN_"
 MAX_KEY_BYTES = 64 * 1024
+
+
+def plain_address(given: str) -> str:
+    url = urlsplit(given.strip())
+    if url.scheme not in ("http", "https") or not url.hostname or url.username or url.query or url.fragment:
+        raise ValueError("an address starts with https://, and has no user name or query")
+    return url.geturl().rstrip("/")
 
 
 class AppSettings(BaseSettings):
@@ -27,7 +35,7 @@ class AppSettings(BaseSettings):
     """The App's private key: the PEM text, in which `\\n` may stand for a line break, or the path of its file."""
     webhook_secret: SecretStr
     """The secret with which GitHub signs webhooks."""
-    github_url: str = "https://api.github.com"
+    github_url: Annotated[str, AfterValidator(plain_address)] = "https://api.github.com"
     """The REST API's address. For GitHub Enterprise Server it is `https://HOST/api/v3`."""
     max_open_proposals: int = Field(10, ge=0)
     """The most proposals that may be open at once across one installation."""
@@ -61,20 +69,10 @@ class AppSettings(BaseSettings):
             raise ValueError("it is not an RSA private key in PEM form, without a passphrase")
         return SecretStr(pem)
 
-    @field_validator("github_url")
-    @classmethod
-    def _plain_address(cls, given: str) -> str:
-        return plain_address(given)
 
-
-def plain_address(given: str) -> str:
-    url = urlsplit(given.strip())
-    if url.scheme not in ("http", "https") or not url.hostname or url.username or url.query or url.fragment:
-        raise ValueError("an address starts with https://, and has no user name or query")
-    return url.geturl().rstrip("/")
-
-
-def read_app_settings() -> AppSettings:
+def read_app_settings(env_file: Path | None = None) -> AppSettings:
+    if env_file:
+        load_env_file(env_file)
     try:
         return AppSettings()
     except ValidationError as invalid:

@@ -25,24 +25,14 @@ NO_SECRET = "GitHub gave it no webhook secret. Set one in its settings, and as W
 
 
 @dataclass(frozen=True)
-class Registration:
-    server_url: str
-    github_url: str
-    organization: str | None
-    name: str | None
-    path: Path
-
-
-@dataclass(frozen=True)
 class Registered:
     app_id: int
     path: Path
     install_url: str
 
 
-def register(wanted: Registration, port: int, announce: Callable[[str], None]) -> Registered:
+def register(flow: "ManifestFlow", port: int, announce: Callable[[str], None]) -> Registered:
     """Announces a page on loopback, and waits until GitHub sends the browser back to it."""
-    flow = _Flow(wanted)
 
     class Page(BaseHTTPRequestHandler):
         timeout = 30
@@ -71,22 +61,25 @@ def register(wanted: Registration, port: int, announce: Callable[[str], None]) -
     return flow.answered
 
 
-class _Flow:
-    def __init__(self, wanted: Registration) -> None:
+class ManifestFlow:
+    def __init__(
+        self, server_url: str, github_url: str, organization: str | None, name: str | None, path: Path
+    ) -> None:
         try:
-            self.server_url = plain_address(wanted.server_url).removesuffix("/webhook")
-            self.github_url = plain_address(wanted.github_url)
+            self.server_url = plain_address(server_url).removesuffix("/webhook")
+            self.github_url = plain_address(github_url)
         except ValueError as error:
             raise InputError(f"Check the server's and GitHub's addresses: {error}.") from None
         # GitHub shows the key once, so the file must be known to be writable before the App exists.
         try:
-            _create_private(wanted.path, "")
-            wanted.path.unlink()
+            _create_private(path, "")
+            path.unlink()
         except FileExistsError:
-            raise InputError(f"{wanted.path} exists, and may hold an App's only key. Name another file.") from None
+            raise InputError(f"{path} exists, and may hold an App's only key. Name another file.") from None
         except OSError as error:
-            raise InputError(f"Cannot write {wanted.path}: {error.strerror}.") from None
-        self.wanted, self.state = wanted, secrets.token_urlsafe(24)
+            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        self.organization, self.name, self.path = organization, name, path
+        self.state = secrets.token_urlsafe(24)
         self.registered: Registered | None = None
         self.answered: Registered | None = None
 
@@ -100,17 +93,16 @@ class _Flow:
             credentials = convert_manifest(self.github_url, query["code"])
         except WellwornError as error:
             return 502, f"<p>{escape(str(error))}<p>Reload this page to try again."
-        _create_private(self.wanted.path, _env_file(credentials, self.github_url))
-        self.registered = Registered(credentials.id, self.wanted.path, f"{credentials.html_url}/installations/new")
+        _create_private(self.path, _env_file(credentials, self.github_url))
+        self.registered = Registered(credentials.id, self.path, f"{credentials.html_url}/installations/new")
         link = f'<a href="{escape(self.registered.install_url)}">install it</a>'
         mend = "" if credentials.webhook_secret else NO_SECRET
         return 200, f"<p>The App is registered. {mend}Start the server, then {link}."
 
     def _form(self, address: str) -> str:
-        organization = self.wanted.organization
-        owner = f"/organizations/{quote(organization, safe='')}" if organization else ""
+        owner = f"/organizations/{quote(self.organization, safe='')}" if self.organization else ""
         action = f"{site_of(self.github_url)}{owner}/settings/apps/new?state={self.state}"
-        name = self.wanted.name or f"wellworn-{organization or secrets.token_hex(3)}"[:34]
+        name = self.name or f"wellworn-{self.organization or secrets.token_hex(3)}"[:34]
         value = json.dumps(manifest(name, self.server_url, f"{address}/registered"))
         return (
             f'<form method="post" action="{escape(action)}">'

@@ -8,19 +8,17 @@ import multiprocessing
 import os
 import signal
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
-from typing import TYPE_CHECKING
+from multiprocessing.process import BaseProcess
 
 import structlog
 
 from wellworn.server.settings import AppSettings
 from wellworn.store import workers
 from wellworn.store.database import Database, StoreError
-
-if TYPE_CHECKING:
-    from multiprocessing.process import BaseProcess
 
 NICENESS = 5
 RESTART_SECONDS = 1
@@ -29,35 +27,34 @@ CAN_HOLD_SIGNALS = hasattr(signal, "pthread_sigmask")
 log = structlog.get_logger(__name__)
 
 
-class Sidecar:
-    def __init__(self, settings: AppSettings, database: Database) -> None:
-        self._settings, self._database = settings, database
-        self._stopping = threading.Event()
-        self._supervisor = threading.Thread(target=self._supervise, daemon=True)
-
-    def start(self) -> None:
-        self._supervisor.start()
-
-    def stop(self) -> None:
-        self._stopping.set()
-        self._supervisor.join()
-
-    def _supervise(self) -> None:
-        while not self._stopping.is_set():
-            worker = workers.new_id()
-            process = multiprocessing.get_context("spawn").Process(target=_work, args=(self._settings, worker))
-            _start(process)
-            while process.is_alive() and not self._stopping.wait(0.2):
-                pass
-            _end(process)
-            # It is known to be dead, so its jobs need not wait for its heartbeat to expire.
-            with suppress(StoreError):
-                workers.remove(self._database, worker)
-            if not self._stopping.wait(RESTART_SECONDS):
-                log.error("worker died", worker=worker, exit_code=process.exitcode)
+@contextmanager
+def sidecar(settings: AppSettings, database: Database) -> Iterator[None]:
+    stopping = threading.Event()
+    supervisor = threading.Thread(target=_supervise, args=(settings, database, stopping), daemon=True)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        supervisor.join()
 
 
-def _start(process: "BaseProcess") -> None:
+def _supervise(settings: AppSettings, database: Database, stopping: threading.Event) -> None:
+    while not stopping.is_set():
+        worker = workers.new_id()
+        process = multiprocessing.get_context("spawn").Process(target=_work, args=(settings, worker))
+        _start(process)
+        while process.is_alive() and not stopping.wait(0.2):
+            pass
+        _end(process)
+        # It is known to be dead, so its jobs need not wait for its heartbeat to expire.
+        with suppress(StoreError):
+            workers.remove(database, worker)
+        if not stopping.wait(RESTART_SECONDS):
+            log.error("worker died", worker=worker, exit_code=process.exitcode)
+
+
+def _start(process: BaseProcess) -> None:
     """Ctrl-C reaches the worker too, and Python would print it as a traceback. It is held until `_work` is ready."""
     if CAN_HOLD_SIGNALS:
         resource_tracker.ensure_running()  # Otherwise `start` does this, which lets go of the signal.
@@ -65,7 +62,7 @@ def _start(process: "BaseProcess") -> None:
     process.start()
 
 
-def _end(process: "BaseProcess") -> None:
+def _end(process: BaseProcess) -> None:
     process.terminate()
     process.join(STOP_SECONDS)
     process.kill()
