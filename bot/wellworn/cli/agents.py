@@ -1,18 +1,14 @@
 """`observe`, `feedback`, `teach` and `status`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from wellworn.cli.recall import Agent, Session
 from wellworn.cli.terminal import Json, PatternId, emit, workspace_of
 
-
-class Result(StrEnum):
-    SUCCESS = "success"
-    FAILURE = "failure"
+Outcome = Literal["success", "failure"]
 
 
 def observe_command(
@@ -41,7 +37,7 @@ def observe_command(
 def feedback_command(
     context: typer.Context,
     pattern_id: PatternId,
-    result: Annotated[Result, typer.Argument(case_sensitive=False, help="What came of following it.")],
+    result: Annotated[Outcome, typer.Argument(case_sensitive=False, help="What came of following it.")],
     note: Annotated[str, typer.Option(metavar="TEXT", help="What went wrong, or right.", show_default=False)] = "",
     session: Session = None,
     as_json: Json = False,
@@ -53,7 +49,7 @@ def feedback_command(
     from wellworn.recall.query import Asker
     from wellworn.usecases.agents.feedback import describe_feedback, give_feedback
 
-    given = give_feedback(workspace_of(context), pattern_id, result is Result.SUCCESS, note=note, asker=Asker(session))
+    given = give_feedback(workspace_of(context), pattern_id, result == "success", note=note, asker=Asker(session))
     emit(given, as_json, describe_feedback)
 
 

@@ -43,10 +43,10 @@ def approve_command(
             raise InputError(f"Name the claim too. `wellworn approve {pattern_id}` lists them.")
         claims = approve.unproved_claims(workspace, pattern_id)
         listing = "\n".join(map(_describe, claims.values())) or "The pattern holds no claims back."
-        emit([{"id": name, **step.model_dump()} for name, step in claims.items()], as_json, lambda _: listing)
+        emit([{"id": name, **step.model_dump()} for name, step in claims.items()], as_json, listing)
     elif revoke:
         pattern = approve.revoke(workspace, pattern_id, claim, why)
-        emit(pattern, as_json, lambda done: f"The claim is held again, and no longer a step of {done.id}.")
+        emit(pattern, as_json, f"The claim is held again, and no longer a step of {pattern.id}.")
     else:
         _confirm(_describe(approve.releasable(workspace, pattern_id, claim)), workspace.actor, yes)
         emit(approve.approve(workspace, pattern_id, claim, why), as_json, _outcome)

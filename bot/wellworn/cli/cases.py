@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wellworn.cli.terminal import Json, columns, emit, tell, workspace_of
+from wellworn.cli.terminal import Json, columns, day, emit, tell, workspace_of
 from wellworn.errors import InputError
 from wellworn.wording import counted, first_line
 
@@ -63,7 +63,7 @@ def cases_command(
 
     cases = ingested_cases(workspace_of(context, needs_patterns=False), name)
     described = "" if as_json else "\n\n".join(map(_describe_case, cases)) if name else _table(cases)
-    emit(list(map(case_to_json, cases)) if as_json else [], as_json, lambda _: described)
+    emit(list(map(case_to_json, cases)) if as_json else [], as_json, described)
 
 
 def forget_command(
@@ -87,14 +87,13 @@ def forget_command(
 
     if undo and dry_run:
         raise InputError("--undo does not go with --dry-run.")
+    workspace = workspace_of(context, needs_patterns=False)
     if undo:
-        allow_again(workspace_of(context, needs_patterns=False), name, actor=actor)
-        emit({"allowed": name}, as_json, lambda _: f"The next `ingest` or `detect` may read '{name}' in again.")
+        allow_again(workspace, name, actor=actor)
+        emit({"allowed": name}, as_json, f"The next `ingest` or `detect` may read '{name}' in again.")
     else:
-        done = forget(workspace_of(context, needs_patterns=False), name, actor=actor, dry_run=dry_run)
-        emit(
-            done, as_json, lambda _: "\n".join(["Would forget:", *done.cases]) if dry_run else _describe_forgotten(done)
-        )
+        done = forget(workspace, name, actor=actor, dry_run=dry_run)
+        emit(done, as_json, "\n".join(["Would forget:", *done.cases]) if dry_run else _describe_forgotten)
 
 
 def _describe_ingested(done: "Ingested") -> str:
@@ -115,10 +114,7 @@ def _describe_ingested(done: "Ingested") -> str:
 def _table(cases: "list[Case]") -> str:
     if not cases:
         return "No cases are stored. `wellworn ingest` reads this repository's sessions."
-    rows = [
-        (c.id, f"{c.time:%Y-%m-%d}" if c.time else "-", c.agent or "-", f"{c.reward:.2f}", first_line(c.task, 70))
-        for c in cases
-    ]
+    rows = [(c.id, day(c.time), c.agent or "-", f"{c.reward:.2f}", first_line(c.task, 70)) for c in cases]
     return columns([("ID", "DATE", "AGENT", "REWARD", "TASK"), *rows])
 
 

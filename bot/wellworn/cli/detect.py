@@ -50,7 +50,6 @@ def detect_command(
 
 
 def with_options(workspace: "Workspace", options: dict[str, str | float | None]) -> "Workspace":
-
     from pydantic import ValidationError
 
     mining = workspace.settings.mining

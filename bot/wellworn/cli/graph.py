@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wellworn.cli.terminal import Json, columns, emit, tell, workspace_of
+from wellworn.cli.terminal import Json, columns, day, emit, tell, workspace_of
 from wellworn.wording import counted
 
 if TYPE_CHECKING:
@@ -53,9 +53,7 @@ def _describe(found: "Related") -> str:
     sections: dict[str, list[tuple[object, ...]]] = {
         "Goes with": [(link.relation, f"{link.witnesses} of {link.of}", link.name) for link in found.links],
         "Patterns": [(one.id, one.status, ", then ".join((one.title, *one.followed_by[:1]))) for one in found.patterns],
-        "History": [
-            (f"{event.time:%Y-%m-%d}" if event.time else "undated", event.what, event.task) for event in found.history
-        ],
+        "History": [(day(event.time, "undated"), event.what, event.task) for event in found.history],
         "Also matches": [(name,) for name in found.other_matches],
     }
     heading = f"{found.name} ({found.kind}, in {counted(found.cases, 'case')})"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wellworn.cli.terminal import Json, PatternId, columns, emit, workspace_of
+from wellworn.cli.terminal import Json, PatternId, columns, day, emit, workspace_of
 from wellworn.model.status import Status
 from wellworn.wording import counted
 
@@ -56,17 +56,7 @@ def show_command(context: typer.Context, pattern_id: PatternId, as_json: Json = 
 
 
 def table(patterns: "Sequence[Pattern]") -> str:
-    rows = [
-        (
-            p.id,
-            p.status,
-            len(p.cases),
-            f"{p.confidence:.2f}",
-            f"{p.last_seen:%Y-%m-%d}" if p.last_seen else "-",
-            p.title,
-        )
-        for p in patterns
-    ]
+    rows = [(p.id, p.status, len(p.cases), f"{p.confidence:.2f}", day(p.last_seen), p.title) for p in patterns]
     return columns([("ID", "STATUS", "CASES", "CONFIDENCE", "LAST SEEN", "TITLE"), *rows])
 
 
@@ -120,8 +110,7 @@ def _witnesses(explanation: "Explanation") -> str:
     for number, witness in enumerate(pattern.witnesses, 1):
         if witness.case in counted_on or not counted_on:
             name = witness.case[:9] if witness.case == witness.commit else witness.case
-            day = f"{witness.time:%Y-%m-%d}" if witness.time else "-"
-            rows.append((f"[{number}]", name, day, witness.actor or "-", witness.task))
+            rows.append((f"[{number}]", name, day(witness.time), witness.actor or "-", witness.task))
             if (case := explanation.cases.get(witness.case)) and case.signals:
                 rows.append(("", "", "", "", f"reward {explain_reward(case)}"))
     return columns(rows)

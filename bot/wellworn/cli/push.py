@@ -35,7 +35,7 @@ def push_command(
     workspace, team = workspace_of(context, needs_patterns=False), Team.at(url, os.environ.get(TOKEN_VARIABLE, ""))
     if forget is not None:
         count = forget_on_server(team, forget)
-        emit({"forgotten": count}, as_json, lambda _: f"Cases that the App has forgotten: {count}.")
+        emit({"forgotten": count}, as_json, f"Cases that the App has forgotten: {count}.")
         return
     pushed = push(workspace, team, resend=resend, dry_run=dry_run)
     if not pushed.cases:
@@ -44,4 +44,4 @@ def push_command(
         summary = "\n".join(["Would send:", *(f"  {case_id}" for case_id in pushed.cases)])
     else:
         summary = f"Cases sent to {pushed.repository}, as {pushed.actor}: {len(pushed.cases)}."
-    emit(pushed, as_json, lambda _: summary)
+    emit(pushed, as_json, summary)

@@ -26,4 +26,4 @@ def report_command(
 
     done = report(workspace_of(context), output)
     summary = f"{counted(done.patterns, 'pattern')} in {counted(done.cases, 'case')}"
-    emit(done, as_json, lambda _: f"{summary}: {done.path.as_uri()}")
+    emit(done, as_json, f"{summary}: {done.path.as_uri()}")

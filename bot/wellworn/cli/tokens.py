@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wellworn.cli.terminal import Json, columns, emit, tell
+from wellworn.cli.terminal import Json, columns, day, emit, tell
 
 if TYPE_CHECKING:
     from wellworn.store.database import Database
@@ -42,7 +42,7 @@ def create(
 
     created = create_token(_database(context, env_file), repository, person)
     tell(f"Token {created.id} is for {created.actor} on {created.repository}. It is shown only this once.")
-    emit(created, as_json, lambda new: new.token)
+    emit(created, as_json, created.token)
 
 
 @token_command.command("list")
@@ -56,11 +56,9 @@ def list_(context: typer.Context, env_file: EnvFile = None, as_json: Json = Fals
     from wellworn.store import tokens
 
     grants = tokens.every(_database(context, env_file))
-    rows = [
-        (g.id, g.actor, f"{g.created:%Y-%m-%d}", f"{g.used:%Y-%m-%d}" if g.used else "never", g.name) for g in grants
-    ]
+    rows = [(g.id, g.actor, day(g.created), day(g.used, "never"), g.name) for g in grants]
     table = columns([("ID", "PERSON", "CREATED", "USED", "REPOSITORY"), *rows]) if rows else "There are no tokens."
-    emit([grant.model_dump(exclude={"repository"}) for grant in grants], as_json, lambda _: table)
+    emit([grant.model_dump(exclude={"repository"}) for grant in grants], as_json, table)
 
 
 @token_command.command()
@@ -79,11 +77,8 @@ def revoke(
     """
     from wellworn.usecases.app.cases import revoke_and_forget
 
-    emit(
-        revoke_and_forget(_database(context, env_file), token_id, forget=forget),
-        as_json,
-        lambda done: f"Revoked {done.actor}'s token for {done.repository}. Cases forgotten: {done.forgotten}.",
-    )
+    done = revoke_and_forget(_database(context, env_file), token_id, forget=forget)
+    emit(done, as_json, f"Revoked {done.actor}'s token for {done.repository}. Cases forgotten: {done.forgotten}.")
 
 
 def _database(context: typer.Context, env_file: Path | None) -> "Database":
