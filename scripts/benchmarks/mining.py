@@ -55,8 +55,8 @@ def one_new_case(run: Run) -> Iterator[Result]:
         f"One new case in a store of {count:,}",
         f"{duration(warm.seconds)}: {speed:.1f}× faster, {f'the same {len(found)}' if same else 'other'} patterns",
         f"A full detect: {duration(full.seconds)}",
-        "≥ 20× faster, the same patterns",
-        met=speed >= 20,
+        "≥ 10× faster, the same patterns",
+        met=speed >= 10,
         right=same and bool(found),
         figures={"ours": asdict(warm), "baseline": asdict(full), "patterns": len(found)},
     )

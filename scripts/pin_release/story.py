@@ -8,7 +8,7 @@ from dataclasses import fields
 from unittest.mock import patch
 
 from scripts.pin_release import sessions
-from tests.released.product import TREE_THRESHOLD, Database, Wellworn, seen_with_token
+from tests.released.product import Database, Wellworn, seen_with_token
 from tests.released.release import as_rows, identity
 from tests.support.app import Server, app_environment
 from tests.support.app_github import FakeAppGitHub
@@ -42,8 +42,7 @@ KEPT_VECTORS = 3
 def record_story(folder):
     database = folder / "store.db"
     os.environ.update(WELLWORN_DATABASE_URL=f"sqlite:///{database}", GH_ENTERPRISE_TOKEN=TOKEN)
-    # A clustering is kept only from thousands of cases, which would make the store too large to commit.
-    with on_loopback(FakeAppGitHub(folder / "github")) as github, patch(TREE_THRESHOLD, 1):
+    with on_loopback(FakeAppGitHub(folder / "github")) as github:
         story = Story(folder, github)
         story.mine()
         story.review()

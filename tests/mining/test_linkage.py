@@ -8,9 +8,7 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from wellworn.mining.linkage import cut_tree, merges, neighbours, update
-from wellworn.mining.linkage.tree import build_tree, keys_of
-from wellworn.usecases.patterns.cluster import WORTH_KEEPING, keep_dendrograms, kept_dendrograms
+from wellworn.mining.linkage import cut_tree, merges, neighbours
 
 CUTS = [0.03, 0.15, 0.35, 0.55, 0.9, 1.1]
 seeds = st.integers(0, 2**32)
@@ -122,36 +120,6 @@ def test_one_huge_cluster_takes_far_less_memory_than_its_distances(shape):
         tracemalloc.stop()
     assert not labels.any()
     assert peak < 50e6  # The distances alone would take 256 MB.
-
-
-@settings(max_examples=120)
-@given(seeds, st.integers(4, 80), st.integers(3, 24), st.integers(1, 20), st.booleans(), st.sampled_from(CUTS))
-def test_a_tree_that_is_updated_as_rows_come_and_go_equals_scipys(seed, count, width, centres, repeated, distance):
-    random = np.random.default_rng(seed)
-    pool = blobs(random, count, width, centres)
-    pool = pool[random.integers(count, size=count)] if repeated else pool
-    present = random.random(count) < 0.8
-    tree = build_tree(pool[present], keys_of(pool[present]), distance)
-    for _ in range(3):
-        present[random.integers(count, size=random.integers(4))] ^= True
-        present[:2] = True
-        rows = random.permutation(pool[present])
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(update, "REBUILD_SHARE", random.choice([0.2, 1, 1]))
-            tree = update.update_tree(rows, keys_of(rows), distance, tree)
-        cuts = [cut for cut in CUTS if cut <= distance]
-        assert [groups(tree.cut(cut)) for cut in cuts] == scipy_groups(rows, cuts)
-
-
-def test_one_new_row_rebuilds_only_its_surroundings_in_the_stored_tree(database_url, workspace, monkeypatch):
-    rows, cuts, rebuilt = blobs(np.random.default_rng(0), WORTH_KEEPING + 1, 48, 200), [0.15, 0.35], []
-    monkeypatch.setattr(update, "build_tree", lambda *args: rebuilt.append(len(args[0])) or build_tree(*args))
-    cut_tree(rows[1:], cuts, first := {})
-    keep_dendrograms(workspace.store, first)
-    rebuilt.clear()
-    from_kept = cut_tree(rows, cuts, kept_dendrograms(workspace.store))
-    assert np.array_equal(from_kept, cut_tree(rows, cuts))
-    assert 1 < max(rebuilt) < 50
 
 
 def test_tied_rows_that_join_one_at_a_time_do_not_each_take_a_window(monkeypatch):

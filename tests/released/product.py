@@ -17,8 +17,6 @@ from wellworn.usecases.rules import core_rules
 
 __all__ = ["Database", "Wellworn", "create_schema", "mined_claims", "new_ids", "parsed_steps", "seen_with_token"]
 
-TREE_THRESHOLD = "wellworn.usecases.patterns.cluster.WORTH_KEEPING"
-
 
 class Wellworn:
     """The command, in this process."""

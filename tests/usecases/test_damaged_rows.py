@@ -12,7 +12,6 @@ from wellworn.store.database import StoreError
 from wellworn.usecases.damage import damaged_rows, repair
 from wellworn.usecases.default_branch import copies
 from wellworn.usecases.default_branch.entries import refresh_entries
-from wellworn.usecases.patterns import cluster
 from wellworn.usecases.patterns.backtest import last_backtest
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.patterns.precedents import load_precedents
@@ -68,7 +67,7 @@ def test_a_damaged_column_is_named_too(workspace, change):
 @pytest.mark.parametrize(
     "name",
     [
-        *("precedents", "last backtest", "last detection", "tree to 0.3", "pushed 3f9a", "pruned deliveries", "rules"),
+        *("precedents", "last backtest", "last detection", "pushed 3f9a", "pruned deliveries", "rules"),
         *("entries in .", "skills of acme/skills", "pull requests of 7", "merges read", "settings", "clones"),
         *(copies.GRANT, copies.ORIGINS),
     ],
@@ -126,13 +125,12 @@ def test_a_merged_pattern_is_read_again_from_its_entry_after_a_repair(mined):
     assert [(one.id, one.status) for one in detect(mined).patterns] == [(pattern.id, "merged")]
 
 
-def test_what_only_saves_time_is_built_again_unasked(workspace, monkeypatch):
-    monkeypatch.setattr(cluster, "WORTH_KEEPING", 1)
+def test_what_only_saves_time_is_built_again_unasked(workspace):
     alike = {"task": "Fix the build", "success": True, "reward": 1, "commands": [{"run": "make all", "exit": 0}]}
     cases.save(workspace.store, [Case(id=f"c{n}", session=f"s{n}", **alike) for n in range(6)])
     before = detect(workspace)
     run(workspace, "UPDATE proofs SET document = '{'")
-    run(workspace, "UPDATE marks SET value = '{' WHERE name IN ('last detection', 'clones') OR name LIKE 'tree%'")
+    run(workspace, "UPDATE marks SET value = '{' WHERE name IN ('last detection', 'clones')")
     assert {row.table.name for row in damaged_rows(workspace.store.database)} == {"proofs", "marks"}
     assert detect(workspace) == before
     assert [row.key["name"] for row in damaged_rows(workspace.store.database)] == ["clones"]

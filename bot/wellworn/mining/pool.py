@@ -1,7 +1,7 @@
 """The successful cases that are mined, with what every stage asks of them all."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from statistics import median_low
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from wellworn.mining.linkage.tree import Dendrogram
     from wellworn.text.likeness import NearestTexts
 
 
@@ -28,8 +27,6 @@ class Pool:
     lineage: Mapping[str, Hashable]
     min_cases: int
     distance: float | None = None
-    dendrograms: "dict[float, Dendrogram]" = field(default_factory=dict)
-    """Those of the last run, by their loosest cut. Clustering starts from them, and leaves its own here."""
 
     @cached_property
     def touches(self) -> Touches:

@@ -21,14 +21,13 @@ from wellworn.usecases import rules
 from wellworn.usecases.app import merges, tokens
 from wellworn.usecases.default_branch import copies
 from wellworn.usecases.default_branch.seen import Seen
-from wellworn.usecases.patterns import backtest, cluster, detect, precedents
+from wellworn.usecases.patterns import backtest, detect, precedents
 from wellworn.usecases.proposals import withholding
 from wellworn.usecases.sessions import push
 
 MARK_READERS: dict[str, Reader] = {
     backtest.LAST_BACKTEST: backtest.Backtest.model_validate_json,
     clones.MARK: clones.Users.model_validate_json,
-    cluster.MARK: cluster.decode_tree,
     copies.GRANT: copies.Grant.model_validate_json,
     copies.ORIGINS: withholding.Origins.model_validate_json,
     copies.ENTRIES: Seen.model_validate_json,

@@ -21,9 +21,8 @@ IDENTIFIER = re.compile(r"\b[^\W_]+(?:_[^\W_]+)+|\b[a-z]+[A-Z]\w+")
 def _gather(pool: Pool) -> Iterator[tuple[Trigger, list[Case]]]:
     from wellworn.mining.triggers.task_clusters import find_clusters
 
-    for rows in find_clusters(pool.cases, pool.vectors, pool.min_cases, pool.distance, pool.dendrograms):
-        cases = [pool.cases[row] for row in rows]
-        yield TASK, cases
+    for rows in find_clusters(pool.cases, pool.vectors, pool.min_cases, pool.distance):
+        yield TASK, [pool.cases[row] for row in rows]
 
 
 def _trials(pool: Pool, witnesses: Sequence[Case]) -> list[Case] | None:

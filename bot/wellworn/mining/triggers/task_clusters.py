@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from wellworn.cases.commits import mostly_commits
 from wellworn.mining.linkage import cut_tree
-from wellworn.mining.linkage.tree import Dendrogram
 from wellworn.mining.thresholds import BLURRED_CUTS, FAMILY_SIZES, JOINED_CUTS, MIN_WITNESSES, TEXT_CUTS
 from wellworn.model.case import Case
 from wellworn.model.templates import specificity, templates_of
@@ -21,28 +20,26 @@ MAX_FILES = 150
 """A change that touches more is a sweep, and no recipe."""
 MAX_SHAPES = 768
 
-Kept = dict[float, Dendrogram] | None
-
 
 def find_clusters(
-    cases: Sequence[Case], vectors: NDArray[np.float32], min_size: int, distance: float | None, kept: Kept = None
+    cases: Sequence[Case], vectors: NDArray[np.float32], min_size: int, distance: float | None
 ) -> list[list[int]]:
     """Clusters as indexes into `cases`, each once. Those of different cuts overlap."""
     described = [index for index, case in enumerate(cases) if case.origin != "history"]
     with_files = [index for index, case in enumerate(cases) if 0 < len(case.files) <= MAX_FILES]
-    found = _cut(kept, described, vectors[described], (distance,) if distance else TEXT_CUTS)
+    found = _cut(described, vectors[described], (distance,) if distance else TEXT_CUTS)
     if with_files:
         # A commit's title says too little by itself, and people word one request in many ways.
         shapes = _shapes([cases[index] for index in with_files])
         joined = _joined(vectors[with_files], _weighted([set(chain(*files)) for files in shapes]), 0.5)
-        by_files = _cut(kept, with_files, joined, (distance,) if distance else JOINED_CUTS)
+        by_files = _cut(with_files, joined, (distance,) if distance else JOINED_CUTS)
         # "Add a currency provider" and "Add a bank provider" are one recipe, which only a blurred view shows.
         commits = {
             index: own for index, own in zip(with_files, shapes, strict=True) if cases[index].origin == "history"
         }
         verbs = _weighted([{action_of(cases[index].task)} for index in commits])
         blurred = _joined(verbs, _weighted([{file[-1] for file in files} for files in commits.values()]), 0.3)
-        by_files += _cut(kept, list(commits), blurred, (distance,) if distance else BLURRED_CUTS)
+        by_files += _cut(list(commits), blurred, (distance,) if distance else BLURRED_CUTS)
         large = (cluster for cluster in by_files if len(cluster) >= min_size)
         found += [c for c in large if mostly_commits(cases[index] for index in c) or _mean_alike(vectors[list(c)])]
     return [list(cluster) for cluster in dict.fromkeys(found) if len(cluster) >= min_size]
@@ -70,9 +67,9 @@ def _weighted(features: Sequence[Collection[str]]) -> NDArray[np.float32]:
     return rows
 
 
-def _cut(kept: Kept, indexes: list[int], vectors: NDArray[np.float32], cuts: Sequence[float]) -> list[tuple[int, ...]]:
+def _cut(indexes: list[int], vectors: NDArray[np.float32], cuts: Sequence[float]) -> list[tuple[int, ...]]:
     clusters: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for level, labels in enumerate(cut_tree(vectors, cuts, kept) if indexes else ()):
+    for level, labels in enumerate(cut_tree(vectors, cuts) if indexes else ()):
         for index, label in zip(indexes, labels.tolist(), strict=True):
             clusters[level, label].append(index)
     return [tuple(cluster) for cluster in clusters.values()]

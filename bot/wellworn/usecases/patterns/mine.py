@@ -20,7 +20,6 @@ from wellworn.model.tree import FileTree
 from wellworn.sources.contents import generated_among, in_full
 from wellworn.text.tasks import case_text
 from wellworn.usecases.embed import embed
-from wellworn.usecases.patterns.cluster import keep_dendrograms, kept_dendrograms
 from wellworn.usecases.patterns.drafts import KeptDrafts
 from wellworn.usecases.workspace import Workspace
 
@@ -43,10 +42,9 @@ def find_patterns(
     # 1. Each kind of trigger gathers its cases, and they are grouped into witnesses.
     selected = successes(cases, settings)
     vectors, least = embed(workspace, list(map(case_text, selected))), smallest_cluster(settings, len(selected))
-    pool = Pool(selected, vectors, lineages(cases), least, settings.distance, kept_dendrograms(store))
+    pool = Pool(selected, vectors, lineages(cases), least, settings.distance)
     with workspace.progress.stage("Clustering"):
         gatherings = shortlist(gather(pool), pool)
-    keep_dendrograms(store, pool.dendrograms)
 
     # 2. The newest witnesses are read in full, unless the last run heard just the same.
     files = git.tree(commit)
