@@ -21,6 +21,7 @@ from wellworn.server.queue import APPLICATION, UNFINISHED
 OTHER_KINDS = ("5xx", "timeout", "dropped connection", "rate limit")
 SERVER_KILL_SHARE = 0.15
 AT_ONCE = 6
+MOST_ROUNDS = 5
 PATIENCE_SECONDS = 900
 
 
@@ -118,11 +119,17 @@ def run_faults(folder, database_url, workers, runs, seed):
         bench = Bench(github, server, queue, exporters_repo(folder / "source", 4, UNPACED).path, seed)
         bench.run(1, None)
         kills = _kill_points(github.traces[1].steps)
-        with ThreadPoolExecutor(AT_ONCE) as pool:
-            list(pool.map(bench.run, itertools.count(2), _plan(kills, runs, random.Random(seed))))
-        wait_for(bench.is_idle, "the queue to empty", PATIENCE_SECONDS)
+        plan = _plan(kills, runs, chance := random.Random(seed))
+        for _ in range(MOST_ROUNDS):
+            numbers = range(len(github.traces) + 1, len(github.traces) + 1 + len(plan))
+            with ThreadPoolExecutor(AT_ONCE) as pool:
+                list(pool.map(bench.run, numbers, plan))
+            wait_for(bench.is_idle, "the queue to empty", PATIENCE_SECONDS)
+            # Timing can spare a run the request that it was to be struck at. That fault gets another run and request.
+            missed = (github.traces[number].fault for number in numbers if not github.traces[number].struck)
+            plan = [fault._replace(step=chance.choice(kills).step, after=False) for fault in missed]
     return Report(
-        runs=runs,
+        runs=len(github.traces) - 1,
         kill_points=len(kills),
         struck=dict(Counter(trace.fault.kind for trace in github.traces.values() if trace.struck)),
         server_kills=server.kills,

@@ -9,7 +9,10 @@ import pytest
 from tests.support.app import AppProcess, app_environment
 
 SENDER = """
-import os, sys, time
+import os, signal, sys, time
+
+# A shell starts its background jobs, such as a test run, with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def send(*_):
     os.killpg(0, {number})
