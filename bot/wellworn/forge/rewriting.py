@@ -16,9 +16,7 @@ class Addresses(NamedTuple):
 def addresses_of(git: Git, url: str) -> Addresses:
     """`git remote get-url` would not do: it also obeys `pushurl`, which a push to an address does not."""
     rules: dict[str, list[tuple[str, str]]] = {"insteadof": [], "pushinsteadof": []}
-    listed = git.maybe("config", "-z", "--get-regexp", r"^url\..*\.(push)?insteadof$") or ""
-    for row in filter(None, listed.split("\0")):
-        key, _, start = row.partition("\n")
+    for key, start in git.settings(r"^url\..*\.(push)?insteadof$"):
         base, _, kind = key.removeprefix("url.").rpartition(".")
         rules[kind].append((start, base))
     fetch = _rewritten(url, rules["insteadof"]) or url

@@ -30,6 +30,11 @@ class Claim(Model):
     def digest(self) -> str:
         return digest(self.kind, self.key, length=8)
 
+    @property
+    def whole_text(self) -> str:
+        """All that it would publish, for the screen."""
+        return "\n".join(filter(None, (self.path, self.text, self.trigger)))
+
 
 class Step(Claim):
     witnesses: int

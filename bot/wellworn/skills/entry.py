@@ -88,7 +88,12 @@ def find_entries(text: str) -> list[Entry]:
 
 def without_own_entries(text: str) -> str:
     """The text without the entries that are still as wellworn wrote them."""
-    for start, end in reversed([entry.span for entry in find_entries(text) if not entry.edited]):
+    return without_entries(text, [entry for entry in find_entries(text) if not entry.edited])
+
+
+def without_entries(text: str, entries: list[Entry]) -> str:
+    """`entries` are some of this text's, in its order."""
+    for start, end in (entry.span for entry in reversed(entries)):
         text = text[:start] + text[end:]
     return text
 

@@ -133,6 +133,11 @@ class Git:
     def commit_time(self, commit: str) -> int:
         return seconds_of(self.text("log", "-1", "--no-show-signature", "--format=%ct", commit))
 
+    def settings(self, pattern: str) -> list[tuple[str, str]]:
+        """Each key in git's configuration that matches, with its value."""
+        found = self.maybe("config", "-z", "--get-regexp", pattern) or ""
+        return [(key, value) for key, _, value in (row.partition("\n") for row in found.split("\0") if row)]
+
     def remote_url(self) -> str | None:
         return self.maybe("config", "--get", "remote.origin.url")
 

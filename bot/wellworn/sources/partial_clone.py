@@ -30,9 +30,8 @@ class PartialCloneError(WellwornError):
 
 def promisors_of(git: "Git") -> tuple[str, ...]:
     """The remotes that have promised the objects which the clone lacks. A whole clone has none."""
-    found = git.maybe("config", "-z", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$") or ""
     names = []
-    for key, _, value in (setting.partition("\n") for setting in found.split("\0")[:-1]):
+    for key, value in git.settings(r"^(remote\..*\.promisor|extensions\.partialclone)$"):
         if value.lower() not in ("false", "no", "off", "0"):
             names.append(key.removeprefix("remote.").removesuffix(".promisor") if key.startswith("remote.") else value)
     return tuple(dict.fromkeys(names))

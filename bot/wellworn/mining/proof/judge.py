@@ -123,8 +123,8 @@ def _unfit(step: Step) -> Objection:
         return Cause.UNFIT, "a step cannot name such a path as it is"
     if is_redacted(step):
         return Cause.UNFIT, "it held a secret or personal data"
-    text = "\n".join(filter(None, (step.path, step.text, step.trigger)))
-    return next(((Cause.UNFIT, finding) for finding in (*screen(text), *loader_syntax(describe(step)))), None)
+    findings = (*screen(step.whole_text), *loader_syntax(describe(step)))
+    return (Cause.UNFIT, findings[0]) if findings else None
 
 
 def _step(claim: Claim, witnesses: list[Case], of: int) -> Step:

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from wellworn.model.base import Model
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
+from wellworn.skills.entry import without_entries
 from wellworn.skills.skill import ONE_TASK, SkillFile
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import cases, marks, patterns, proposals, receipts, vectors
@@ -72,13 +73,11 @@ def without(snapshot: Snapshot, ids: Collection[str]) -> Snapshot:
 
 
 def _cut(skill: SkillFile, ids: Collection[str]) -> SkillFile:
-    text, unwanted = skill.text, [entry for entry in skill.entries if entry.id in ids]
+    unwanted = [entry for entry in skill.entries if entry.id in ids]
     if unwanted and skill.description.startswith(ONE_TASK):
         # wellworn made this skill, so its name and description are an entry's words too.
         return replace(skill, text="\n".join(entry.markdown for entry in skill.entries if entry.id not in ids))
-    for entry in reversed(unwanted):
-        text = text[: entry.span[0]] + text[entry.span[1] :]
-    return replace(skill, text=text)
+    return replace(skill, text=without_entries(skill.text, unwanted))
 
 
 def holds_copies(store: Store) -> bool:

@@ -30,8 +30,7 @@ def releasable(workspace: Workspace, pattern_id: str, claim: str) -> Held:
     """The held claim that a person means. Approval stands in for witnesses, and never for the last screen."""
     pattern = _unreviewed(workspace, pattern_id)
     held = pattern.held[_index(pattern, pattern.held, claim, "held")]
-    text = "\n".join(filter(None, (held.path, held.text, held.trigger)))
-    _refuse_unfit(f"Claim {held.digest}", text, describe(held))
+    _refuse_unfit(f"Claim {held.digest}", held.whole_text, describe(held))
     return held.but(risk=risk_of(held))
 
 

@@ -131,8 +131,9 @@ def _screen(what: str, text: str) -> None:
 
 
 def _subject(pattern: Pattern, path: str) -> Subject:
-    hashes = {name: getattr(pattern.fingerprint, name)[:MAX_HASHES] for name in ("claims", "witnesses")}
-    return Subject(id=pattern.id, title=pattern.title[:MAX_TITLE], path=path, trigger=pattern.trigger, **hashes)
+    known, title = pattern.fingerprint, pattern.title[:MAX_TITLE]
+    claims, witnesses = known.claims[:MAX_HASHES], known.witnesses[:MAX_HASHES]
+    return Subject(id=pattern.id, title=title, path=path, claims=claims, witnesses=witnesses, trigger=known.trigger)
 
 
 def _evidence(workspace: Workspace, pattern: Pattern, destination: Destination) -> Evidence:
