@@ -23,6 +23,8 @@ class Claim(Model):
     """The line, the command, the fix of a recovery, or what a correction asks for."""
     trigger: str | None = None
     """The error of a recovery, or what a correction says to avoid."""
+    every: bool = False
+    """Whether its path stands for each file of a set, and not for any one of them."""
     key: str
     """The normalised form that equivalent claims share. It holds no placeholder's name."""
 
@@ -36,13 +38,29 @@ class Claim(Model):
         return "\n".join(filter(None, (self.path, self.text, self.trigger)))
 
 
+class Citation(Model):
+    """A line of the default branch that says so."""
+
+    path: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
 class Step(Claim):
     witnesses: int
     of: int
     cases: tuple[str, ...] = ()
     """One case id for each witness."""
     optional: bool = False
+    usually: bool = False
+    """Whether enough changes do without it that `check` gives a note, and no warning."""
     generated: bool = False
+    made_with: str | None = None
+    """The command that writes its generated files. It is cited from the tree, and not reproduced."""
+    cited: tuple[Citation, ...] = ()
+    """Where the tree gives that command, and then where it says that the files are generated."""
     verifies: bool = False
     routine: bool = False
     """Whether most tasks take it, like running the tests. It then tells no pattern from another."""
