@@ -10,9 +10,9 @@ from wellworn.entries.parse import steps_of
 from wellworn.mining.claims import KINDS
 from wellworn.mining.match import match
 from wellworn.mining.triggers import TRIGGERS, fires
-from wellworn.model.base import digest
 from wellworn.model.case import Case, Source
 from wellworn.model.claim import Cause
+from wellworn.model.hashes import digest
 from wellworn.model.trigger import Trigger
 from wellworn.store import repositories
 from wellworn.store.database import Store

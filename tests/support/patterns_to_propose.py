@@ -1,7 +1,7 @@
 """Proved patterns and a skill for them, for tests that start after mining."""
 
-from wellworn.model.base import digest
 from wellworn.model.claim import Step
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Pattern, Witness
 from wellworn.model.status import Status
 from wellworn.skills.entry import wrap

@@ -2,7 +2,7 @@
 
 from wellworn.entries.render import render
 from wellworn.entries.taught import taught_steps
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.store import patterns

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from wellworn.model.base import digest
 from wellworn.model.case import Action, FileChange
+from wellworn.model.hashes import digest
 
 NO_FILE = "/dev/null"
 HUNK = re.compile(r"@@ -\d{1,9}(?:,(\d{1,9}))? \+\d{1,9}(?:,(\d{1,9}))? @@")

@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from wellworn.cases.diffs import patch_id
-from wellworn.model.base import LONG_AGO, digest
+from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Witness
 
 ONE_RUN = timedelta(days=1)

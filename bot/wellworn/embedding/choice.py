@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from wellworn.errors import InputError, WellwornError
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 
 MODEL_VARIABLE = "WELLWORN_MODEL"
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

@@ -9,8 +9,8 @@ from wellworn.mining.claims import line
 from wellworn.mining.claims.alignment import consensus_order
 from wellworn.mining.selection.worth import news
 from wellworn.mining.thresholds import CLEARLY_GONE, CLEARLY_NEW
-from wellworn.model.base import digest
 from wellworn.model.claim import Cause
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Fingerprint, Known, Pattern
 from wellworn.model.status import UNPROPOSED, Status
 from wellworn.safety.loaders import loader_syntax

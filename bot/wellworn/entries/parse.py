@@ -6,22 +6,27 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 from typing import Any, Literal
 
-from wellworn.entries.render import GENERATED, ITEM, OPTIONAL, WITH
+from wellworn.entries.duties import needs_in
+from wellworn.entries.render import ITEM, OPTIONAL, USUALLY, WITH, regenerating
 from wellworn.mining.claims import KINDS, file, line, written_step
+from wellworn.mining.triggers import read_trigger
 from wellworn.model.claim import Step
+from wellworn.model.duty import Need
 from wellworn.model.pattern import Pattern
 from wellworn.model.tree import FileTree
+from wellworn.model.trigger import PATH
 from wellworn.skills.entry import claims_in, unwrap
 from wellworn.text.markdown import unquoted
 from wellworn.text.mentions import Mention, mentions
-from wellworn.text.sentences import without_when
+from wellworn.text.sentences import CHECKED, CONDITION, without_when
 from wellworn.text.spans import Span, spans
 
 Role = Literal["path", "line", "error", "command"]
 
+FIRST_RELEASES_GENERATED = "Regenerate, never edit by hand: "
 LISTED = re.compile(r"\d{1,9}[.)] +|[-*+] +")
 LEADS: dict[Role, re.Pattern[str]] = {
-    "path": re.compile(r"\b(?:create|edit|delete|in|by hand:) $", re.IGNORECASE),
+    "path": re.compile(r"\b(?:create|edit|update|delete|regenerate|in|one of|that matches|by hand:) $", re.IGNORECASE),
     "line": re.compile(r"(?:\bwrite|\bremove|`, with) $"),
     "error": re.compile(r"(?:^- On|\bfails? with|\bif you see|\berror):? $", re.IGNORECASE),
 }
@@ -35,11 +40,14 @@ def steps_of(pattern: Pattern) -> list[Step]:
 
 def parse(markdown: str) -> list[Step]:
     """In the order of the text, each once, and with no witnesses."""
-    lines, marked = without_when(unwrap(markdown)).split("\n"), claims_in(markdown)
+    text, marked = unwrap(markdown), claims_in(markdown)
+    if any(line[1] != CHECKED and read_trigger(line[2]).kind == PATH for line in CONDITION.finditer(text)):
+        return [_needed(need, marked) for need in needs_in(text)]
+    lines = without_when(text).split("\n")
     said: list[tuple[int, dict[str, Any]]] = []
     for numbers, sentences in _items(lines):
         if all(read := [_exactly(sentence) for sentence in sentences]):
-            said += [(numbers[0], fields) for fields in read]
+            said += [(numbers[0], _qualified(fields, lines[numbers[0]])) for fields in read]
             lines[numbers[0] : numbers[-1] + 1] = [""] * len(numbers)
     files = {fields["path"] for _, fields in said if fields["kind"] == file.KIND.name}
     found = [(number, step) for number, fields in said for step in _steps(fields, marked, files)]
@@ -71,17 +79,42 @@ def _items(lines: list[str]) -> Iterator[tuple[range, list[str]]]:
         if listed := LISTED.match(text):
             end = next((n for n in range(start + 1, len(lines)) if not lines[n].startswith(ITEM)), len(lines))
             nested = [inner.removeprefix(ITEM).strip() for inner in lines[start + 1 : end]]
-            yield range(start, end), _unfolded(text[listed.end() :].strip().removesuffix("."), nested)
+            item = text[listed.end() :].strip().removesuffix(".")
+            sure = item.removeprefix(USUALLY)
+            yield range(start, end), _unfolded(item if sure == item else sure[:1].upper() + sure[1:], nested)
+
+
+def _qualified(fields: dict[str, Any], item: str) -> dict[str, Any]:
+    """With what the first line of its item says of all the files in it."""
+    if fields["kind"] != file.KIND.name:
+        return fields
+    item = LISTED.sub("", item, count=1).strip().removesuffix(".")
+    return {**fields, "made_with": _regenerated(item.removeprefix(USUALLY))[1], "usually": item.startswith(USUALLY)}
+
+
+def _needed(need: Need, marked: Collection[str]) -> Step:
+    fields = {"kind": file.KIND.name, **need._asdict()}
+    made = written_step(**fields, action="add")
+    return made if need.adds or made.digest in marked else written_step(**fields, action="modify")
 
 
 def _unfolded(item: str, nested: list[str]) -> list[str]:
     code = [span.written for span in spans(item)]
-    if code and item == GENERATED + ", ".join(code):
-        return [f"Regenerate {path}" for path in code]
+    if paths := _regenerated(item)[0]:
+        return [f"Regenerate {path}" for path in paths]
     is_lead = len(code) == 1 and nested and item.startswith(f"Create {code[0]}{WITH}")
     if is_lead or (code and item == f"Create {code[0]}{WITH} {code[-1]}"):
         return [f"Create {code[0]}", *(f"In {code[0]}, write {text}" for text in [*code[1:], *nested])]
     return [f"In {code[0]}, {rest}" for rest in nested] if code and item == f"In {code[0]}:" else [item, *nested]
+
+
+def _regenerated(item: str) -> tuple[list[str], str | None]:
+    """The code spans of its generated files, and their command."""
+    found = list(spans(item))
+    made_with = unquoted(found.pop(0).code) if found and item.lower().startswith("run ") else None
+    written = [span.written for span in found]
+    forms = [FIRST_RELEASES_GENERATED + ", ".join(written), regenerating([s.code for s in found] or [""], made_with)]
+    return (written, made_with) if any(item.lower() == form.removesuffix(".").lower() for form in forms) else ([], None)
 
 
 def _exactly(sentence: str) -> dict[str, Any]:
@@ -99,7 +132,7 @@ def _roles_in(sentence: str, fields: dict[str, Any]) -> dict[Span, Role]:
     def role(span: Span, earlier: Role | None) -> Role:
         if not fields:
             before = sentence[max(0, span.start - 20) : span.start]
-            if earlier == "path" and before.endswith("`, ") and " " not in span.code:
+            if earlier == "path" and before.endswith(("`, ", "` and ")) and " " not in span.code:
                 return "path"
             return next((role for role, lead in LEADS.items() if lead.search(before)), "command")
         if fields["kind"] == line.KIND.name:

@@ -1,31 +1,70 @@
 """A pattern's text, as it is appended to a skill. It holds no dates or counts: those go in the pull request."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from wellworn.mining.claims import describe, file, kind_of, line
+from wellworn.mining.triggers import read_trigger
 from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
+from wellworn.model.trigger import PATH, Trigger
 from wellworn.skills.entry import wrap
-from wellworn.text.markdown import code, plain, quoting
+from wellworn.text.conditions import condition
+from wellworn.text.markdown import code, command, plain, quoting
+from wellworn.text.sentences import CHECKED
+from wellworn.wording import listed
 
 OPTIONAL, WITH, ITEM = " if needed", ", with", "    - "
-GENERATED = "Regenerate, never edit by hand: "
+USUALLY = "Usually, "
 
 
-def render(pattern_id: str, title: str, when: str, steps: Sequence[Step]) -> str:
+def render(pattern_id: str, title: str, when: str, steps: Sequence[Step], checked: Trigger | None = None) -> str:
     notes = [step for step in steps if kind_of(step).is_note]
-    procedure = _procedure([step for step in steps if step not in notes])
+    write = _duties if read_trigger(when).kind == PATH else _procedure
+    procedure = write([step for step in steps if step not in notes])
     blocks = [
         f"### {plain(title)}",
         f"When: {quoting(when)}" if when else "",
         "\n".join(f"{number}. {text}" for number, text in enumerate(procedure, 1)),
         "\n".join(f"- {describe(step)}." for step in notes),
+        f"{CHECKED}: {quoting(condition(checked.when))}" if checked else "",
     ]
     return wrap(pattern_id, "\n\n".join(filter(None, blocks)), [step.digest for step in steps])
 
 
 def written(pattern: Pattern, pattern_id: str) -> Pattern:
-    return pattern.but(id=pattern_id, markdown=render(pattern_id, pattern.title, pattern.when, pattern.steps))
+    markdown = render(pattern_id, pattern.title, pattern.when, pattern.steps, pattern.checked)
+    return pattern.but(id=pattern_id, markdown=markdown)
+
+
+def _duties(steps: Sequence[Step]) -> Iterator[str]:
+    """A convention does not know whether an unmarked file is written by hand, so it never says to edit one."""
+    for step in steps:
+        if not step.generated:
+            verb = "Create" if step.action == "add" else "Update"
+            files = "every one of " if step.every else "a file that matches " * ("*" in (step.path or ""))
+            yield _hedged(f"{verb} {files}{code(step.path or '')}.", step)
+    yield from _generated(steps)
+
+
+def _generated(files: Sequence[Step]) -> Iterator[str]:
+    """One item for all that one command writes."""
+    made: dict[tuple[bool, str | None], list[Step]] = defaultdict(list)
+    for step in files:
+        if step.generated:
+            made[step.usually, step.made_with].append(step)
+    for (_, made_with), steps in made.items():
+        yield _hedged(regenerating([step.path or "" for step in steps], made_with), steps[0])
+
+
+def regenerating(paths: Sequence[str], made_with: str | None) -> str:
+    verb = f"Run {command(made_with)} to regenerate" if made_with else "Regenerate"
+    are_many = len(paths) > 1 or "*" in paths[0]
+    return f"{verb} {listed([code(path) for path in paths])}. Never edit {'them' if are_many else 'it'} by hand."
+
+
+def _hedged(item: str, step: Step) -> str:
+    return f"{USUALLY}{item[0].lower()}{item[1:]}" if step.usually else item
 
 
 def _procedure(steps: Sequence[Step]) -> Iterator[str]:
@@ -36,10 +75,9 @@ def _procedure(steps: Sequence[Step]) -> Iterator[str]:
             own = [one for one in lines if one.path == step.path and step.action in ("modify", one.action)]
             own = [] if step.action == "delete" else own
             lines = [one for one in lines if one not in own]
-            yield _with_lines(step, own)
+            yield _hedged(_with_lines(step, own), step)
     yield from (f"{describe(step)}." for step in lines)
-    if generated := [code(step.path or "") for step in files if step.generated]:
-        yield f"{GENERATED}{', '.join(generated)}."
+    yield from _generated(files)
     for step in steps:
         if kind_of(step) not in (file.KIND, line.KIND):
             yield f"{describe(step)}{OPTIONAL * step.optional}."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from wellworn.forge.answers import Commit
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.model.proposal import names_a_proposal
 from wellworn.skills.skill import SkillFile
 

@@ -9,7 +9,8 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, ValidationError
 
 from wellworn.forge.answers import Pull
-from wellworn.model.base import Model, digest
+from wellworn.model.base import Model
+from wellworn.model.hashes import digest
 from wellworn.model.proposal import BRANCH_PREFIX, Kind, Subject, names_a_proposal
 
 GENERATED_BY = "<!-- generated-by: memory-pattern-detector v1 -->"

@@ -9,8 +9,8 @@ from wellworn.gates.passages import Passage
 from wellworn.mining.claims import command, file, line
 from wellworn.mining.match import covered, match
 from wellworn.model.case import Case, FileChange
-from wellworn.model.claim import PLACEHOLDER
 from wellworn.model.pattern import Pattern, mostly_shared
+from wellworn.model.shapes import PLACEHOLDER
 from wellworn.skills.entry import claims_in, unwrap
 
 

@@ -10,9 +10,8 @@ from wellworn.graph.traces import Entity, Trace, commands_in, entities_in, error
 from wellworn.mining.proof.judge import Today
 from wellworn.model.base import LONG_AGO, Model, Time
 from wellworn.model.case import Case
-from wellworn.model.claim import PLACEHOLDER
 from wellworn.model.pattern import Pattern
-from wellworn.model.templates import matcher
+from wellworn.model.shapes import PLACEHOLDER, matcher
 from wellworn.wording import first_line
 
 MOST_PLACEHOLDERS = 4

@@ -8,7 +8,8 @@ from wellworn.graph.atlas import Atlas, Event
 from wellworn.graph.links import OF_FAILURES, USUAL, Fact, Links, Relation
 from wellworn.graph.sequences import Succession, procedures
 from wellworn.graph.traces import Entity, Kind, entities_in
-from wellworn.model.base import Model, digest
+from wellworn.model.base import Model
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Pattern
 
 NODES = 60

@@ -11,7 +11,8 @@ from wellworn.cases.shell.invocations import invocations
 from wellworn.mining.claims import kind_of, recovery
 from wellworn.mining.claims.command import not_failed
 from wellworn.model.case import Case, Command
-from wellworn.model.claim import PLACEHOLDER, Claim
+from wellworn.model.claim import Claim
+from wellworn.model.shapes import PLACEHOLDER
 from wellworn.safety.risk import risk_of_text
 
 Kind = Literal["file", "command", "error", "pattern"]

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from wellworn.mcp.server import MAX_CLIENT_NAME, server_for
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.recall.query import UNNAMED, Asker
 from wellworn.text.markdown import one_line
 from wellworn.usecases.workspace import Workspace

@@ -8,7 +8,7 @@ from wellworn.mining.claims import file, kind_of
 from wellworn.mining.thresholds import FOLLOWED
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
-from wellworn.model.templates import matcher
+from wellworn.model.shapes import matcher
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
-"""The base of every model type, and the hash and clock that they share."""
+"""The base of every model type, and the clock that they share."""
 
-import hashlib
 from datetime import UTC, datetime
 from typing import Annotated, Any, Self
 
@@ -29,8 +28,3 @@ LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 def now() -> datetime:
     return datetime.now(UTC)
-
-
-def digest(*parts: str, length: int = 12) -> str:
-    """A short hash that is the same on every machine. Markers in skills and pull requests rely on it."""
-    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:length]

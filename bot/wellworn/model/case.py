@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from wellworn.model.base import Model, Time
+from wellworn.model.duty import Change
 
 Action = Literal["add", "modify", "delete"]
 Origin = Literal["history", "pull_request", "session", "file"]
@@ -72,3 +73,7 @@ class Case(Model):
     """Ids of the patterns that the session was shown."""
     tools: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+
+    @property
+    def change(self) -> Change:
+        return Change({file.path: file.action for file in self.files}, (self.task,))

@@ -6,10 +6,11 @@ from typing import Any
 
 from pydantic import model_validator
 
-from wellworn.model.base import Model, digest
+from wellworn.model.base import Model
 from wellworn.model.case import Action
+from wellworn.model.duty import Need
+from wellworn.model.hashes import digest
 
-PLACEHOLDER = re.compile(r"<[^<>/]+>")
 NAMED_PLACEHOLDER = re.compile(r"<([A-Za-z][\w-]{0,39})>")
 """The narrower form, which can be told from markup and comparisons in a line or a command."""
 
@@ -68,6 +69,10 @@ class Step(Claim):
     """Why the claim is high-risk, if it is."""
     approved_by: str | None = None
     """Who released it, if it was approved and not reproduced."""
+
+    @property
+    def need(self) -> Need:
+        return Need(self.path or "", self.action == "add", self.every, self.generated, self.made_with, self.usually)
 
     @property
     def share(self) -> float:

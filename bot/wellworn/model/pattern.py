@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable, Set
 from typing import Literal
 
-from wellworn.model.base import Model, Time, digest
+from wellworn.model.base import Model, Time
 from wellworn.model.claim import Held, Step
+from wellworn.model.hashes import digest
 from wellworn.model.status import Status
-from wellworn.model.trigger import TASK, Trigger
+from wellworn.model.trigger import PATH, TASK, Trigger
 
 SAME_PATTERN_SHARE = 0.6
 Scope = Literal["global", "team", "repository", "agent"]
@@ -65,6 +66,8 @@ class Pattern(Model):
     trigger: Trigger = TASK
     when: str = ""
     """The trigger, in words."""
+    checked: Trigger | None = None
+    """For a recipe: the change to one of its files that implies the rest, so that `check` can ask for them."""
     markdown: str
     """The exact text to append. Once merged, the entry as people have edited it."""
     steps: tuple[Step, ...] = ()
@@ -110,6 +113,10 @@ class Pattern(Model):
         )
 
     @property
+    def is_convention(self) -> bool:
+        return self.trigger.kind == PATH
+
+    @property
     def routine(self) -> frozenset[str]:
         return frozenset(step.digest for step in self.steps if step.routine)
 
@@ -122,6 +129,7 @@ class Pattern(Model):
     def content_hash(self) -> str:
         """Covers the sorted, normalised claims, and any trigger but a task. It names the branch."""
         trigger = [] if self.trigger == TASK else [self.trigger.kind, self.trigger.path or "", self.trigger.text or ""]
+        trigger += ["adds"] * self.trigger.adds + list(self.trigger.titled)
         return digest("v1", *trigger, *sorted({f"{step.kind} {step.key}" for step in self.steps}), length=8)
 
     @property

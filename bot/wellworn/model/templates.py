@@ -5,8 +5,6 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from wellworn.model.claim import PLACEHOLDER
-
 SLOT = "<>"
 MAX_VARYING_FOLDERS = 6
 WORD_BREAK = re.compile(r"[-_.]|(?<=[a-z0-9])(?=[A-Z])")
@@ -32,17 +30,6 @@ def templates_of(path: str) -> tuple[Template, ...]:
 
 def specificity(template: str) -> tuple[int, int]:
     return len(template.replace(SLOT, "")), template.count(SLOT)
-
-
-@lru_cache(maxsize=4096)
-def matcher(path: str) -> re.Pattern[str]:
-    """Matches the paths that a step's path stands for."""
-    return re.compile("([^/]+)".join(map(re.escape, PLACEHOLDER.split(path))))
-
-
-def fixed_folder(path: str) -> str:
-    """The deepest folder that is the same for every path that this one stands for."""
-    return PLACEHOLDER.split(path)[0].rpartition("/")[0]
 
 
 def _parts_of(file: str) -> list[str]:

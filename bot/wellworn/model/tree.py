@@ -1,15 +1,17 @@
 """A repository's files at one commit, and the one answer to "is this path gone?"."""
 
+from bisect import bisect_left
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from wellworn.model.templates import fixed_folder, matcher
+from wellworn.model.shapes import WILDCARD, fixed_folder, is_open, matcher
 
 
 @dataclass(frozen=True)
 class FileTree:
     files: Collection[str] = ()
+    _found: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def folders(self) -> set[str]:
@@ -19,14 +21,27 @@ class FileTree:
                 found.add(path)
         return found
 
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted(self.files)
+
+    def matching(self, shape: str) -> list[str]:
+        """The files that the shape stands for."""
+        if not is_open(shape):
+            return [shape] if shape in self.files else []
+        if shape not in self._found:
+            start, *_, end = WILDCARD.split(shape)
+            first, last = (bisect_left(self._in_order, text) for text in (start, f"{start}\U0010ffff"))
+            near = (path for path in self._in_order[first:last] if path.endswith(end.removeprefix("/")))
+            self._found[shape] = list(filter(matcher(shape).fullmatch, near))
+        return self._found[shape]
+
     def has(self, path: str) -> bool:
         """Whether the file or folder exists, or any file that its placeholders stand for."""
-        if path in self.files or path.rstrip("/") in self.folders:
-            return True
-        return "<" in path and any(map(matcher(path).fullmatch, self.files))
+        return path in self.files or path.rstrip("/") in self.folders or bool(self.matching(path))
 
     def gone(self, path: str, *, is_new: bool) -> str | None:
         """What is missing for a step on this path. A file to be made needs only its folder, which ends in `/`."""
-        if (is_new or "<" in path) and fixed_folder(path) not in self.folders:
+        if (is_new or is_open(path)) and fixed_folder(path) not in self.folders:
             return f"{fixed_folder(path)}/"
         return None if is_new or self.has(path) else path

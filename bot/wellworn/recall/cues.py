@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from wellworn.entries.parse import roles, steps_of
-from wellworn.model.claim import PLACEHOLDER
 from wellworn.model.pattern import Pattern
-from wellworn.model.templates import matcher
+from wellworn.model.shapes import PLACEHOLDER, matcher
 from wellworn.recall.keywords import Terms, head, terms
 from wellworn.skills.entry import unwrap
 from wellworn.text.sentences import without_when

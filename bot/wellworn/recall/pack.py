@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from wellworn.model.base import Model, digest
+from wellworn.model.base import Model
+from wellworn.model.hashes import digest
 from wellworn.model.rule import Rule
 from wellworn.recall.recalled import Recalled, whole_text
 from wellworn.text.markdown import code

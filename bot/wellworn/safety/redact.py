@@ -6,9 +6,9 @@ No line is added or removed, and a leading `+` or `-` stays, so a diff is still 
 import re
 from collections.abc import Iterator
 
-from wellworn.model.base import digest
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim
+from wellworn.model.hashes import digest
 from wellworn.safety.assignments import Span, assigned_secrets
 from wellworn.safety.tokens import TOKEN, shaped_secrets
 

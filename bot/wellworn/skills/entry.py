@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wellworn.errors import ProposeError
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.text.markdown import unescaped
 from wellworn.text.outline import BOM, Heading, Outline, newline_of, outline, with_newline
 

@@ -11,8 +11,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from wellworn.errors import InputError
-from wellworn.model.base import digest
 from wellworn.model.case import Case, Command, Source
+from wellworn.model.hashes import digest
 
 SUCCESS_FROM = 0.5
 """A case that gives only its reward succeeded if the reward is at least this."""

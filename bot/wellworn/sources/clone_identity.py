@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wellworn.encoding import well_formed
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.sources.git import Git
 
 REMOTE_URL = re.compile(r"(?:\w[\w+]*://)?(?:[^/]*@)?(?P<host>[\w.-]{2,})(?::\d+/|[:/])(?P<name>.+?)(?:\.git)?/?")

@@ -11,7 +11,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.sources.git import Git, GitError, config_variables
 from wellworn.sources.partial_clone import FETCH_SECONDS
 

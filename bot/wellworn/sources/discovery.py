@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wellworn.errors import InputError
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.sources.formats import FORMATS_READ, Remarks, UnknownFormatError, first_session, format_of
 from wellworn.sources.transcripts.agents import AGENTS
 from wellworn.sources.transcripts.checkout import Checkout

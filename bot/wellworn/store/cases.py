@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 
 from sqlalchemy import Column, String, Table, Text, func
 
-from wellworn.model.base import digest
 from wellworn.model.case import Case
+from wellworn.model.hashes import digest
 from wellworn.store import marks
 from wellworn.store.database import Store, batches
 from wellworn.store.schema import UtcTime, metadata, repository_column

@@ -5,8 +5,8 @@ from typing import Literal
 
 from sqlalchemy import Column, String, Table, delete
 
-from wellworn.model.base import digest
 from wellworn.model.case import Case
+from wellworn.model.hashes import digest
 from wellworn.store import cases, marks
 from wellworn.store.database import Store
 from wellworn.store.schema import metadata, repository_column

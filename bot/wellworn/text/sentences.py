@@ -8,6 +8,8 @@ from wellworn.text.spans import rewritten
 
 MAX_SENTENCE = 1000
 ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)]|#{1,6}|>|\|)[ \t]+")
+CHECKED = "Checked when"
+CONDITION = re.compile(rf"^[*_]{{0,2}}(When|{CHECKED})[*_]{{0,2}}:[*_]{{0,2}}(.*)", re.MULTILINE | re.IGNORECASE)
 FENCE = ("```", "~~~")
 SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?][*_\"')]{0,3} +|。")
 
@@ -47,5 +49,5 @@ def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
 
 
 def without_when(text: str) -> str:
-    """An entry's "When" line is about the task, and asks for nothing. A blank line keeps its place."""
-    return re.sub(r"^When: .*", "", text, count=1, flags=re.MULTILINE)
+    """An entry's "When" and "Checked when" lines ask for nothing. Blank lines keep their places."""
+    return CONDITION.sub("", text)

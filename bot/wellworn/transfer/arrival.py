@@ -3,8 +3,8 @@
 from wellworn.entries.render import render
 from wellworn.mining.claims import risk_of, written_step
 from wellworn.mining.triggers import read_trigger
-from wellworn.model.base import digest
 from wellworn.model.claim import Cause, Held, hold
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Fingerprint, Pattern
 from wellworn.model.status import Status
 from wellworn.skills.entry import ENTRY_LEVEL, unwrap, wrap

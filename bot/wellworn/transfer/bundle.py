@@ -8,8 +8,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from wellworn.model.base import Model
 from wellworn.model.case import Action
-from wellworn.model.claim import PLACEHOLDER
 from wellworn.model.pattern import Pattern
+from wellworn.model.shapes import PLACEHOLDER
 from wellworn.model.trigger import TASK
 from wellworn.skills.entry import unwrap
 

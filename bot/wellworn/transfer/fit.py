@@ -9,7 +9,7 @@ from pydantic import Field
 
 from wellworn.cases.shell.invocations import invocations
 from wellworn.model.base import Model
-from wellworn.model.claim import PLACEHOLDER
+from wellworn.model.shapes import PLACEHOLDER
 from wellworn.model.tree import FileTree
 from wellworn.safety.anonymise import PROJECT
 from wellworn.transfer.bundle import SharedPattern, SharedStep

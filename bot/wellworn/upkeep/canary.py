@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from wellworn.entries.chances import Chance
-from wellworn.model.base import digest
 from wellworn.model.delivery import Outcome
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Pattern
 from wellworn.model.rates import Rate, difference, rate
 from wellworn.model.settings.upkeep import UpkeepSettings

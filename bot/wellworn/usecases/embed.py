@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from wellworn.embedding.choice import DEFAULT_WIDTH, ModelChoice, chosen_model
 from wellworn.embedding.encoder import load_encoder
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.store import vectors
 from wellworn.usecases.workspace import Progress, Workspace
 

@@ -84,7 +84,7 @@ def test_generated_files_become_one_step_and_excluded_ones_none(tmp_path, worksp
     project = exporters_repo(tmp_path / "p", 0, files | {".github/wellworn.yml": "mining: {exclude: [docs]}"})
     add_exporters(project, FORMATS[:5], also=files)
     (pattern,) = detect(workspace_at(project.path)).patterns
-    assert "3. Regenerate, never edit by hand: `package.lock`, `app/table.py`.\n" in pattern.markdown
+    assert "3. Regenerate `package.lock` and `app/table.py`. Never edit them by hand.\n" in pattern.markdown
     assert "docs/" not in pattern.markdown
 
 

@@ -13,7 +13,8 @@ from wellworn.mining.claims.command_placeholders import generalise, key_with_pla
 from wellworn.mining.claims.kind import ClaimKind, Proved, Reading
 from wellworn.mining.thresholds import OPTIONAL_BELOW
 from wellworn.model.case import Case, Command
-from wellworn.model.claim import NAMED_PLACEHOLDER, PLACEHOLDER, Claim, Step
+from wellworn.model.claim import NAMED_PLACEHOLDER, Claim, Step
+from wellworn.model.shapes import PLACEHOLDER
 from wellworn.model.templates import SLOT
 from wellworn.text.forms import Form
 from wellworn.text.mentions import includes

@@ -6,9 +6,10 @@ from wellworn.mining.claims.kind import ClaimKind, Proved
 from wellworn.mining.claims.layout import lay_out
 from wellworn.mining.thresholds import FILE_NEWS
 from wellworn.model.case import Case
-from wellworn.model.claim import NAMED_PLACEHOLDER, PLACEHOLDER, Claim, Step
+from wellworn.model.claim import NAMED_PLACEHOLDER, Claim, Step
 from wellworn.model.file_roles import CHANGELOG, LOCK_FILE, MANIFEST, PROSE, TEST
-from wellworn.model.templates import SLOT, matcher
+from wellworn.model.shapes import PLACEHOLDER, matcher
+from wellworn.model.templates import SLOT
 from wellworn.safety.risk import risk_of_file
 from wellworn.text.forms import Form
 
@@ -26,7 +27,7 @@ def claims(cases: Sequence[Case]) -> list[list[Claim]]:
 
 def key(claim: Claim) -> str:
     path = (claim.path or "").replace("\\", "/").removeprefix("./")
-    return f"{claim.action} {NAMED_PLACEHOLDER.sub(SLOT, path)}"
+    return f"{claim.action} {'every ' * claim.every}{NAMED_PLACEHOLDER.sub(SLOT, path)}"
 
 
 def touched(claim: Claim, case: Case) -> list[str]:

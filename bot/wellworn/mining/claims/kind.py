@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wellworn.model.case import Case
-from wellworn.model.claim import PLACEHOLDER, Claim, Step
+from wellworn.model.claim import Claim, Step
+from wellworn.model.shapes import PLACEHOLDER
 from wellworn.safety.risk import risk_of_action
 from wellworn.text.forms import Form
 

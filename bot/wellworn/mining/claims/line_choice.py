@@ -7,7 +7,8 @@ from wellworn.mining.claims import file
 from wellworn.mining.claims.kind import Proved
 from wellworn.mining.claims.line_forms import OPEN_VALUE, is_whole
 from wellworn.mining.thresholds import LINES_PER_FIX, LINES_PER_RECIPE_FILE, MIN_WITNESSES
-from wellworn.model.claim import PLACEHOLDER, Step
+from wellworn.model.claim import Step
+from wellworn.model.shapes import PLACEHOLDER
 
 DECLARATION = re.compile(
     r"((export|pub|public|default|final|abstract|async) )*(class|def|func|fn|function|type|struct|module|interface) "

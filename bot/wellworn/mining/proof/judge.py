@@ -13,7 +13,8 @@ from wellworn.mining.proof.hearing import recent
 from wellworn.mining.proof.origins import origins
 from wellworn.mining.thresholds import HIGH_RISK_ACTORS, HIGH_RISK_WITNESSES, MIN_SHARE, MIN_WITNESSES, RECENT
 from wellworn.model.case import Case
-from wellworn.model.claim import PLACEHOLDER, Cause, Claim, Held, Step, hold
+from wellworn.model.claim import Cause, Claim, Held, Step, hold
+from wellworn.model.shapes import PLACEHOLDER
 from wellworn.model.templates import SLOT
 from wellworn.model.tree import FileTree
 from wellworn.safety.loaders import loader_syntax

@@ -6,8 +6,8 @@ from wellworn.mining.claims import file
 from wellworn.model.claim import Step
 from wellworn.model.file_roles import PROSE, TEST
 from wellworn.model.pattern import Known, Pattern
+from wellworn.model.shapes import fixed_folder
 from wellworn.model.status import Status
-from wellworn.model.templates import fixed_folder
 
 
 def distinct(patterns: Iterable[Pattern]) -> list[Pattern]:

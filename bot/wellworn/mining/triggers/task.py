@@ -12,7 +12,7 @@ from wellworn.mining.triggers.kind import TriggerKind, Wording
 from wellworn.mining.triggers.task_titles import Title, title_of
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
-from wellworn.model.templates import fixed_folder
+from wellworn.model.shapes import fixed_folder
 from wellworn.model.trigger import TASK, Trigger
 
 IDENTIFIER = re.compile(r"\b[^\W_]+(?:_[^\W_]+)+|\b[a-z]+[A-Z]\w+")

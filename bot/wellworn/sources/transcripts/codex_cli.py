@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import chain
 from pathlib import Path
 
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.sources.lines import Record
 from wellworn.sources.transcripts.activity import (
     Activity,

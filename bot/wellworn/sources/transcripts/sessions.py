@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from wellworn.model.base import digest
 from wellworn.model.case import Case
+from wellworn.model.hashes import digest
 from wellworn.model.proposal import BRANCH_PREFIX, names_a_proposal
 from wellworn.sources.transcripts.activity import Activity, Prompt, Session, Unknown
 from wellworn.sources.transcripts.checkout import Checkout

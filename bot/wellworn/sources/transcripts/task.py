@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from wellworn.cases.diffs import files_of
 from wellworn.cases.reward import evidence_of, signal, with_signals
-from wellworn.model.base import digest
 from wellworn.model.case import Case, Command, Signal, Source
+from wellworn.model.hashes import digest
 from wellworn.sources.transcripts.activity import Prompt, Ran, Session
 from wellworn.sources.transcripts.net_diff import NetDiff
 from wellworn.sources.transcripts.reading import Excerpt

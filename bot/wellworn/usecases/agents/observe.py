@@ -8,8 +8,8 @@ from typing import Any
 from wellworn.cases.diffs import files_of
 from wellworn.cases.reward import evidence_of, with_signals
 from wellworn.errors import InputError
-from wellworn.model.base import digest
 from wellworn.model.case import Case, Signal
+from wellworn.model.hashes import digest
 from wellworn.recall.query import ANYONE, Asker
 from wellworn.safety.redact import pseudonym
 from wellworn.sources.casefile import case_from_json

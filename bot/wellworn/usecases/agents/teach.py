@@ -6,7 +6,7 @@ from wellworn.entries.render import render
 from wellworn.entries.taught import taught_steps
 from wellworn.errors import InputError
 from wellworn.mining.claims import describe
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Known, Pattern
 from wellworn.model.status import Status
 from wellworn.recall.query import ANYONE, Asker

@@ -9,7 +9,8 @@ from wellworn.forge.app import InstallationAccess, Listed
 from wellworn.forge.errors import GitHubError, RateLimitError
 from wellworn.forge.marker import is_marked
 from wellworn.forge.repository import GitHubRepository
-from wellworn.model.base import digest, now
+from wellworn.model.base import now
+from wellworn.model.hashes import digest
 from wellworn.model.job import Job
 from wellworn.store import installations, repositories, runs, tokens
 from wellworn.store.database import Store

@@ -14,9 +14,10 @@ from wellworn.entries.parse import steps_of
 from wellworn.mining.match import match
 from wellworn.mining.thresholds import RECENT
 from wellworn.mining.triggers import fires
-from wellworn.model.base import LONG_AGO, digest
+from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.delivery import Outcome
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Pattern
 from wellworn.skills.layout import is_part_of_a_skill
 from wellworn.store import deliveries

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from wellworn.cases.evidence import gather
 from wellworn.embedding.choice import chosen_model
 from wellworn.entries.identity import identify
-from wellworn.model.base import Model, digest
+from wellworn.model.base import Model
 from wellworn.model.case import Case
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED, UNPROPOSED, Status
 from wellworn.recall.query import UNNAMED

@@ -9,7 +9,7 @@ from wellworn.cases.commits import mostly_commits
 from wellworn.mining.pool import Pool
 from wellworn.mining.proof.judge import Today
 from wellworn.mining.triggers import Gathering
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Pattern
 from wellworn.store import cases, proofs
 from wellworn.store.damage import read_cache

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from wellworn.errors import ProposeError
 from wellworn.forge.body import Evidence, append_body, change_body, introduction
 from wellworn.forge.marker import Marker
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.model.pattern import Known, Pattern
 from wellworn.model.proposal import Kind, Proposal, Subject
 from wellworn.model.status import Status

@@ -11,7 +11,7 @@ import httpx
 from pydantic import TypeAdapter
 
 from wellworn.errors import InputError, WellwornError
-from wellworn.model.base import digest
+from wellworn.model.hashes import digest
 from wellworn.safety.redact import redact_case
 from wellworn.sources.casefile import case_to_json
 from wellworn.store import cases, marks

@@ -1,0 +1,47 @@
+"""Says in words which changes a path trigger takes, and reads that back, also after a person has reworded it."""
+
+import re
+
+from wellworn.model.duty import When
+from wellworn.model.shapes import ANY_DEPTH
+from wellworn.text.spans import spans
+
+MAX_SHAPE = 400
+SHAPE = re.compile(r"[^\s`\"'|;&=]*[/.*][^\s`\"'|;&=]*|[A-Z][A-Z_-]{3,}|\w+file")
+CHANGES = re.compile(r"\b(?:touch|chang|edit|modif|updat)")
+ADDS = re.compile(r"\b(?:adds?|adding|added|creat\w+|new)\b")
+ALSO_CHANGES = re.compile(r"\b(?:or|and) (?:touch|chang|edit|modif|updat)|\b(?:touch|chang|edit|modif|updat)\w* or\b")
+EXCEPTS = re.compile(r"\b(?:except|but not|unless|outside|other than)\b")
+TITLED = re.compile(r'\btitled ((?:(?:, |,? or )?"\w+:?")+)')
+
+
+def condition(when: When) -> str:
+    """Such as: a change titled "fix" or "feat" touches `src/**/*.js`."""
+    quoted = [f'"{word}"' for word in when.titled]
+    titled = f" titled {' or '.join(filter(None, (', '.join(quoted[:-1]), quoted[-1])))}" if quoted else ""
+    return f"a change{titled} {'adds' if when.adds else 'touches'} `{when.path}`."
+
+
+def read_conditions(text: str) -> list[When]:
+    """One for each path that it names. A task that "touches" a file is known by its meaning, and is none."""
+    shapes: dict[bool, list[str]] = {False: [], True: []}
+    words, done = "", 0
+    for span in spans(text):
+        words, done = f"{words}{text[done : span.start].lower()}…", span.end
+        if shape := as_shape(span.code):
+            shapes[bool(EXCEPTS.search(words))].append(shape)
+    words += text[done:].lower()
+    titled = tuple(re.findall(r"\w+(?=:?\")", found[1])) if (found := TITLED.search(words)) else ()
+    words = TITLED.sub("", words)
+    adds = bool(ADDS.search(words)) and not ALSO_CHANGES.search(words)
+    if words.strip().startswith("a task ") or not (adds or CHANGES.search(words)):
+        return []
+    return [When(shape, adds, titled, tuple(shapes[True])) for shape in shapes[False]]
+
+
+def as_shape(code: str) -> str | None:
+    """The paths that a code span stands for, or None if it is no path. `docs/` is all in it, and `*.po` is anywhere."""
+    if len(code) > MAX_SHAPE or not SHAPE.fullmatch(code) or "://" in code or code.startswith(("-", "~", "$")):
+        return None
+    shape = f"{ANY_DEPTH}/{code}" if re.fullmatch(r"\*\.[^/]+", code) else code.removeprefix("./").removeprefix("/")
+    return shape + ANY_DEPTH * shape.endswith("/") or None
