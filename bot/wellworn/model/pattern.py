@@ -59,6 +59,18 @@ class Gate(Model):
     figure: str
 
 
+class Trial(Model):
+    """What `check` would have said of the newest changes, had it known the pattern."""
+
+    later: int
+    """How many changes were looked at."""
+    applied: int
+    """How many of them set the trigger off."""
+    warned: int
+    noted: int
+    """Those with a note and no warning."""
+
+
 class Pattern(Model):
     id: str
     title: str
@@ -82,6 +94,7 @@ class Pattern(Model):
     """Higher is better: how much a newcomer would have missed, and how often it comes up."""
     lacks: str | None = None
     """Why it is only a candidate, or why it is quarantined."""
+    trial: Trial | None = None
     gates: tuple[Gate, ...] = ()
     origin: Literal["mined", "taught", "imported", "entry"] = "mined"
     """`entry` is one known only from a marker in a skill or a pull request."""
