@@ -1,0 +1,1 @@
+"""What a change lacks, going by the entries, and how that is said."""

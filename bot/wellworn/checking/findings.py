@@ -1,0 +1,67 @@
+"""Holds a change against the entries' duties."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from wellworn.checking.messages import awaiting_title, message, out_of_date
+from wellworn.checking.waivers import is_waived
+from wellworn.entries.duties import duties_of
+from wellworn.mining.obligation import is_titled_for, lacks
+from wellworn.model.duty import Change, Duty, Need
+from wellworn.model.shapes import is_open, unnamed
+from wellworn.model.tree import FileTree
+from wellworn.skills.snapshot import Snapshot
+
+Level = Literal["warning", "note"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    pattern: str
+    level: Level
+    path: str
+    """What the change lacks, as exactly as it can be said."""
+    because: str
+    """The changed file that calls for it."""
+    message: str
+    """Two lines of plain text, not of Markdown."""
+    title: str
+    command: str | None = None
+    members: tuple[str, ...] = ()
+    """Of a set, the files that were left out."""
+
+    @property
+    def is_warning(self) -> bool:
+        return self.level == "warning"
+
+
+def duties_in(snapshot: Snapshot) -> list[Duty]:
+    """In the order of the skills, and of the entries in each."""
+    entries = sorted(snapshot.entries().values(), key=lambda found: (found[0].path, found[1].span))
+    return [duty for _, entry in entries for duty in duties_of(entry.id, entry.title, entry.markdown)]
+
+
+def findings(duties: Iterable[Duty], change: Change, tree: FileTree, waivers: Collection[str] = ()) -> list[Finding]:
+    """Warnings first, and each missing path once. `tree` has the files that were there before the change."""
+    found = [one for duty in duties if not is_waived(duty.pattern, waivers) for one in _findings(duty, change, tree)]
+    strongest: dict[str, Finding] = {}
+    for one in sorted(found, key=lambda one: (not one.is_warning, not one.command)):
+        strongest.setdefault(unnamed(one.path), one)
+    return list(strongest.values())
+
+
+def _findings(duty: Duty, change: Change, tree: FileTree) -> Iterator[Finding]:
+    if (is_titled := is_titled_for(duty.when, change)) is False:
+        return
+    for lack in lacks(duty.when, duty.needs, change, tree.matching):
+        doubt = _why_stale(lack.need, tree) if is_titled else awaiting_title(duty.when)
+        level: Level = "note" if doubt or lack.need.usually else "warning"
+        text = message(lack, change, tree, doubt)
+        yield Finding(duty.pattern, level, lack.path, lack.because, text, duty.title, lack.need.made_with, lack.members)
+
+
+def _why_stale(need: Need, tree: FileTree) -> str:
+    """No change could update a file that is gone, so a warning would never clear."""
+    gone = None if need.adds else tree.gone(need.path, is_new=is_open(need.path))
+    return out_of_date(gone) if gone else ""
