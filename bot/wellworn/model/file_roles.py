@@ -15,8 +15,12 @@ CHANGELOG = re.compile(
 )
 TEST = re.compile(r"(^|[/_.-])(tests?|specs?|testdata|fixtures?|__tests__|__snapshots__)([/_.-]|$)|[a-z]Tests?\.\w+$")
 PROSE = re.compile(r"\.(md|mdx|rst|txt|adoc)$|(^|/)[A-Z]+$")
+# Not `test_generated_columns.py`, `autogen.sh` or `code_gen.py`, which people write.
 GENERATED_NAME = re.compile(
-    r"(^|[/_.-])(zz_gen|generated|autogen)[/_.-]|[._]gen\.\w+$|\.pb\.\w+$|_pb2\.py$|\.(min\.\w+|snap)$"
+    r"(^|/)(_*generated_*/|zz_gen)|[._-]generated\.(go|[jt]sx?|d\.ts|rs|h)$|\.generated\.\w+$"
+    r"|\.(gen|g|freezed)\.(go|[jt]sx?|dart|cs|rs|h)$|/LC_MESSAGES/[^/]+\.mo$"
+    r"|\.pb(\.\w+)?\.\w+$|_pb2(_grpc)?\.pyi?$|\.(min\.\w+|snap|pot|([cm]?js|css)\.map)$"
+    r"|(^|/)dist/.*\.([cm]?js|css|wasm|d\.[cm]?ts)$"
 )
 GENERATED_NOTICE = re.compile(
     r"^\W{1,8}(.{0,60}(@generated|(?-i:DO NOT (EDIT|MODIFY))|do not (edit|modify) (this|by|it|manual|direct))"
@@ -27,7 +31,11 @@ GENERATED_NOTICE = re.compile(
 NOTICE_LINES = 8
 
 
+def has_generated_name(path: str) -> bool:
+    return bool(LOCK_FILE.search(path) or GENERATED_NAME.search(path))
+
+
 def is_generated(path: str, start: str) -> bool:
     """`start` is the beginning of the file's text."""
     first_lines = "\n".join(start.split("\n")[:NOTICE_LINES])
-    return bool(LOCK_FILE.search(path) or GENERATED_NAME.search(path) or GENERATED_NOTICE.search(first_lines))
+    return has_generated_name(path) or bool(GENERATED_NOTICE.search(first_lines))

@@ -1,0 +1,25 @@
+"""Generator scripts and configurations, whether or not a task runs them. They say what is generated, and no command."""
+
+import re
+from collections.abc import Iterator
+
+from wellworn.mining.cited.files import Files, folder_of, name_of
+from wellworn.mining.cited.task import Reader, Task
+from wellworn.model.claim import Citation
+
+SCRIPT = (
+    r"(?:^|(?:^|/)(?:_?scripts?|\.?tools?|tooling|hack|bin|dev|utils|misc|extra|docs?)/(?:[^/]+/)?)"
+    r"(?:[\w-]{1,40}[_-])?(?:(?:re|code)?gen|generate|render|update|build|make|mk)(?:[_-][\w-]{1,60})?"
+    r"\.(?:py|[cm]?[jt]s|rb|sh|php|go|pl)$"
+)
+CONFIGURATION = r"(?:^|/)(?:buf\.gen|sqlc)\.ya?ml$"
+
+
+def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
+    is_configuration = path.endswith("ml")
+    shell = f"generate --config {name_of(path)}" if is_configuration else f"./{path}"
+    home = folder_of(path) if is_configuration else ""
+    yield Task("script", name_of(path), None, home, Citation(path=path, line=1), (shell,))
+
+
+READER = Reader(re.compile(f"{SCRIPT}|{CONFIGURATION}"), tasks)

@@ -1,0 +1,85 @@
+"""A task of any build tool, and what its name says of it."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from wellworn.mining.cited.files import Files
+from wellworn.model.claim import Citation
+
+WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+GENERATES = re.compile(
+    r"(?:re|auto|code|docs?|proto|api|mock|man)?gen(?:erat\w+)?|gen(?:docs?|proto)|render|snapshots?"
+)
+REFRESHES = re.compile(r"update|fix|accept|bless|refresh|sync|write|dump|extract")
+BUILDS = re.compile(r"build|bundle|compile|make|create|export|proto|protos|protobuf|mocks?|schemas?|assets")
+NEVER_MAKES = frozenset(
+    "check checks verify validate diff clean distclean clobber release publish prepublish deploy watch uninstall "
+    "scaffold new".split()
+)
+SELDOM_MAKES = frozenset(
+    "test tests spec lint fmt format ci version bump install setup init bootstrap dev serve start bench benchmark "
+    "coverage cov e docker".split()
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    runner: str
+    name: str
+    typed: str | None
+    """What starts it from `home`. None if only another task can."""
+    home: str
+    at: Citation
+    shell: tuple[str, ...] = ()
+    """Scripts, each of which starts afresh in `folder`."""
+    works_in: str | None = None
+    outputs: tuple[str, ...] = ()
+    """Paths or globs that it declares, from `folder`."""
+    needs: tuple[str, ...] = ()
+    code: range = range(0)
+    """Its lines, where the build file is a program."""
+    is_detail: bool = False
+    """People start it through another task, if there is one."""
+    is_quoted: bool = False
+    """`typed` is free text, and no name."""
+
+    @property
+    def folder(self) -> str:
+        return self.home if self.works_in is None else self.works_in
+
+    @property
+    def command(self) -> str | None:
+        return self.typed and typed_in(self.home, self.typed)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """One kind of build file."""
+
+    path: re.Pattern[str]
+    tasks: Callable[[str, str, Files], Iterable[Task]]
+    """From the file's path and text."""
+
+
+def typed_in(folder: str, command: str) -> str:
+    return f"cd {folder} && {command}" if folder else command
+
+
+def words_of(name: str) -> set[str]:
+    return {word.lower() for word in WORD.findall(name)}
+
+
+def has_another_purpose(name: str) -> bool:
+    """`check-generated` and `test` have. `test:update` and `generate-version` have not."""
+    words = words_of(name)
+    if words & NEVER_MAKES:
+        return True
+    if any(map(GENERATES.fullmatch, words)):
+        return False
+    return bool(words & {"version", "bump"} or (words & SELDOM_MAKES and not any(map(REFRESHES.fullmatch, words))))
+
+
+def sounds_like_making(name: str) -> bool:
+    kinds = (GENERATES, REFRESHES, BUILDS)
+    return any(kind.fullmatch(word) for word in words_of(name) for kind in kinds) and not has_another_purpose(name)

@@ -1,0 +1,82 @@
+"""All that a task does, following it one step into the scripts and configurations of the repository."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from wellworn.mining.cited.files import Files, folder_of, name_of, upwards
+from wellworn.mining.cited.task import Task, has_another_purpose
+from wellworn.mining.cited.writes import configuration, program, shell
+from wellworn.mining.cited.writes.runs import Run, runs_in
+from wellworn.mining.cited.writes.write import Extent, Write, located
+from wellworn.model.claim import Citation
+
+MAX_RUNS, MAX_FOLLOWED = 200, 300
+SHELL_SCRIPT = re.compile(r"#![^\n]{0,40}\b(?:ba|z|da)?sh\b")
+
+
+@dataclass
+class Work:
+    """One command of a task with all that it starts, or else what the task declares."""
+
+    task: Task
+    runs: list[Run] = field(default_factory=list)
+    scripts: list[str] = field(default_factory=list)
+    configurations: list[str] = field(default_factory=list)
+    writes: list[Write] = field(default_factory=list)
+
+
+class Follower:
+    """Reads each script once, however many tasks run it."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._followed: dict[tuple[str, str], tuple[list[Run], list[Write]]] = {}
+
+    def work_of(self, tasks: Sequence[Task]) -> list[Work]:
+        works = [work for task in tasks for work in self._own(task)]
+        wanted = dict.fromkeys(path for work in works for path in (*work.scripts, *work.configurations))
+        self._files.load(list(wanted)[:MAX_FOLLOWED])
+        for work in works:
+            for path in (*work.scripts, *work.configurations):
+                runs, writes = self._follow(path, work.runs[0].folder, is_script=path in work.scripts)
+                work.runs += runs
+                work.writes += writes
+        return works
+
+    def _own(self, task: Task) -> Iterator[Work]:
+        files = self._files
+        writes = [
+            one for output in task.outputs for one in located(output, [task.folder], files, Extent.WHOLE, task.at)
+        ]
+        if task.code:
+            _, in_file = self._follow(task.at.path, task.folder, is_script=True)
+            writes += [write for write in in_file if write.at.line in task.code]
+        yield Work(task, writes=writes)
+        for run in [run for script in task.shell[:MAX_RUNS] for run in runs_in(script, task.folder)][:MAX_RUNS]:
+            work = Work(task, [run], writes=list(shell.writes_of(run, [run.folder], files, task.at)))
+            if run.may_write:
+                scripts = shell.scripts_of(run, [run.folder], files)
+                work.scripts = [path for path in scripts if not has_another_purpose(name_of(path))]
+                work.configurations = shell.configurations_of(run, files)
+            yield work
+
+    def _follow(self, path: str, folder: str, *, is_script: bool) -> tuple[list[Run], list[Write]]:
+        if (path, folder) not in self._followed and len(self._followed) < MAX_FOLLOWED:
+            if not is_script:
+                self._followed[path, folder] = [], list(configuration.writes_of(path, folder, self._files))
+            elif path.endswith("sh") or SHELL_SCRIPT.match(self._files.text(path)):
+                self._followed[path, folder] = self._shell_script(path, folder)
+            else:
+                self._followed[path, folder] = [], program.writes_of(path, folder, self._files)
+        return self._followed.get((path, folder), ([], []))
+
+    def _shell_script(self, path: str, folder: str) -> tuple[list[Run], list[Write]]:
+        text, writes = self._files.text(path), []
+        runs = list(runs_in(text, folder))[:MAX_RUNS]
+        for run in runs:
+            bases = [run.folder, *upwards(folder_of(path))] if run.folder == folder else [run.folder]
+            for write in shell.writes_of(run, bases, self._files, Citation(path=path, line=1)):
+                line = text.count("\n", 0, max(text.find(name_of(write.place)), 0)) + 1
+                writes.append(write._replace(at=write.at.but(line=line)))
+        return runs, writes

@@ -1,0 +1,71 @@
+"""Generated files and their commands at one commit. This reads from git, and `mining/cited/` decides."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+
+from wellworn.mining.cited import Maker
+from wellworn.mining.cited.catalogue import Catalogue
+from wellworn.mining.cited.files import MAX_BYTES, Files
+from wellworn.mining.cited.quoting import is_citable
+from wellworn.mining.cited.task import Task
+from wellworn.sources.blob_starts import read_starts
+from wellworn.sources.git import Git, TreeEntry
+
+REGENERATIONS = 3
+REGULAR_FILE = "100"
+
+
+class Generators:
+    def __init__(self, git: Git, commit: str, tree: Mapping[str, TreeEntry]) -> None:
+        self._git, self._commit, self._tree = git, commit, tree
+
+    def generated(self, paths: Collection[str]) -> set[str]:
+        """Those that a tool writes whole."""
+        return self._catalogue.generated(paths) if paths else set()
+
+    def makers(self, paths: Collection[str], regenerations: Mapping[str, Sequence[str]]) -> dict[str, Maker]:
+        """For each that is generated, and for each with a generated part whose command is known.
+
+        `regenerations` are independent commits that changed the file or its generated siblings, newest first.
+        """
+        verdicts = self._catalogue.verdicts(paths) if paths else {}
+        candidates = self._catalogue.candidates(verdicts) if verdicts else {}
+        stood = self._that_stood(candidates, regenerations)
+        makers = {}
+        for path, verdict in verdicts.items():
+            task = next((one for one in candidates.get(path, ()) if not one.is_quoted or one.command in stood), None)
+            cited = (task.at if task else None, verdict.at if verdict.at and is_citable(verdict.at.path) else None)
+            if task or not verdict.partly:
+                makers[path] = Maker(
+                    task.command if task else None, tuple(dict.fromkeys(filter(None, cited))), verdict.partly
+                )
+        return makers
+
+    def _that_stood(
+        self, candidates: Mapping[str, list[Task]], regenerations: Mapping[str, Sequence[str]]
+    ) -> set[str | None]:
+        """The quoted commands that were there before and after each of a file's last three regenerations."""
+        versions = []
+        for path, tasks in candidates.items():
+            commits = list(dict.fromkeys(regenerations.get(path, ())))[:REGENERATIONS]
+            versions += [
+                (task, [f"{commit}{side}:{task.at.path}" for commit in commits for side in ("", "^")])
+                for task in tasks
+                if task.is_quoted and len(commits) == REGENERATIONS
+            ]
+        earlier = read_starts(self._git, [name for _, names in versions for name in names], MAX_BYTES + 1)
+        stood: set[str | None] = set()
+        for task, names in versions:
+            contents = {earlier.get(name, b"") for name in names}
+            if task.command not in stood and all(self._catalogue.stood_in(task, one) for one in contents):
+                stood.add(task.command)
+        return stood
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        files = {path: None for path, entry in self._tree.items() if entry.mode.startswith(REGULAR_FILE)}
+        return Catalogue(Files(files, self._read))
+
+    def _read(self, paths: Collection[str]) -> dict[str, bytes]:
+        starts = read_starts(self._git, [self._tree[path].blob for path in paths], MAX_BYTES + 1)
+        return {path: starts.get(self._tree[path].blob, b"") for path in paths}
