@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Self
 
+from wellworn.checking.findings import Finding
 from wellworn.errors import InputError, ProposeError, WellwornError
 from wellworn.model.claim import Held, Step
 from wellworn.model.pattern import Pattern
@@ -11,13 +12,25 @@ from wellworn.model.proposal import Proposal
 from wellworn.model.status import Status
 from wellworn.store.database import Database
 from wellworn.usecases.agents.recall import recall
+from wellworn.usecases.checks.check import Question, check
 from wellworn.usecases.opening import OpenClone
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.patterns.explain import explain, list_patterns
 from wellworn.usecases.proposals.propose import propose
 from wellworn.usecases.sessions.ingest import ingest
 
-__all__ = ["Held", "InputError", "Pattern", "Proposal", "ProposeError", "Repository", "Status", "Step", "WellwornError"]
+__all__ = [
+    "Finding",
+    "Held",
+    "InputError",
+    "Pattern",
+    "Proposal",
+    "ProposeError",
+    "Repository",
+    "Status",
+    "Step",
+    "WellwornError",
+]
 
 
 class Repository:
@@ -54,6 +67,13 @@ class Repository:
     def propose(self, pattern_id: str, *, target_skill: str | None = None, dry_run: bool = False) -> Proposal:
         """Opens the pattern's draft pull request. A dry run needs no token or network."""
         return propose(self._clone.workspace(), pattern_id, target_skill=target_skill, dry_run=dry_run)
+
+    def check(
+        self, *, staged: bool = False, base: str | None = None, title: str | None = None, unreviewed: bool = False
+    ) -> list[Finding]:
+        """What the working tree lacks, or the staged change, or all since `base`. Warnings come first."""
+        workspace = self._clone.workspace(needs_patterns=unreviewed)
+        return check(workspace.git, Question(staged, base, title=title, unreviewed=unreviewed), workspace).findings
 
     def close(self) -> None:
         self._database.close()

@@ -25,6 +25,7 @@ ROWS = {
     "detect": "mining:detect_command",
     "one-case": "mining:one_new_case",
     "startup": "startup:startup",
+    "check": "check:beside_version",
     "recall": "recall:warm_recall",
     "cases": "sessions:cases",
     "transcript": "sessions:transcript",

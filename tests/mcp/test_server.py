@@ -18,6 +18,7 @@ from mcp.shared.exceptions import MCPError
 
 from tests.support.app import START, InProcess, Server, app_environment
 from tests.support.app_github import FakeAppGitHub
+from tests.support.checked_project import CHANGESET, PROTO, TWINS, checked_project
 from tests.support.command import Wellworn
 from tests.support.github_serving import on_loopback
 from tests.support.needs import need
@@ -31,7 +32,7 @@ from wellworn.usecases.app.tokens import authenticate, create_token, revoke_toke
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.proposals.propose import propose
 
-TOOLS = ["recall", "procedure", "feedback", "observe", "teach", "related", "status"]
+TOOLS = ["recall", "procedure", "feedback", "observe", "teach", "related", "status", "check"]
 FILES = START | {"app/exporters/base.py": ""}
 
 
@@ -123,6 +124,17 @@ def test_over_stdio_a_merge_made_since_the_server_started_is_seen(repo):
         assert "Patterns: 1 merged" in agent.call("status")
 
 
+def test_over_stdio_check_reads_the_working_tree_or_the_paths_given(tmp_path):
+    project = checked_project(tmp_path / "project")
+    project.write({"api/memo.proto": "1\n"})
+    with connected(over_stdio(project.path)) as agent:
+        said = agent.call("check")
+        assert ("`make proto`" in said, "Wellworn-Skip" in said) == (True, False)
+        assert "db/b.sql is new, but db/b.yml is missing" in agent.call("check", files=[f"{project.path}/db/b.sql"])
+        assert "Nothing is missing" in agent.call("check", files=["./api/memo.proto", "gen\\memo.go"])
+        assert "from the top of the repository" in agent.call("check", files=["../a"], fails=True)
+
+
 def test_a_bad_call_is_told_how_to_mend_it_and_the_server_lives_on(repo):
     bad_calls = [
         ("recall", {"tsak": "x"}, "Did you mean `task`?"),
@@ -211,6 +223,17 @@ def test_over_http_a_merge_made_since_the_server_started_is_seen_once_the_app_he
         shop.push("trunk", {SKILL: skill_with(pattern_of(*EXPORTER).markdown)})
         hosted.app.deliver(hosted.github.event(shop, "push"))
         assert "Patterns: 1 merged" in agent.call("status")
+
+
+def test_over_http_check_needs_no_clone(hosted):
+    shop, diff = hosted.repositories[0], "--- a/api/memo.proto\n+++ b/api/memo.proto\n"
+    shop.push("trunk", {SKILL: skill_with(*(one.markdown for one in (PROTO, CHANGESET, TWINS)))})
+    hosted.app.deliver(hosted.github.event(shop, "push"))
+    with hosted.agent(0) as agent, hosted.agent(1) as other:
+        assert "Give `files`" in agent.call("check", fails=True)
+        assert agent.call("check", diff=diff).startswith("warning: api/memo.proto changed")
+        assert agent.call("check", files=["src/a.js"], added=["db/b.sql"], title="fix: x").endswith("2 warnings.")
+        assert "Nothing was checked" in other.call("check", diff=diff)
 
 
 def test_over_http_the_same_happens_and_a_token_reaches_nothing_of_another_repository(hosted):

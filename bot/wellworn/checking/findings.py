@@ -43,7 +43,7 @@ def duties_in(snapshot: Snapshot) -> list[Duty]:
 
 
 def findings(duties: Iterable[Duty], change: Change, tree: FileTree, waivers: Collection[str] = ()) -> list[Finding]:
-    """Warnings first, and each missing path once. `tree` has the files that were there before the change."""
+    """Warnings first, and each missing path once. `tree` has the files before the change: none, if unknown."""
     found = [one for duty in duties if not is_waived(duty.pattern, waivers) for one in _findings(duty, change, tree)]
     strongest: dict[str, Finding] = {}
     for one in sorted(found, key=lambda one: (not one.is_warning, not one.command)):
@@ -54,7 +54,9 @@ def findings(duties: Iterable[Duty], change: Change, tree: FileTree, waivers: Co
 def _findings(duty: Duty, change: Change, tree: FileTree) -> Iterator[Finding]:
     if (is_titled := is_titled_for(duty.when, change)) is False:
         return
-    for lack in lacks(duty.when, duty.needs, change, tree.matching):
+    # Where the files of a set are unknown, one of them has to do.
+    needs = duty.needs if tree.files else [need._replace(every=False) for need in duty.needs]
+    for lack in lacks(duty.when, needs, change, tree.matching):
         doubt = _why_stale(lack.need, tree) if is_titled else awaiting_title(duty.when)
         level: Level = "note" if doubt or lack.need.usually else "warning"
         text = message(lack, change, tree, doubt)
@@ -63,5 +65,5 @@ def _findings(duty: Duty, change: Change, tree: FileTree) -> Iterator[Finding]:
 
 def _why_stale(need: Need, tree: FileTree) -> str:
     """No change could update a file that is gone, so a warning would never clear."""
-    gone = None if need.adds else tree.gone(need.path, is_new=is_open(need.path))
+    gone = None if need.adds or not tree.files else tree.gone(need.path, is_new=is_open(need.path))
     return out_of_date(gone) if gone else ""

@@ -31,7 +31,7 @@ def _what_is_missing(lack: Lack, change: Change, tree: FileTree) -> str:
         return f"{cause}, but {listed([*named, f'{rest:,} more'] if rest > 0 else named)} {did_not}."
     if is_open(lack.path):
         return f"{cause}, but no file that matches {lack.path} {'was added' if lack.need.adds else 'changed'}."
-    return f"{cause}, but {lack.path} {did_not if lack.path in tree.files else 'is missing'}."
+    return f"{cause}, but {lack.path} {did_not if _exists(lack, tree) else 'is missing'}."
 
 
 def _what_to_do(lack: Lack, tree: FileTree) -> str:
@@ -44,5 +44,9 @@ def _what_to_do(lack: Lack, tree: FileTree) -> str:
     elif is_shape:
         step = "create one" if need.adds else "update one"
     else:
-        step = "update it" if lack.path in tree.files else "create it"
+        step = "update it" if _exists(lack, tree) else "create it"
     return f"Usually, {step}." if need.usually else f"{step[0].upper()}{step[1:]}."
+
+
+def _exists(lack: Lack, tree: FileTree) -> bool:
+    return lack.path in tree.files if tree.files else not lack.need.adds

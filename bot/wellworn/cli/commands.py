@@ -9,6 +9,7 @@ MAIN = {
     "list": ("patterns", "List the patterns"),
     "propose": ("proposals", "Open a draft pull request that appends a pattern to a skill"),
     "show": ("patterns", "Explain a pattern: its witnesses, and what was held"),
+    "check": ("check", "Say what a change lacks, going by the merged entries"),
 }
 
 GROUPS = {

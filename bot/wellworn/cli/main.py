@@ -83,7 +83,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:
         try:
-            app(prog_name="wellworn")
+            if not _checked_directly(sys.argv[1:]):
+                app(prog_name="wellworn")
         finally:
             _flush_output()
     except WellwornError as error:
@@ -101,6 +102,17 @@ def main() -> None:
         if damage := damage_in_store():
             _fail(str(damage))
         raise
+
+
+def _checked_directly(args: list[str]) -> bool:
+    """Hooks run `check` at every commit."""
+    directory, args = (args[1], args[2:]) if args[2:] and args[0] == "-C" else (None, args)
+    if args[:1] != ["check"]:
+        return False
+    from wellworn.cli.check import check_command
+    from wellworn.cli.shortcut import run_directly
+
+    return run_directly(Commands().get_command(None, "check"), check_command, directory, args[1:])
 
 
 def _fail(message: str, exit_code: int = 1) -> NoReturn:

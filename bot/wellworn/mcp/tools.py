@@ -19,6 +19,8 @@ from wellworn.usecases.agents.recall import recall
 from wellworn.usecases.agents.related import related_text
 from wellworn.usecases.agents.status import describe_status, status
 from wellworn.usecases.agents.teach import describe_taught, teach
+from wellworn.usecases.checks.check import Question
+from wellworn.usecases.checks.for_agents import check_for_agent
 from wellworn.usecases.workspace import Workspace
 
 NOTHING = "No pattern fits. Carry on as usual."
@@ -87,6 +89,21 @@ class Procedure(Tool):
         return procedure(workspace, self.id, self.values, unreviewed=self.unreviewed, asker=asker).text
 
 
+class Check(Tool):
+    """Call before you commit. Says what a change lacks. With no paths or diff, it checks the working tree."""
+
+    only_reads = True
+    files: list[str] = Field(default_factory=list)
+    added: list[str] = Field(default_factory=list)
+    diff: str = ""
+    title: str = ""
+    unreviewed: bool = False
+
+    def run(self, workspace: Workspace, asker: Asker) -> str:
+        question = Question(title=self.title, unreviewed=self.unreviewed)
+        return check_for_agent(workspace, question, self.files, self.added, self.diff)
+
+
 class Feedback(Tool):
     """After following a pattern, say whether it worked."""
 
@@ -145,7 +162,7 @@ class Status(Tool):
 
 
 TOOLS: dict[str, type[Tool]] = {
-    tool.__name__.lower(): tool for tool in (Recall, Procedure, Feedback, Observe, Teach, Related, Status)
+    tool.__name__.lower(): tool for tool in (Recall, Procedure, Feedback, Observe, Teach, Related, Status, Check)
 }
 
 

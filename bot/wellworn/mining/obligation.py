@@ -39,6 +39,7 @@ def causes(when: When, change: Change) -> list[str]:
         and values_in(when.path, path) is not None
         and (takes_tests or not TEST.search(path))
         and basename(path) not in moved
+        and path not in change.inherited
         and not any(matcher(shape).fullmatch(path) for shape in when.excepting)
     ]
 

@@ -40,6 +40,8 @@ class Change(NamedTuple):
     """`add`, `modify` or `delete`, by path. A rename is a deletion and an addition."""
     titles: tuple[str, ...] = ()
     """Of its pull request, or else of its commits. Work that is not committed has none."""
+    inherited: frozenset[str] = frozenset()
+    """Files in which a merge only joins the work of its sides. They meet a need, but set off no duty."""
 
 
 class Lack(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 
+SETTINGS_PATH = ".github/wellworn.yml"
 LOCK_FILE = re.compile(
     r"(^|/)([\w.-]+\.lockb?|[\w-]+[-.]lock\.(json|ya?ml|hcl)|go\.(work\.)?sum|npm-shrinkwrap\.json|Package\.resolved)$"
 )

@@ -6,8 +6,6 @@ No escape is read alike by every agent, so wellworn writes no text that has one 
 import re
 from collections.abc import Iterable
 
-from wellworn.safety.screen import screen
-
 FORMS = {
     "run a command in it (an exclamation mark beside a backtick)": re.compile(r"!`|```!"),
     "put an argument or a variable in its place (a dollar sign)": re.compile(
@@ -34,6 +32,8 @@ def loader_syntax(markdown: str, arguments: Iterable[str] = ()) -> list[str]:
 
 def unfit_for_a_skill(markdown: str) -> list[str]:
     """Reasons not to write this text, just as it stands, into any skill."""
+    from wellworn.safety.screen import screen  # It loads the models, which reading a skill does not need.
+
     return [*screen(markdown), *loader_syntax(markdown)]
 
 

@@ -122,6 +122,13 @@ class Git:
     def is_shallow(self) -> bool:
         return self.text("rev-parse", "--is-shallow-repository") == "true"
 
+    def is_bare(self) -> bool:
+        return self.text("rev-parse", "--is-bare-repository") == "true"
+
+    def own_dir(self) -> Path:
+        """The folder that holds this worktree's index, and the state of its merge or rebase."""
+        return self._folder("--absolute-git-dir")
+
     def common_dir(self) -> Path:
         """The folder that all of a repository's worktrees share."""
         return self._folder("--path-format=absolute", "--git-common-dir").resolve()
@@ -146,7 +153,7 @@ class Git:
         if remote_head := self.maybe("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
             return remote_head.removeprefix("refs/remotes/origin/")
         current = (self.maybe("symbolic-ref", "--quiet", "HEAD") or "").removeprefix("refs/heads/")
-        if current in USUAL_DEFAULT_BRANCHES or self.text("rev-parse", "--is-bare-repository") == "true":
+        if current in USUAL_DEFAULT_BRANCHES or self.is_bare():
             return current
         refs = self.text("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin").split("\n")
         usual = (n for n in USUAL_DEFAULT_BRANCHES if f"refs/heads/{n}" in refs or f"refs/remotes/origin/{n}" in refs)

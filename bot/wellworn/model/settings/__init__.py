@@ -2,13 +2,12 @@
 
 from pydantic import Field
 
+from wellworn.model.file_roles import SETTINGS_PATH as SETTINGS_PATH
 from wellworn.model.settings.mining import MiningSettings
 from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.model.settings.recall import RecallSettings
 from wellworn.model.settings.section import Section
 from wellworn.model.settings.upkeep import UpkeepSettings
-
-SETTINGS_PATH = ".github/wellworn.yml"
 
 
 class Settings(Section):
