@@ -64,9 +64,11 @@ class Repository:
         """The merged patterns that fit a task, best first. With `unreviewed`, the detected and proposed ones too."""
         return list(recall(self._clone.workspace(), task, unreviewed=unreviewed))
 
-    def propose(self, pattern_id: str, *, target_skill: str | None = None, dry_run: bool = False) -> Proposal:
+    def propose(
+        self, pattern_id: str, *, target_skill: str | None = None, alone: bool = False, dry_run: bool = False
+    ) -> Proposal:
         """Opens the pattern's draft pull request. A dry run needs no token or network."""
-        return propose(self._clone.workspace(), pattern_id, target_skill=target_skill, dry_run=dry_run)
+        return propose(self._clone.workspace(), pattern_id, target_skill=target_skill, alone=alone, dry_run=dry_run)
 
     def check(
         self, *, staged: bool = False, base: str | None = None, title: str | None = None, unreviewed: bool = False

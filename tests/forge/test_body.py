@@ -7,7 +7,8 @@ from markdown_it import MarkdownIt
 
 from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, exporter_pattern, proved, store_pattern
 from wellworn.errors import ProposeError
-from wellworn.forge.body import Evidence, append_body
+from wellworn.forge.body import append_body
+from wellworn.forge.evidence import Evidence
 from wellworn.forge.marker import Marker, read_marker, write_marker
 from wellworn.model.claim import Held
 from wellworn.model.pattern import Gate

@@ -21,11 +21,14 @@ def propose_command(
     target_skill: Annotated[
         str | None, typer.Option(metavar="NAME", help="The skill to append to, by name or path. It is made if need be.")
     ] = None,
+    alone: Annotated[bool, typer.Option("--alone", help="Propose a convention without the other ones.")] = False,
     due: Annotated[bool, typer.Option("--due", help="Instead of one pattern, the best that the pace allows.")] = False,
     dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
     """Open a draft pull request that appends a pattern to a skill.
+
+    A convention brings the other detected conventions with it, up to eight in all.
 
     Your checkout, index and branches stay as they are, and running it again opens nothing new. The token comes
     from GITHUB_TOKEN, GH_TOKEN or `gh auth token`. On GitHub Enterprise Server, set GH_ENTERPRISE_TOKEN.
@@ -40,12 +43,14 @@ def propose_command(
     from wellworn.usecases.proposals.propose import propose
 
     if pattern_id is not None and not due:
-        proposal = propose(workspace_of(context), pattern_id, target_skill=target_skill, dry_run=dry_run)
+        proposal = propose(workspace_of(context), pattern_id, target_skill=target_skill, alone=alone, dry_run=dry_run)
         emit(proposal, as_json, describe_proposal)
-    elif due and pattern_id is None and target_skill is None:
+    elif due and pattern_id is None and target_skill is None and not alone:
         emit(propose_due(workspace_of(context), dry_run=dry_run), as_json, _describe_paced)
     else:
-        raise InputError("Give either a pattern's ID, which `wellworn list` shows, or --due with no ID or skill.")
+        raise InputError(
+            "Give either a pattern's ID, which `wellworn list` shows, or --due with no ID, skill or --alone."
+        )
 
 
 def sync_command(context: typer.Context, as_json: Json = False) -> None:

@@ -5,11 +5,15 @@ A false conflict hides a good pattern, so only a plain prohibition counts. "Neve
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from wellworn.entries.duties import needs_in
 from wellworn.gates.passages import Passage, quote
+from wellworn.model.duty import Need
+from wellworn.model.shapes import ANY_DEPTH, covers
+from wellworn.text.conditions import as_shape
 from wellworn.text.mentions import CONDITION, CONDITION_FIRST, Mention, includes, mentions, same_path
 from wellworn.text.sentences import sentences, without_when
 from wellworn.text.spans import spans
@@ -35,14 +39,47 @@ class Conflict:
         return f"{quote(self.ours)} conflicts with {self.theirs.place}: {quote(self.theirs.text)}"
 
 
+Sentence = tuple[int, str]
+Clashes = Callable[[str, str], Iterator[tuple[Sentence, Sentence]]]
+
+
 def find_conflict(text: str, others: Iterable[Passage]) -> Conflict | None:
+    return _first(_clashes, text, others)
+
+
+def find_ban(convention: str, others: Iterable[Passage]) -> Conflict | None:
+    """A convention says which files change, and never how. So only a ban on changing them at all is against it."""
+    return _first(_bans, convention, others)
+
+
+def _first(clashes: Clashes, text: str, others: Iterable[Passage]) -> Conflict | None:
     for other in others:
-        for (_, ours), (line, theirs) in _clashes(without_when(text), without_when(other.text)):
+        for (_, ours), (line, theirs) in clashes(without_when(text), without_when(other.text)):
             return Conflict(ours, Passage(other.path, other.line and other.line + line - 1, theirs, other.entry))
     return None
 
 
-Sentence = tuple[int, str]
+def _bans(convention: str, banning: str) -> Iterator[tuple[Sentence, Sentence]]:
+    bans = [one for one in mentions(banning) if one.ruled_out and not one.conditional]
+    commands = [*(((ban.line, ban.sentence), ban.text) for ban in bans if not ban.is_path), *_bare_bans(banning)]
+    by_hand = {line for line, sentence in sentences(banning) if BY_HAND.search(sentence)} if bans else ()
+    for need in needs_in(convention):
+        ours = next((one for one in sentences(convention) if need.path in one[1]), (0, need.path))
+        yield from ((ours, (ban.line, ban.sentence)) for ban in bans if ban.line not in by_hand and _forbids(ban, need))
+        runs = (need.made_with or "").split(" && ")
+        yield from ((ours, ban) for ban, command in commands if any(includes(run, command) for run in runs))
+    yield from _in_prose(convention, banning)
+
+
+def _forbids(ban: Mention, need: Need) -> bool:
+    if not ban.is_path or not (shape := as_shape(ban.text)):
+        return False
+    if not covers(re.sub(r"/\*$", f"/{ANY_DEPTH}", shape), need.path):
+        return False
+    if ban.verb == "modify":
+        # "Do not edit" is how people say that a file is generated, or that old ones stay as they are.
+        return "touch" in stems(ban.sentence) or not (need.generated or need.adds)
+    return ban.verb == "add" and need.adds
 
 
 def _clashes(ours: str, theirs: str) -> Iterator[tuple[Sentence, Sentence]]:
@@ -60,6 +97,10 @@ def _ruled_out_by(asking: str, banning: str) -> Iterator[tuple[Sentence, Sentenc
         yield from (
             ((one.line, one.sentence), sentence) for one in asked if one.is_code and includes(one.text, command)
         )
+    yield from _in_prose(asking, banning)
+
+
+def _in_prose(asking: str, banning: str) -> Iterator[tuple[Sentence, Sentence]]:
     for sentence, _, ruled_out in _prose(banning):
         for other, wanted, _ in _prose(asking) if len(ruled_out) >= 2 else ():
             if len(ruled_out & wanted) >= SAME_WORDS * len(ruled_out | wanted):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from wellworn.entries.chances import Chance
 from wellworn.gates.conflicts import Conflict
 from wellworn.gates.duplicates import Repeat
+from wellworn.gates.passages import Passage
 from wellworn.mining.thresholds import MIN_WITNESSES
 from wellworn.model.pattern import Gate, Pattern
 from wellworn.model.rates import difference, rate
@@ -57,3 +58,9 @@ def novelty_gate(repeat: Repeat | None, files: int) -> Gate:
         figure = f"already said in {repeat.passage.place} ({repeat.figure})"
         figure += f". `wellworn revise {repeat.passage.entry}` updates that entry" if repeat.passage.entry else ""
     return Gate(name="not a duplicate", passed=repeat is None, figure=figure)
+
+
+def unchecked_gate(entry: Passage | None, merged: int) -> Gate:
+    """For a convention. Prose is no duplicate of it, since only an entry can be checked."""
+    figure = f"already checked by {entry.place}" if entry else f"not checked by {counted(merged, 'merged pattern')}"
+    return Gate(name="not a duplicate", passed=entry is None, figure=figure)

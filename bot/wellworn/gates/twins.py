@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wellworn.entries.parse import steps_of
+from wellworn.gates.conventions import checks_all_of
 from wellworn.gates.duplicates import SAME_MEANING, Similarity, find_repeat
 from wellworn.gates.passages import Passage
 from wellworn.mining.claims import command, file, line
@@ -28,6 +29,8 @@ def find_twin(pattern: Pattern, others: Iterable[Pattern], similarity: Similarit
 
 
 def _why_twins(pattern: Pattern, other: Pattern, similarity: Similarity) -> str | None:
+    if pattern.is_convention or other.is_convention:
+        return "it checks the same files" if pattern.is_convention and checks_all_of(other, pattern) else None
     ours, theirs = _claims(pattern), _claims(other)
     if mostly_shared(ours, theirs):
         return f"{len(ours & theirs)} of its {len(ours)} claims"
@@ -46,7 +49,7 @@ def find_covering(pattern: Pattern, others: Iterable[Pattern], similarity: Simil
         if other.agents and not (pattern.agents and set(pattern.agents) <= set(other.agents)):
             continue
         if twin := find_twin(pattern, [other], similarity):
-            covered = _claims(pattern) and _claims(pattern) <= _claims(other)
+            covered = pattern.is_convention or (_claims(pattern) and _claims(pattern) <= _claims(other))
             if covered or _repeats(pattern, other, similarity):
                 return twin
     return None

@@ -1,9 +1,10 @@
 """A proposal: a draft pull request that changes entries in skills."""
 
 import re
+from collections.abc import Collection
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from wellworn.model.base import Model, Time
 from wellworn.model.pattern import Fingerprint, Known, Pattern
@@ -42,7 +43,7 @@ class Proposal(Model):
     kind: Kind = "append"
     state: State = "planned"
     subjects: tuple[Subject, ...]
-    """One, but for a rollback of several entries."""
+    """One, but for conventions that are proposed together, and a rollback of several entries."""
     path: str
     content: str = ""
     """The file's whole new text. The store keeps neither it, nor the diff, nor the body."""
@@ -62,10 +63,13 @@ class Proposal(Model):
     closed_at: Time | None = None
     closed_by: str | None = None
     restored: bool = False
-    """Whether `wellworn restore` has undone its rejection."""
+    """Whether `wellworn restore` has undone its rejection, for all its patterns."""
+    restored_patterns: tuple[str, ...] = ()
+    """Those for which it has."""
     tidied: bool = False
     """Whether its branch has been seen to, since it closed."""
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def patterns(self) -> tuple[str, ...]:
         return tuple(subject.id for subject in self.subjects)
@@ -73,6 +77,19 @@ class Proposal(Model):
     @property
     def stands_rejected(self) -> bool:
         return self.state == "rejected" and not self.restored
+
+    def has_restored(self, pattern_id: str) -> bool:
+        return self.restored or pattern_id in self.restored_patterns
+
+    def rejects(self, pattern_id: str) -> bool:
+        return self.state == "rejected" and pattern_id in self.patterns and not self.has_restored(pattern_id)
+
+    def restoring(self, ids: Collection[str]) -> "Proposal":
+        restored = tuple(one for one in self.patterns if one in ids or self.has_restored(one))
+        return self.but(restored=restored == self.patterns, restored_patterns=restored)
+
+    def without_restored(self) -> "Proposal":
+        return self.but(subjects=tuple(subject for subject in self.subjects if not self.has_restored(subject.id)))
 
     def is_same_change(self, other: "Proposal") -> bool:
         """Whether the two would have one branch, had the prefix not been changed between them."""

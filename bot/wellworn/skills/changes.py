@@ -7,6 +7,7 @@ from dataclasses import replace
 from wellworn.errors import ProposeError
 from wellworn.model.proposal import Kind, Subject
 from wellworn.model.settings import Settings
+from wellworn.skills.conventions import redescribed
 from wellworn.skills.entry import append_entry, remove_entry, replace_entry
 from wellworn.skills.skill import SYMLINK, SkillFile
 from wellworn.skills.snapshot import Snapshot
@@ -24,15 +25,20 @@ def apply_change(
         if file is None:
             raise ProposeError(f"There is no skill at {subject.path} on {snapshot.branch}.")
         refuse_unwritable(file, snapshot, settings)
-        if kind == "append":
-            text = append_entry(file.text, texts[subject.id])
-        elif kind == "revise":
-            text = replace_entry(file.text, subject.id, texts[subject.id])
-        else:
-            text = remove_entry(file.text, subject.id)
-        changed[file.path] = replace(file, text=text)
-        refuse_loader_syntax(changed[file.path], subject.id)
+        changed[file.path] = with_change(kind, file, subject.id, texts.get(subject.id, ""))
     return list(changed.values())
+
+
+def with_change(kind: Kind, file: SkillFile, pattern_id: str, markdown: str = "") -> SkillFile:
+    if kind == "append":
+        text = append_entry(file.text, markdown)
+    elif kind == "revise":
+        text = replace_entry(file.text, pattern_id, markdown)
+    else:
+        text = remove_entry(file.text, pattern_id)
+    changed = replace(file, text=redescribed(file.text, text))
+    refuse_loader_syntax(changed, pattern_id)
+    return changed
 
 
 def refuse_loader_syntax(file: SkillFile, pattern_id: str) -> None:

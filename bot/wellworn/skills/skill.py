@@ -163,8 +163,11 @@ def new_skill(name: str, title: str, when: str = "") -> str:
     occasion = f"Use when {when.removeprefix('When ').removeprefix('when ')}" if when else f"Use when asked to {task}"
     description = f"{ONE_TASK} {task[:300]}. {occasion[:600]}."
     fields = yaml.safe_dump({"name": name, "description": description}, sort_keys=False, allow_unicode=True, width=2000)
-    heading = title if name == name_for(title) else name.replace("-", " ").capitalize()
-    return f"---\n{fields}---\n\n# {plain(heading)}\n"
+    return f"---\n{fields}---\n\n# {plain(title) if name == name_for(title) else heading_for(name)}\n"
+
+
+def heading_for(name: str) -> str:
+    return plain(name.replace("-", " ").capitalize())
 
 
 def _described(text: str) -> str:

@@ -13,6 +13,14 @@ from wellworn.model.globs import fits, globs_in
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings import Settings
 from wellworn.safety.loaders import loader_syntax
+from wellworn.skills.conventions import (
+    CONVENTIONS,
+    described_paths,
+    has_own_description,
+    new_conventions_skill,
+    redescribed,
+    trigger_paths,
+)
 from wellworn.skills.layout import (
     CODEX_POLICY,
     SKILL_FILE,
@@ -54,13 +62,15 @@ def choose_target(pattern: Pattern, snapshot: Snapshot, settings: Settings, simi
     usable = [skill for skill in open_to_it if _is_found(skill, pattern, snapshot, settings)]
     # Of one skill's copies, that which most agents load comes first.
     usable.sort(key=lambda skill: -len(reach_of(skill.path, snapshot).agents))
+    if pattern.is_convention:
+        return _for_conventions(pattern, usable, snapshot, settings)
     for used in pattern.skills:
         # An agent names a plugin's skill as `plugin:skill`, and has then found it wherever it is.
         among = open_to_it if ":" in used else usable
         if found := [skill for skill in among if used.rpartition(":")[2] == skill.name or used == skill.path]:
             return _at(found[0].path, pattern, snapshot, settings, "the cases used it")
-    # A skill that wellworn made is loaded only for its one task, so an entry for another would never be read.
-    general = [skill for skill in usable if not skill.description.startswith(ONE_TASK)]
+    # A skill that wellworn made is loaded only for its one task or its paths, so another entry would never be read.
+    general = [skill for skill in usable if not is_single_purpose(skill)]
     topics = [(skill, topic) for skill in general for topic in _topics(skill)]
     scores = similarity(pattern.title, [topic for _, topic in topics])
     if topics and max(scores) >= NEAR_ENOUGH:
@@ -69,9 +79,32 @@ def choose_target(pattern: Pattern, snapshot: Snapshot, settings: Settings, simi
     stem = name_for(pattern.title)
     if namesake := next((skill for skill in usable if skill.name == stem), None):
         return _at(namesake.path, pattern, snapshot, settings, "it is named for this task")
-    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    name = next(name for name in names if _is_free(name, snapshot))
-    return _at(_new_path(name, snapshot, settings), pattern, snapshot, settings, "no existing skill fits it")
+    path = _new_path(_free_name(stem, snapshot), snapshot, settings)
+    return _at(path, pattern, snapshot, settings, "no existing skill fits it")
+
+
+def _for_conventions(pattern: Pattern, usable: Sequence[SkillFile], snapshot: Snapshot, settings: Settings) -> Target:
+    holders = [skill for skill in usable if has_own_description(skill.text) or trigger_paths(skill.text)]
+    if holders:
+        best = max(holders, key=lambda skill: (has_own_description(skill.text), len(trigger_paths(skill.text))))
+        return _at(best.path, pattern, snapshot, settings, "earlier conventions went there")
+    path = _new_path(_free_name(CONVENTIONS, snapshot), snapshot, settings)
+    return _at(path, pattern, snapshot, settings, "no other is open to conventions")
+
+
+def is_single_purpose(skill: SkillFile) -> bool:
+    """Whether wellworn made it, and worded its description from its entries."""
+    return skill.description.startswith(ONE_TASK) or has_own_description(skill.text)
+
+
+def why_not_beside(pattern: Pattern, target: Target, file: SkillFile, snapshot: Snapshot, settings: Settings) -> str:
+    """Why one more entry cannot go to the target, whose text is now `file`'s. Empty if it can."""
+    if not has_room(file, pattern.markdown, settings):
+        return "it is full"
+    if not _first_path(pattern).startswith(target.reach.within):
+        return f"it is loaded only in {target.reach.within}"
+    drawback = _drawback(file, pattern, snapshot)
+    return drawback if drawback and drawback != target.drawback else ""
 
 
 def named_target(name: str, pattern: Pattern, snapshot: Snapshot, settings: Settings) -> Target:
@@ -98,7 +131,15 @@ def refuse_unwritable(file: SkillFile, snapshot: Snapshot, settings: Settings) -
 
 def has_room(file: SkillFile, markdown: str, settings: Settings) -> bool:
     tokens = count_tokens(file.text) + count_tokens(markdown)
-    return len(file.entries) < settings.upkeep.max_entries and tokens <= settings.upkeep.max_tokens
+    is_within_budget = len(file.entries) < settings.upkeep.max_entries and tokens <= settings.upkeep.max_tokens
+    return is_within_budget and _can_be_described(file, markdown)
+
+
+def _can_be_described(file: SkillFile, markdown: str) -> bool:
+    if not has_own_description(file.text):
+        return True
+    named = described_paths(redescribed(file.text, f"{file.text}\n{markdown}"))
+    return set(trigger_paths(markdown)) <= {*named, *trigger_paths(file.text)}
 
 
 def _at(path: str, pattern: Pattern, snapshot: Snapshot, settings: Settings, why: str) -> Target:
@@ -115,6 +156,11 @@ def _at(path: str, pattern: Pattern, snapshot: Snapshot, settings: Settings, why
 
 def _new_path(name: str, snapshot: Snapshot, settings: Settings) -> str:
     return str(PurePosixPath(folder_for_new_skills(snapshot, settings.proposals), name, SKILL_FILE))
+
+
+def _free_name(stem: str, snapshot: Snapshot) -> str:
+    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if _is_free(name, snapshot))
 
 
 def _is_free(name: str, snapshot: Snapshot) -> bool:
@@ -135,6 +181,8 @@ def _new_file(path: str, pattern: Pattern, snapshot: Snapshot) -> SkillFile:
         reason = (
             f"there is no such skill, and a new one's name is up to {MAX_NAME} lower-case letters, digits and hyphens"
         )
+    elif pattern.is_convention:
+        return SkillFile(path, new_conventions_skill(name))
     else:
         return SkillFile(path, new_skill(name, pattern.title, pattern.when))
     raise ProposeError(f"Will not propose a change to '{path}': {reason}.")
@@ -178,7 +226,7 @@ def _is_found(skill: SkillFile, pattern: Pattern, snapshot: Snapshot, settings: 
 
 
 def _first_path(pattern: Pattern) -> str:
-    return next((step.path for step in pattern.steps if step.path), "")
+    return pattern.trigger.path or next((step.path for step in pattern.steps if step.path), "")
 
 
 def _topics(skill: SkillFile) -> list[str]:

@@ -29,7 +29,7 @@ def load(store: Store, pattern_id: str | None = None, *, place: str | None = Non
 
 
 def save(store: Store, proposal: Proposal, place: str = "") -> None:
-    document = proposal.model_dump_json(exclude={"content", "diff", "links", "body"})
+    document = proposal.model_dump_json(exclude={"content", "diff", "links", "body", "patterns"})
     store.upsert(table, [{"place": place, "number": proposal.number, "document": document}])
 
 
@@ -37,18 +37,19 @@ def clear(store: Store) -> None:
     """Only which rejections were undone is kept, since GitHub cannot tell that again."""
     with store.write():
         for proposal in load(store):
-            if proposal.restored:
-                marks.put(store, _restored_mark(proposal), "yes")
+            for pattern_id in filter(proposal.has_restored, proposal.patterns):
+                marks.put(store, _restored_mark(proposal, pattern_id), "yes")
         store.delete(table)
 
 
-def was_restored(store: Store, proposal: Proposal) -> bool:
-    """Before the proposals were cleared."""
-    return proposal.state == "rejected" and bool(marks.get(store, _restored_mark(proposal)))
+def as_restored(store: Store, proposal: Proposal) -> Proposal:
+    """With the rejections that were undone before the proposals were cleared."""
+    ids = [i for i in proposal.patterns if proposal.rejects(i) and marks.get(store, _restored_mark(proposal, i))]
+    return proposal.restoring(ids) if ids else proposal
 
 
-def _restored_mark(proposal: Proposal) -> str:
-    return f"restored {proposal.patterns[0]} {proposal.number} {proposal.closed_at}"
+def _restored_mark(proposal: Proposal, pattern_id: str) -> str:
+    return f"restored {pattern_id} {proposal.number} {proposal.closed_at}"
 
 
 def mark_restored(store: Store, pattern_id: str) -> None:
@@ -56,5 +57,5 @@ def mark_restored(store: Store, pattern_id: str) -> None:
     with store.write() as connection:
         for place, document in connection.execute(query).all():
             proposal = Proposal.model_validate_json(document)
-            if proposal.kind == "append" and proposal.state == "rejected" and pattern_id in proposal.patterns:
-                save(store, proposal.but(restored=True), place)
+            if proposal.kind == "append" and proposal.rejects(pattern_id):
+                save(store, proposal.restoring([pattern_id]), place)

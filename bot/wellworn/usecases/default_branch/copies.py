@@ -9,8 +9,9 @@ from wellworn.model.base import Model
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.skills.entry import without_entries
-from wellworn.skills.skill import ONE_TASK, SkillFile
+from wellworn.skills.skill import SkillFile
 from wellworn.skills.snapshot import Snapshot
+from wellworn.skills.target import is_single_purpose
 from wellworn.store import cases, marks, patterns, proposals, receipts, vectors
 from wellworn.store.database import Store
 from wellworn.usecases.default_branch.identity import start_over
@@ -74,7 +75,7 @@ def without(snapshot: Snapshot, ids: Collection[str]) -> Snapshot:
 
 def _cut(skill: SkillFile, ids: Collection[str]) -> SkillFile:
     unwanted = [entry for entry in skill.entries if entry.id in ids]
-    if unwanted and skill.description.startswith(ONE_TASK):
+    if unwanted and is_single_purpose(skill):
         # wellworn made this skill, so its name and description are an entry's words too.
         return replace(skill, text="\n".join(entry.markdown for entry in skill.entries if entry.id not in ids))
     return replace(skill, text=without_entries(skill.text, unwanted))

@@ -1,11 +1,13 @@
 """Measures a pattern against the gates, and quarantines the patterns that conflict."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from wellworn.entries.chances import Chance
 from wellworn.errors import ProposeError
 from wellworn.gates import measures as gates
-from wellworn.gates.conflicts import Conflict, find_conflict
+from wellworn.gates.conflicts import Conflict, find_ban, find_conflict
+from wellworn.gates.conventions import checks_all_of, stated_in
 from wellworn.gates.duplicates import Repeat, find_repeat
 from wellworn.gates.passages import Passage, passages
 from wellworn.gates.twins import covering, find_twin
@@ -22,25 +24,51 @@ from wellworn.usecases.workspace import Workspace
 WHO = "gates"
 
 
+class Gates:
+    """Reads the rules, the skills and the merged patterns once, for any number of patterns."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._rules, self._merged = workspace, merged_rules(workspace), merged_patterns(workspace)
+        self._skills = [Passage(skill.path, 1, skill.text) for skill in read_skills(workspace)]
+
+    def of(self, pattern: Pattern) -> tuple[Gate, ...]:
+        workspace, settings, rules = self._workspace, self._workspace.settings.upkeep, _rules_for(pattern, self._rules)
+        merged, written = [other for other in self._merged if other.id != pattern.id], [*self._skills, *rules]
+        if pattern.is_convention:
+            novelty = gates.unchecked_gate(_checking(pattern, merged), len(merged))
+        else:
+            novelty = gates.novelty_gate(_repeat(workspace, pattern, written, merged), len(written))
+        return (
+            gates.witnesses_gate(pattern),
+            gates.confidence_gate(pattern, settings.min_confidence),
+            gates.lift_gate(_session_chances(workspace, pattern), settings.min_lift),
+            gates.conflict_gate(_conflict(pattern, rules, merged), len(rules), len(merged)),
+            novelty,
+        )
+
+    def passed(self, pattern: Pattern, what: str, beside: Sequence[Pattern] = ()) -> Pattern:
+        """The pattern with its gates, if it passes them and adds to those `beside` it. A refusal calls it `what`."""
+        checked = self.of(pattern)
+        if failed := [f"{gate.name}: {gate.figure}" for gate in checked if gate.passed is False]:
+            raise ProposeError(f"{what} {pattern.id} does not pass the gates. {'; '.join(failed)}.")
+        if same := next((other for other in beside if checks_all_of(other, pattern)), None):
+            raise ProposeError(f"{what} {pattern.id} checks nothing that {same.id} does not.")
+        return pattern.but(gates=checked)
+
+    def statement_of(self, convention: Pattern) -> Passage | None:
+        """Where a guide or a skill says it in prose."""
+        for file in (*_rules_for(convention, self._rules), *self._skills):
+            if found := stated_in(convention, passages(file.path, file.text)):
+                return replace(found, line=file.line and found.line)
+        return None
+
+
 def check_gates(workspace: Workspace, pattern: Pattern) -> tuple[Gate, ...]:
-    settings, rules = workspace.settings.upkeep, _rules_for(pattern, merged_rules(workspace))
-    merged = [other for other in merged_patterns(workspace) if other.id != pattern.id]
-    written = [*(Passage(skill.path, 1, skill.text) for skill in read_skills(workspace)), *rules]
-    return (
-        gates.witnesses_gate(pattern),
-        gates.confidence_gate(pattern, settings.min_confidence),
-        gates.lift_gate(_session_chances(workspace, pattern), settings.min_lift),
-        gates.conflict_gate(_conflict(pattern, rules, merged), len(rules), len(merged)),
-        gates.novelty_gate(_repeat(workspace, pattern, written, merged), len(written)),
-    )
+    return Gates(workspace).of(pattern)
 
 
 def gated(workspace: Workspace, pattern: Pattern, what: str) -> Pattern:
-    """The pattern with its gates, if it passes them. The refusal calls it `what`."""
-    checked = check_gates(workspace, pattern)
-    if failed := [f"{gate.name}: {gate.figure}" for gate in checked if gate.passed is False]:
-        raise ProposeError(f"{what} {pattern.id} does not pass the gates. {'; '.join(failed)}.")
-    return pattern.but(gates=checked)
+    return Gates(workspace).passed(pattern, what)
 
 
 def quarantine_conflicts(workspace: Workspace) -> list[Pattern]:
@@ -75,19 +103,26 @@ def as_passage(pattern: Pattern) -> Passage:
 
 def _rules_for(pattern: Pattern, rules: Sequence[Rule]) -> list[Passage]:
     """Those that hold for the files that the pattern names."""
-    paths = [step.path for step in pattern.steps if step.path]
+    paths = list(filter(None, (pattern.trigger.path, *(step.path for step in pattern.steps))))
     # A rule file's text comes without its front matter, so its lines cannot be numbered.
     return [Passage(rule.path, int(rule.instruction_file), rule.text) for rule in rules if rule.holds_for(paths)]
 
 
 def _conflict(pattern: Pattern, rules: Sequence[Passage], merged: Sequence[Pattern]) -> Conflict | None:
-    return find_conflict(unwrap(pattern.markdown), [*rules, *map(as_passage, merged)])
+    others = [*rules, *map(as_passage, merged)]
+    if pattern.is_convention:
+        return find_ban(unwrap(pattern.markdown), others)
+    return find_conflict(unwrap(pattern.markdown), others)
+
+
+def _checking(convention: Pattern, merged: Sequence[Pattern]) -> Passage | None:
+    return next((as_passage(other) for other in merged if checks_all_of(other, convention)), None)
 
 
 def _repeat(
     workspace: Workspace, pattern: Pattern, files: Sequence[Passage], merged: Sequence[Pattern]
 ) -> Repeat | None:
-    similarity = similarity_in(workspace)
+    similarity, merged = similarity_in(workspace), [other for other in merged if not other.is_convention]
     if twin := find_twin(pattern, merged, similarity):
         return Repeat(as_passage(twin.pattern), twin.figure)
     if namesake := next((other for other in merged if other.title.casefold() == pattern.title.casefold()), None):

@@ -21,7 +21,8 @@ def ignore(workspace: Workspace, pattern_id: str, why: str | None = None) -> Pat
         pattern = patterns.move(store, pattern.id, Status.IGNORED, who=workspace.actor, why=why or "ignored by hand")
     for proposal in proposals.load(store, pattern.id):
         if proposal.state == "open":
-            workspace.progress.warn(f"{proposal.url} is still open. Close it to reject the pattern for everyone.")
+            how = "Delete this entry from its branch before merging" if len(proposal.patterns) > 1 else "Close it"
+            workspace.progress.warn(f"{proposal.url} is still open. {how} to reject the pattern for everyone.")
     return pattern
 
 

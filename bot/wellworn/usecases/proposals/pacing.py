@@ -13,6 +13,7 @@ from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.model.status import Status
 from wellworn.store import patterns, proposals
 from wellworn.usecases.default_branch.copies import grant_of, withheld_from
+from wellworn.usecases.proposals.bundling import carrier, companions_of, open_for_conventions
 from wellworn.usecases.proposals.planning import Destination, Plan, plan_append
 from wellworn.usecases.proposals.propose import destination_of, offline_destination
 from wellworn.usecases.proposals.publishing import publish
@@ -97,14 +98,22 @@ def why_wait(known: Sequence[Proposal], settings: ProposalSettings, now: datetim
 def _plans(workspace: Workspace, destination: Destination, paced: Paced) -> Iterator[Plan]:
     for pattern in patterns.load(workspace.store, [Status.DETECTED]):
         known = proposals.load(workspace.store)
+        if pattern.id in paced.refused or any(pattern.id in proposal.patterns for proposal in paced.opened):
+            continue
         # What was closed for any reason comes back only when a person asks.
-        if earlier := next((p for p in known if p.kind == "append" and not p.restored and p.is_about(pattern)), None):
+        if earlier := carrier(pattern, known):
             paced.refused[pattern.id] = f"It was proposed in {earlier.url}. `wellworn propose {pattern.id}` asks again."
             continue
         if pattern.id in withheld_from(workspace.store):
             continue  # It has an entry already, which this repository may not read.
+        if pattern.is_convention and (pending := open_for_conventions(known)):
+            paced.refused[pattern.id] = f"It waits for the conventions under review in {pending.url}."
+            continue
         try:
-            yield plan_append(with_pins(workspace), pattern, destination, None, introduce=not known)
+            others = [other for other in companions_of(workspace, pattern, known) if other.id not in paced.refused]
+            plan = plan_append(with_pins(workspace), pattern, destination, None, introduce=not known, companions=others)
+            paced.refused |= plan.left_out
+            yield plan
         except ProposeError as error:
             paced.refused[pattern.id] = str(error)
     paced.waiting = "no other pattern is ready" if paced.opened else "no pattern is ready"

@@ -1,28 +1,31 @@
 """Works out a proposal in full, or refuses it, before anything is written."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from wellworn.errors import ProposeError
-from wellworn.forge.body import Evidence, append_body, change_body, introduction
+from wellworn.forge.body import append_body, change_body, introduction
+from wellworn.forge.convention_body import conventions_body
+from wellworn.forge.evidence import Evidence
 from wellworn.forge.marker import Marker
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Known, Pattern
 from wellworn.model.proposal import Kind, Proposal, Subject
 from wellworn.model.status import Status
 from wellworn.safety.screen import screen
-from wellworn.skills.changes import apply_change, refuse_loader_syntax, unified_diff
-from wellworn.skills.entry import append_entry, find_entries, wrap
+from wellworn.skills.changes import apply_change, unified_diff, with_change
+from wellworn.skills.entry import find_entries, wrap
 from wellworn.skills.skill import MAX_NAME, SYMLINK, SkillFile, slug
 from wellworn.skills.snapshot import Snapshot
-from wellworn.skills.target import choose_target, has_room, named_target
+from wellworn.skills.target import Target, choose_target, has_room, named_target, why_not_beside
 from wellworn.store import cases, patterns
-from wellworn.text.markdown import inert
+from wellworn.text.markdown import code, inert
 from wellworn.text.outline import outline
-from wellworn.usecases.measures.gates import gated
+from wellworn.usecases.measures.gates import Gates
 from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.workspace import Workspace
 
+MOST_CONVENTIONS = 8
 MAX_HASHES = 300
 MAX_TITLE = 150
 VERBS = {"append": "Learn", "revise": "Revise", "retire": "Retire", "rollback": "Roll back"}
@@ -52,6 +55,8 @@ class Plan:
     proposal: Proposal
     files: Sequence[SkillFile]
     message: str
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """Why a convention did not come with the others, by its id."""
 
 
 def plan_append(
@@ -61,26 +66,59 @@ def plan_append(
     target_skill: str | None,
     *,
     introduce: bool = False,
+    companions: Sequence[Pattern] = (),
 ) -> Plan:
-    snapshot, settings = destination.snapshot, workspace.settings
-    _refuse_status(workspace, pattern)
-    markdown = _publishable(pattern.id, pattern.markdown, pattern.fingerprint.claims)
-    if target_skill is None:
-        target = choose_target(pattern, snapshot, settings, similarity_in(workspace))
-    else:
-        target = named_target(target_skill, pattern, snapshot, settings)
-        if not has_room(target.file, markdown, settings):
-            workspace.progress.warn(f"{target.file.path} will be over its budget, which `wellworn audit` reports.")
-        if target.drawback:
-            workspace.progress.warn(f"{target.file.path} is a poor place for this entry, since {target.drawback}.")
-    pattern = gated(workspace, pattern, "Pattern")
-    file = replace(target.file, text=append_entry(target.file.text, markdown))
-    refuse_loader_syntax(file, pattern.id)
+    """Of a convention's `companions`, best first, it also carries those that are fit. The others hold up nothing."""
+    snapshot, pattern = destination.snapshot, _ready(workspace, pattern)
+    target, gates = _target(workspace, pattern, snapshot, target_skill), Gates(workspace)
+    carried, left_out = [gates.passed(pattern, "Pattern")], {}
+    file = _with_entries(target.file, carried)
+    for other in companions:
+        if len(carried) == MOST_CONVENTIONS:
+            break
+        try:
+            ready = gates.passed(_ready(workspace, other), "Pattern", beside=carried)
+            if reason := why_not_beside(ready, target, file, snapshot, workspace.settings):
+                raise ProposeError(f"Pattern {other.id} cannot go to {file.path}, since {reason}.")
+            file = _with_entries(file, [ready])
+            carried.append(ready)
+        except ProposeError as error:
+            left_out[other.id] = str(error)
+    carried.sort(key=lambda one: (-one.rank, one.id))
+    file = _with_entries(target.file, carried)
     links = [SkillFile(path, leads_to, SYMLINK) for path, leads_to in target.links.items()]
-    marker = Marker(kind="append", source=destination.source, subjects=(_subject(pattern, file.path),))
-    evidence = _evidence(workspace, pattern, destination)
-    body = append_body(evidence, target, marker, introduction(settings.proposals) if introduce else "")
-    return _plan(workspace, marker, [file, *links], pattern.content_hash, body, snapshot)
+    marker = Marker(kind="append", source=destination.source, subjects=tuple(_subject(p, file.path) for p in carried))
+    evidence = [_evidence(workspace, one, destination, gates) for one in carried]
+    first = introduction(workspace.settings.proposals) if introduce else ""
+    if pattern.is_convention:
+        body = conventions_body(evidence, target, file.text, marker, first)
+    else:
+        body = append_body(evidence[0], target, marker, first)
+    hashes = sorted(one.content_hash for one in carried)
+    content_hash = digest("v1", "append", *hashes, length=8) if len(hashes) > 1 else hashes[0]
+    return replace(_plan(workspace, marker, [file, *links], content_hash, body, snapshot), left_out=left_out)
+
+
+def _ready(workspace: Workspace, pattern: Pattern) -> Pattern:
+    _refuse_status(workspace, pattern)
+    return pattern.but(markdown=_publishable(pattern.id, pattern.markdown, pattern.fingerprint.claims))
+
+
+def _target(workspace: Workspace, pattern: Pattern, snapshot: Snapshot, name: str | None) -> Target:
+    if name is None:
+        return choose_target(pattern, snapshot, workspace.settings, similarity_in(workspace))
+    target = named_target(name, pattern, snapshot, workspace.settings)
+    if not has_room(target.file, pattern.markdown, workspace.settings):
+        workspace.progress.warn(f"{target.file.path} will be over its budget, which `wellworn audit` reports.")
+    if target.drawback:
+        workspace.progress.warn(f"{target.file.path} is a poor place for this entry, since {target.drawback}.")
+    return target
+
+
+def _with_entries(file: SkillFile, added: Sequence[Pattern]) -> SkillFile:
+    for pattern in added:
+        file = with_change("append", file, pattern.id, pattern.markdown)
+    return file
 
 
 def plan_change(
@@ -98,13 +136,21 @@ def plan_change(
             texts[pattern.id] = _publishable(pattern.id, pattern.markdown, pattern.fingerprint.claims)
             if texts[pattern.id] == entry.markdown:
                 raise ProposeError(f"The entry for pattern {pattern.id} says this already.")
-        hashes.append(f"{pattern.id} {pattern.content_hash if kind == 'revise' else ','.join(entry.claims)}")
+        hashes.append(f"{pattern.id} {_revision_hash(pattern) if kind == 'revise' else ','.join(entry.claims)}")
     files = apply_change(kind, subjects, texts, snapshot, workspace.settings)
     marker = Marker(kind=kind, source=destination.source, subjects=tuple(subjects))
     evidence = _evidence(workspace, changed[0], destination) if kind == "revise" and changed[0].steps else None
     _screen("The reason", why)
     body = change_body(marker, why, unified_diff(files, snapshot), evidence)
     return _plan(workspace, marker, files, digest("v1", kind, *sorted(hashes), length=8), body, snapshot)
+
+
+def _revision_hash(pattern: Pattern) -> str:
+    """A revision may change only a command or a level, and neither is a claim."""
+    extras = {
+        f"{step.digest} {step.made_with} {step.usually}" for step in pattern.steps if step.made_with or step.usually
+    }
+    return " ".join([pattern.content_hash, *sorted(extras)])
 
 
 def _refuse_status(workspace: Workspace, pattern: Pattern) -> None:
@@ -136,19 +182,23 @@ def _subject(pattern: Pattern, path: str) -> Subject:
     return Subject(id=pattern.id, title=title, path=path, claims=claims, witnesses=witnesses, trigger=known.trigger)
 
 
-def _evidence(workspace: Workspace, pattern: Pattern, destination: Destination) -> Evidence:
+def _evidence(workspace: Workspace, pattern: Pattern, destination: Destination, gates: Gates | None = None) -> Evidence:
     stored = cases.find(workspace.store, (witness.case for witness in pattern.witnesses))
     public = {case.id for case in stored.values() if case.origin in ("history", "pull_request")}
     # A title is somebody's unproved text. One that fails the screen is left out, and the link stays.
     witnesses = tuple(witness.but(task="") if screen(witness.task) else witness for witness in pattern.witnesses)
-    return Evidence(pattern.but(witnesses=witnesses), site=destination.site, public_cases=public)
+    commit = workspace.clone.default_tip() if workspace.clone and any(step.cited for step in pattern.steps) else None
+    stated = gates.statement_of(pattern) if gates and pattern.is_convention else None
+    place = f"{code(stated.path)}{f', line {stated.line},' if stated.line else ''}" if stated else ""
+    return Evidence(pattern.but(witnesses=witnesses), destination.site, public, commit or "HEAD", place)
 
 
 def _plan(
     workspace: Workspace, marker: Marker, files: Sequence[SkillFile], content_hash: str, body: str, snapshot: Snapshot
 ) -> Plan:
     settings, subjects, file = workspace.settings.proposals, marker.subjects, files[0]
-    what = f'"{inert(subjects[0].title)}"' if len(subjects) == 1 else f"{len(subjects)} learned patterns"
+    several = f"{len(subjects)} {'conventions' if marker.kind == 'append' else 'learned patterns'}"
+    what = f'"{inert(subjects[0].title)}"' if len(subjects) == 1 else several
     summary = f"{VERBS[marker.kind]} {what}"
     _screen("The title", summary)
     commit_prefix = settings.title_prefix if settings.commit_prefix is None else settings.commit_prefix

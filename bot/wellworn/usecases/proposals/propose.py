@@ -9,9 +9,10 @@ from wellworn.forge.remote import web_url
 from wellworn.model.pattern import Known, Pattern
 from wellworn.model.proposal import Proposal
 from wellworn.skills.layout import refuse_forbidden
-from wellworn.store import patterns
+from wellworn.store import patterns, proposals
 from wellworn.usecases.default_branch.entries import known_snapshot
-from wellworn.usecases.proposals.planning import Destination, plan_append, plan_change
+from wellworn.usecases.proposals.bundling import companions_of
+from wellworn.usecases.proposals.planning import Destination, Plan, plan_append, plan_change
 from wellworn.usecases.proposals.publishing import as_it_stands, publish
 from wellworn.usecases.proposals.sharing import with_pins
 from wellworn.usecases.proposals.sync import InStep, in_step, known_proposals
@@ -23,16 +24,20 @@ def propose(
     pattern_id: str,
     *,
     target_skill: str | None = None,
+    alone: bool = False,
     dry_run: bool = False,
     forge: Forge | None = None,
 ) -> Proposal:
-    """Returns the pattern's open proposal if it has one. A dry run needs no token or network."""
+    """Returns the pattern's open proposal if it has one. A dry run needs no token or network.
+
+    A convention brings the other detected ones with it, unless it is to go `alone`.
+    """
     if target_skill is not None:
         refuse_forbidden(target_skill)
     asked = patterns.get(workspace.store, pattern_id)
     if dry_run:
         destination = offline_destination(workspace)
-        return plan_append(with_pins(workspace), _now(workspace, asked), destination, target_skill).proposal
+        return _plan_asked(workspace, _now(workspace, asked), destination, target_skill, alone).proposal
     with in_step(workspace, forge) as step:
         pattern = _now(workspace, asked)
         pending = [p for p in known_proposals(workspace, step.forge) if p.state == "open" and p.kind == "append"]
@@ -40,8 +45,18 @@ def propose(
             return as_it_stands(workspace, step.forge, own[0])
         if alike := [proposal for proposal in pending if proposal.is_about(pattern)]:
             raise ProposeError(f"Pattern {pattern.id} is much the same as the one under review in {alike[0].url}")
-        plan = plan_append(with_pins(workspace), pattern, destination_of(step), target_skill)
-        return publish(workspace, step, plan)
+        return publish(workspace, step, _plan_asked(workspace, pattern, destination_of(step), target_skill, alone))
+
+
+def _plan_asked(
+    workspace: Workspace, pattern: Pattern, destination: Destination, skill: str | None, alone: bool
+) -> Plan:
+    under_review = [proposal for proposal in proposals.load(workspace.store) if proposal.state == "open"]
+    companions = [] if alone else companions_of(workspace, pattern, under_review)
+    plan = plan_append(with_pins(workspace), pattern, destination, skill, companions=companions)
+    for why in plan.left_out.values():
+        workspace.progress.warn(f"Left out: {why}")
+    return plan
 
 
 def propose_change(

@@ -70,8 +70,8 @@ def _refuse_unwelcome(workspace: Workspace, step: InStep, plan: Plan) -> None:
         raise ProposeError(f"{github.name} is archived, so it takes no pull requests.")
     if not github.info.has_pull_requests:
         raise ProposeError(f"Pull requests are switched off in {github.name}. Turn them on under Settings > General.")
-    if planned.kind == "append" and planned.patterns[0] in withheld_from(workspace.store):
-        raise ProposeError(f"Pattern {planned.patterns[0]} has an entry in {github.name} already.")
+    if planned.kind == "append" and (withheld := withheld_from(workspace.store).intersection(planned.patterns)):
+        raise ProposeError(f"Pattern {min(withheld)} has an entry in {github.name} already.")
     for file in plan.files:
         if file.mode != SYMLINK:
             refuse_unwritable(file, step.snapshot, with_pins(workspace).settings)

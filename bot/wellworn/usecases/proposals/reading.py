@@ -51,7 +51,7 @@ def as_proposal(forge: Forge, pull: Pull, known: Proposal | None = None) -> Prop
     is_same_closing = pull.closed_at is not None and pull.closed_at == known.closed_at
     if not is_same_closing or bool(pull.merged_at) != (known.state == "merged"):
         state, closer = verdict(pull, forge.github.events(pull.number) if pull.state == "closed" else ())
-        known = known.but(state=state, closed_by=closer, restored=False, tidied=False)
+        known = known.but(state=state, closed_by=closer, restored=False, restored_patterns=(), tidied=False)
     known = known.but(number=pull.number, url=pull.html_url, title=pull.title, draft=pull.draft)
     return known.but(branch=pull.head.ref, base=pull.base.ref, opened_at=pull.created_at, closed_at=pull.closed_at)
 

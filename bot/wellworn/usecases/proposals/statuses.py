@@ -1,9 +1,9 @@
-"""What a change in a proposal's state does to its pattern."""
+"""What a change in a proposal's state does to each of its patterns."""
 
 from collections.abc import Collection
 
 from wellworn.model.pattern import Pattern
-from wellworn.model.proposal import Proposal
+from wellworn.model.proposal import Proposal, Subject
 from wellworn.model.status import MOVES, Status
 from wellworn.skills.entry import Entry
 from wellworn.store import patterns, proposals
@@ -14,25 +14,27 @@ from wellworn.usecases.default_branch.identity import recognise, take_text
 STATUSES = {"open": Status.PROPOSED, "merged": Status.MERGED, "rejected": Status.IGNORED}
 
 
-def meet(store: Store, proposal: Proposal, entry: Entry | None, others: Collection[str], default: str) -> None:
-    """Makes sure that the proposal's pattern is stored under its id, with the text that is under review."""
+def meet(
+    store: Store, proposal: Proposal, subject: Subject, entry: Entry | None, others: Collection[str], default: str
+) -> None:
+    """Makes sure that the subject's pattern is stored under its id, with the text that is under review."""
     if proposal.state in STATUSES and not _merged_elsewhere(proposal, default):
         status = STATUSES[proposal.state]
-        pattern = recognise(store, proposal.subjects[0], status, others, who=_who(proposal), why=_why(proposal))
+        pattern = recognise(store, subject, status, others, who=_who(proposal), why=_why(proposal))
         if entry and not pattern.path:
             take_text(store, pattern, entry)
 
 
-def settle(store: Store, changed: Proposal, default: str) -> None:
+def settle(store: Store, changed: Proposal, pattern_id: str, default: str) -> None:
     """Call it once for each change, and after the default branch is read. So `ignore` and `restore` hold until
     the next thing happens on GitHub."""
-    pattern = patterns.find(store, changed.subjects[0].id)
+    pattern = patterns.find(store, pattern_id)
     if pattern is None or pattern.path:
         return
     appends = [proposal for proposal in proposals.load(store, pattern.id) if proposal.kind == "append"]
     if still_open := [proposal for proposal in appends if proposal.state == "open"]:
         _move(store, pattern, Status.PROPOSED, still_open[0])
-    elif rejected := [proposal for proposal in appends if proposal.stands_rejected]:
+    elif rejected := [proposal for proposal in appends if proposal.rejects(pattern.id)]:
         _move(store, pattern, Status.IGNORED, rejected[-1])
     elif changed.state == "merged" and not _merged_elsewhere(changed, default):
         if pattern.merged_at is None or pattern.status in (Status.PROPOSED, Status.MERGED):

@@ -9,7 +9,7 @@ from wellworn.forge.answers import Pull
 from wellworn.forge.errors import GitHubError, UnavailableError
 from wellworn.forge.forge import Forge
 from wellworn.forge.remote import user_forge
-from wellworn.model.proposal import Proposal
+from wellworn.model.proposal import Proposal, Subject
 from wellworn.skills.entry import Entry
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import marks, proposals
@@ -74,12 +74,14 @@ def record(workspace: Workspace, forge: Forge, pulls: Sequence[Pull], snapshot: 
     store, withheld = workspace.store, withheld_from(workspace.store)
     known = {proposal.number: proposal for proposal in known_proposals(workspace, forge)}
     seen = [(proposal, pull) for pull in pulls if (proposal := as_proposal(forge, pull, known.get(pull.number)))]
-    seen = [(p.but(restored=True) if proposals.was_restored(store, p) else p, pull) for p, pull in seen]
+    seen = [(proposals.as_restored(store, proposal), pull) for proposal, pull in seen]
     news = [(proposal, pull) for proposal, pull in seen if _is_news(proposal, known)]
     appends = [
-        (proposal, _entry(workspace, forge, proposal, pull))
+        (proposal, subject, entry)
         for proposal, pull in news
-        if proposal.kind == "append" and proposal.patterns[0] not in withheld
+        if proposal.kind == "append"
+        for subject, entry in _under_review(workspace, forge, proposal, pull)
+        if subject.id not in withheld
     ]
     every = (*known.values(), *(proposal for proposal, _ in seen))
     ids = {*snapshot.entries(), *(pattern_id for proposal in every for pattern_id in proposal.patterns)}
@@ -87,11 +89,11 @@ def record(workspace: Workspace, forge: Forge, pulls: Sequence[Pull], snapshot: 
         for proposal, _ in seen:
             if proposal != known.get(proposal.number):
                 proposals.save(store, proposal, _place(forge))
-        for proposal, entry in appends:
-            meet(store, proposal, entry, ids, snapshot.branch)
+        for proposal, subject, entry in appends:
+            meet(store, proposal, subject, entry, ids, snapshot.branch)
         moved = apply_snapshot(workspace, snapshot)
-        for proposal, _ in appends:
-            settle(store, proposal, snapshot.branch)
+        for proposal, subject, _ in appends:
+            settle(store, proposal, subject.id, snapshot.branch)
     explained = {pattern_id for proposal, _ in news for pattern_id in proposal.patterns}
     by_hand = [what for pattern_id, what in moved.items() if pattern_id not in explained]
     return seen, [*(f"#{proposal.number} is {proposal.state}" for proposal, _ in news), *by_hand]
@@ -124,9 +126,12 @@ def _tend_one(workspace: Workspace, forge: Forge, proposal: Proposal, pull: Pull
         proposals.save(workspace.store, proposal.but(tidied=True), _place(forge))
 
 
-def _entry(workspace: Workspace, forge: Forge, proposal: Proposal, pull: Pull) -> Entry | None:
+def _under_review(
+    workspace: Workspace, forge: Forge, proposal: Proposal, pull: Pull
+) -> list[tuple[Subject, Entry | None]]:
     files = proposed_files(workspace, forge, proposal, pull.head.sha) if proposal.state == "open" else {}
-    return next((entry for file in files.values() for entry in file.entries if entry.id in proposal.patterns), None)
+    entries = {entry.id: entry for file in files.values() for entry in reversed(file.entries)}
+    return [(subject, entries.get(subject.id)) for subject in proposal.subjects]
 
 
 def _is_news(proposal: Proposal, known: Mapping[int | None, Proposal]) -> bool:

@@ -10,12 +10,13 @@ from wellworn.forge.forge import Forge
 from wellworn.forge.marker import as_withdrawn, with_base, withdrawn_at
 from wellworn.forge.verdict import base_was_chosen, branch_was_restored
 from wellworn.model.proposal import LABELS, Proposal
-from wellworn.skills.changes import apply_change, refuse_loader_syntax
+from wellworn.skills.changes import apply_change, refuse_loader_syntax, with_change
 from wellworn.skills.skill import SkillFile
 from wellworn.skills.snapshot import Snapshot
-from wellworn.text.markdown import plain
+from wellworn.text.markdown import code, plain
 from wellworn.usecases.proposals.reading import proposed_files, proposed_links
 from wellworn.usecases.workspace import Workspace
+from wellworn.wording import listed
 
 NO_LABELS = (
     "Pull request {number} has no labels, since GitHub does not let the token create them. "
@@ -68,13 +69,15 @@ def tend_open(
         yield "labelled"
     needless = _why_needless(proposal, snapshot, earlier)
     is_left_behind = pull.base.ref != snapshot.branch
-    if not needless and (
-        base_was_chosen(pull, github.events(pull.number)) if is_left_behind else not github.conflicts(pull)
-    ):
+    if not needless and is_left_behind and base_was_chosen(pull, github.events(pull.number)):
+        return
+    doubled = [] if needless else _doubled(workspace, forge, proposal, pull, snapshot)
+    if not (needless or is_left_behind or doubled or github.conflicts(pull)):
         return
     head = github.commit(pull.head.sha)
     if not is_sealed(head) or withdrawn_at(pull.body):
-        trouble = f"the default branch is now {snapshot.branch}" if is_left_behind else "it is in conflict"
+        trouble = f"{snapshot.branch} has {listed(doubled)} already" if doubled else "it is in conflict"
+        trouble = f"the default branch is now {snapshot.branch}" if is_left_behind else trouble
         yield f"left alone, since a person has taken it over, though {needless or trouble}"
         return
     if not needless and is_left_behind and not github.share_history(head.sha, snapshot.commit):
@@ -85,7 +88,7 @@ def tend_open(
         except ProposeError as error:
             needless = f"it no longer applies ({str(error).rstrip('.')})"
         else:
-            yield from _rebuild(workspace, forge, pull, head, files, snapshot)
+            yield from _rebuild(workspace, forge, pull, head, files, snapshot, doubled)
             return
     closings = sum(event.event == "closed" for event in github.events(pull.number))
     github.edit(pull.number, state="closed", body=as_withdrawn(pull.body, plain(needless[:500]), closings + 1))
@@ -93,7 +96,13 @@ def tend_open(
 
 
 def _rebuild(
-    workspace: Workspace, forge: Forge, pull: Pull, head: Commit, files: Sequence[SkillFile], snapshot: Snapshot
+    workspace: Workspace,
+    forge: Forge,
+    pull: Pull,
+    head: Commit,
+    files: Sequence[SkillFile],
+    snapshot: Snapshot,
+    doubled: Sequence[str],
 ) -> Iterator[str]:
     """The branch comes first. Moved as it is, a pull request would bring the old base's commits with it."""
     if head.parents[0].sha != snapshot.commit:
@@ -105,6 +114,9 @@ def _rebuild(
             yield "left alone, since someone has just pushed to it"
             return
         yield f"rebuilt on {snapshot.branch}"
+        if doubled:
+            note = f"> [!NOTE]\n> This no longer adds {listed(doubled)}, which {code(snapshot.branch)} has already."
+            pull = forge.github.edit(pull.number, body=f"{note}\n\n{pull.body or ''}")
     if pull.base.ref != snapshot.branch:
         forge.github.edit(pull.number, base=snapshot.branch, body=with_base(pull.body, snapshot.branch))
         yield f"moved to {snapshot.branch}"
@@ -131,10 +143,22 @@ def _why_needless(proposal: Proposal, snapshot: Snapshot, earlier: Sequence[Prop
             return f"pull request {other.number} is open for the same pattern"
     entries = snapshot.entries()
     if proposal.kind == "append":
-        return f"its entry is on {snapshot.branch} already" if proposal.patterns[0] in entries else None
+        what = "its entry is" if len(proposal.patterns) == 1 else "its entries are"
+        return f"{what} on {snapshot.branch} already" if set(proposal.patterns) <= set(entries) else None
     if any(pattern_id not in entries or entries[pattern_id][1].edited for pattern_id in proposal.patterns):
         return "a person has edited or deleted the entry"
     return None
+
+
+def _doubled(workspace: Workspace, forge: Forge, proposal: Proposal, pull: Pull, snapshot: Snapshot) -> list[str]:
+    """The patterns whose entries it would add a second time, since somebody has added them by hand."""
+    present = set(proposal.patterns) & set(snapshot.entries())
+    if proposal.kind != "append" or not present:
+        return []
+    head = forge.github.commit(pull.head.sha)
+    after = _entry_texts(proposed_files(workspace, forge, proposal, head.sha))
+    before = _entry_texts(proposed_files(workspace, forge, proposal, head.parents[0].sha)) if head.parents else {}
+    return sorted(present & after.keys() - before.keys())
 
 
 def _redone(
@@ -142,18 +166,22 @@ def _redone(
 ) -> list[SkillFile]:
     """The same change on today's skills. Its text is frozen, so it is read from the branch."""
     proposed = proposed_files(workspace, forge, proposal, head)
-    texts = _entry_texts(proposed, proposal)
+    texts, present = _entry_texts(proposed), snapshot.entries() if proposal.kind == "append" else {}
+    subjects = [subject for subject in proposal.subjects if subject.id not in present]
+    if proposal.kind in ("append", "revise") and not (subjects := [one for one in subjects if one.id in texts]):
+        raise ProposeError("its branch lacks the entry")
     links = [link for link in proposed_links(workspace, forge, head) if not snapshot.obstacle(link.path)]
     if proposal.kind == "append" and not snapshot.file(proposal.path):
         if proposed_files(workspace, forge, proposal, parent) or snapshot.obstacle(proposal.path):
             raise ProposeError("its skill has moved or gone")
-        refuse_loader_syntax(proposed[proposal.path], proposal.patterns[0])
-        return [*proposed.values(), *links]
-    return [*apply_change(proposal.kind, proposal.subjects, texts, snapshot, workspace.settings), *links]
+        file = proposed[proposal.path]
+        for pattern_id in texts.keys() & present.keys():
+            file = with_change("retire", file, pattern_id)
+        for subject in subjects:
+            refuse_loader_syntax(file, subject.id)
+        return [file, *links]
+    return [*apply_change(proposal.kind, subjects, texts, snapshot, workspace.settings), *links]
 
 
-def _entry_texts(files: Mapping[str, SkillFile], proposal: Proposal) -> dict[str, str]:
-    texts = {entry.id: entry.markdown for file in files.values() for entry in file.entries}
-    if proposal.kind in ("append", "revise") and not set(proposal.patterns) <= set(texts):
-        raise ProposeError("its branch lacks the entry")
-    return texts
+def _entry_texts(files: Mapping[str, SkillFile]) -> dict[str, str]:
+    return {entry.id: entry.markdown for file in files.values() for entry in file.entries}

@@ -1,0 +1,33 @@
+"""Which conventions one proposal carries. Each is a line or two, so they are reviewed together."""
+
+from collections.abc import Sequence
+
+from wellworn.model.pattern import Pattern
+from wellworn.model.proposal import Proposal
+from wellworn.model.status import Status
+from wellworn.model.trigger import PATH
+from wellworn.store import patterns
+from wellworn.usecases.default_branch.copies import withheld_from
+from wellworn.usecases.workspace import Workspace
+
+
+def companions_of(workspace: Workspace, pattern: Pattern, barring: Sequence[Proposal]) -> list[Pattern]:
+    """The conventions that may go with this one, best first. None that one of `barring` has carried does."""
+    if not pattern.is_convention:
+        return []
+    taken = {pattern.id, *withheld_from(workspace.store)}
+    detected = patterns.load(workspace.store, [Status.DETECTED])
+    return [
+        other for other in detected if other.is_convention and other.id not in taken and not carrier(other, barring)
+    ]
+
+
+def carrier(pattern: Pattern, known: Sequence[Proposal]) -> Proposal | None:
+    """The first that proposed this pattern, unless `restore` has undone that."""
+    appends = (proposal for proposal in known if proposal.kind == "append")
+    return next((proposal for proposal in appends if proposal.without_restored().is_about(pattern)), None)
+
+
+def open_for_conventions(known: Sequence[Proposal]) -> Proposal | None:
+    pending = (proposal for proposal in known if proposal.state == "open" and proposal.kind == "append")
+    return next((proposal for proposal in pending if proposal.subjects[0].trigger.kind == PATH), None)
