@@ -1,10 +1,13 @@
 name: wellworn
-description: Finds work that keeps succeeding in this repository, and proposes it as a skill, by draft pull request.
+description: Proposes work that keeps succeeding as a skill, by draft pull request, or says what a pull request lacks.
 branding:
   icon: repeat
   color: green
 
 inputs:
+  mode:
+    description: propose learns and opens draft pull requests. check annotates a pull request with what it lacks.
+    default: propose
   token:
     description: Needs write access to contents and pull requests, and to issues for creating the labels.
     default: ${{ github.token }}
@@ -20,14 +23,40 @@ outputs:
 runs:
   using: composite
   steps:
-    - id: check
-      name: Check the clone
+    - name: Fetch the pull request and its base
+      if: inputs.mode == 'check'
       shell: bash
       env:
+        BASE: ${{ github.event.pull_request.base.ref }}
+        HEAD: ${{ github.event.pull_request.head.sha }}
+      run: |
+        fail() { echo "::error title=wellworn::$1"; exit 2; }
+        [[ "$HEAD" =~ ^[0-9a-f]{40,64}$ ]] || fail "The check mode needs a pull request. Run it on pull_request."
+        git rev-parse --git-dir >/dev/null 2>&1 || fail "There is no clone here. Run actions/checkout first."
+        tip="refs/remotes/origin/$BASE"
+        is_enough() { git merge-base "$tip" "$HEAD" >/dev/null 2>&1; }
+        fetch() {
+          git fetch --quiet --no-tags --recurse-submodules=no "$@" origin "+refs/heads/$BASE:$tip" "$HEAD" ||
+            fail "The pull request could not be fetched. Give actions/checkout fetch-depth: 0."
+        }
+        if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+          fetch --depth=200
+          is_enough || [ "$(git rev-parse --is-shallow-repository)" = false ] || fetch --unshallow
+        else
+          is_enough || fetch
+        fi
+
+    - id: check
+      name: Check the clone
+      if: inputs.mode != 'check'
+      shell: bash
+      env:
+        MODE: ${{ inputs.mode }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         DRY_RUN: ${{ inputs.dry-run }}
       run: |
         fail() { echo "::error title=wellworn::$1"; exit 2; }
+        [ "${MODE,,}" = propose ] || fail "mode must be propose or check."
         [[ "${DRY_RUN,,}" =~ ^(true|false)$ ]] || fail "dry-run must be true or false."
         git rev-parse --git-dir >/dev/null 2>&1 ||
           fail "There is no clone here. Run actions/checkout first, with fetch-depth: 0."
@@ -49,6 +78,7 @@ runs:
         update-environment: false
 
     - name: Cache the embedding model
+      if: inputs.mode != 'check'
       uses: actions/cache@v4
       with:
         path: ${{ runner.temp }}/wellworn-model
@@ -68,6 +98,7 @@ runs:
 
     - id: propose
       name: Sync, detect and propose
+      if: inputs.mode != 'check'
       shell: bash
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
@@ -97,3 +128,31 @@ runs:
           exit "$status"
         fi
         echo "url=$(sed -n '/^Draft pull request: /{s///p;q;}' "$log")" >> "$GITHUB_OUTPUT"
+
+    - name: Check the pull request
+      if: inputs.mode == 'check'
+      shell: bash
+      # Anybody can write these, so they reach the shell only as variables.
+      env:
+        BASE: ${{ github.event.pull_request.base.ref }}
+        HEAD: ${{ github.event.pull_request.head.sha }}
+        TITLE: ${{ github.event.pull_request.title }}
+        LABELS: ${{ join(github.event.pull_request.labels.*.name, ',') }}
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        export PATH="$RUNNER_TEMP/wellworn/bin:$PATH"
+        log="$RUNNER_TEMP/wellworn.log"
+        tip="refs/remotes/origin/$BASE"
+        IFS=, read -ra labels <<< "$LABELS"
+        options=(--base="$tip" --rules-from="$tip" --head="$HEAD" --title="$TITLE" "${labels[@]/#/--label=}")
+
+        # Only annotations, which are escaped, go where the runner reads commands.
+        status=0
+        wellworn check --format=github "${options[@]}" 2> "$log" || status=$?
+        if [ -s "$log" ]; then
+          [ "$status" = 0 ] && level=notice || level=error
+          echo "::$level title=wellworn::$(sed 's/%/%25/g; s/^error: //' "$log" | tr '\r\n' '  ')"
+        fi
+        { printf '### wellworn\n\n'; wellworn check "${options[@]}" 2>&1 | sed 's/^/    /' || true; } >> "$GITHUB_STEP_SUMMARY"
+        exit "$status"

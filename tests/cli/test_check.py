@@ -328,7 +328,7 @@ def test_plain_check_loads_nothing_heavy_though_there_are_settings(project):
 
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert (done.returncode, "wellworn.checking.findings" in loaded) == (1, True)
-    assert loaded.isdisjoint({"pydantic", "pydantic_core", "sqlalchemy", "numpy", "yaml", "rich", "httpx"})
+    assert loaded.isdisjoint({"pydantic", "pydantic_core", "sqlalchemy", "numpy", "yaml", "rich", "markdown_it"})
 
 
 def test_python_api_gives_the_same_findings(project):

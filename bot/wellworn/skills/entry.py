@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from wellworn.errors import ProposeError
 from wellworn.model.hashes import digest
 from wellworn.text.markdown import unescaped
-from wellworn.text.outline import BOM, Heading, Outline, newline_of, outline, with_newline
+from wellworn.text.outline import BOM, Heading, Outline, newline_of, outline, unparsed_outline, with_newline
 
 SECTION = "Learned Patterns"
 ENTRY_LEVEL = 3
@@ -74,7 +74,7 @@ def find_entries(text: str) -> list[Entry]:
     """In the order of the file. A marker in a code block is only an example."""
     if OPENING not in text:
         return []
-    page = outline(text)
+    page = _outline_for_entries(text)
     starts = {n: found for n, line in enumerate(page.lines) if n not in page.literal and (found := START.match(line))}
     entries = []
     for start, limit in zip(starts, [*list(starts)[1:], len(page.lines)], strict=False):
@@ -131,6 +131,15 @@ def remove_entry(text: str, pattern_id: str) -> str:
     if before.endswith(newline * 2) and re.match(r"[ \t]*(?:[\r\n]|\Z)|#+ ", after):
         before = before.removesuffix(newline)
     return before + after
+
+
+def _outline_for_entries(text: str) -> Outline:
+    """Headings and code matter only if an entry lacks its end, or a marker could be inside a code block."""
+    page = unparsed_outline(text)
+    markers = [line for line in page.lines[len(page.literal) :] if START.match(line) or END in line]
+    is_paired = all(map(START.match, markers[::2])) and all(line.startswith(END) for line in markers[1::2])
+    is_plain = is_paired and len(markers) % 2 == 0 and "```" not in text and "~~~" not in text
+    return page if is_plain else outline(text)
 
 
 def _own_entry(text: str, pattern_id: str) -> Entry:

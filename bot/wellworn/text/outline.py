@@ -39,10 +39,17 @@ def front_matter_length(lines: list[str]) -> int:
     return next((number + 1 for number, line in enumerate(lines) if number and line.rstrip() == "---"), 0)
 
 
-def outline(text: str) -> Outline:
+def unparsed_outline(text: str) -> Outline:
+    """Only its lines and front matter. The parser, which finds headings and code, is slow to import."""
     body = text.removeprefix(BOM)
     lines = LINE.findall(body)
-    skipped = front_matter_length(lines)
+    offsets = list(accumulate(map(len, lines), initial=len(text) - len(body)))
+    return Outline(lines, offsets, [], set(range(front_matter_length(lines))), "")
+
+
+def outline(text: str) -> Outline:
+    page = unparsed_outline(text)
+    lines, skipped = page.lines, len(page.literal)
     # The added line falls inside a code block only if that block was never closed.
     tokens = _parser().parse("\n" * skipped + "".join(lines[skipped:]) + "\n\n.")
     headings, literal, open_fence = [], set(range(skipped)), ""
@@ -54,8 +61,7 @@ def outline(text: str) -> Outline:
             literal.update(range(start, end))
             if token.level == 0 and index == len(tokens) - 1:
                 open_fence = token.markup
-    offsets = list(accumulate(map(len, lines), initial=len(text) - len(body)))
-    return Outline(lines, offsets, headings, literal, open_fence)
+    return Outline(lines, page.offsets, headings, literal, open_fence)
 
 
 def newline_of(text: str) -> str:

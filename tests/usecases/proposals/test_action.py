@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.support.checked_project import CHANGESET, FILES, SKILL
 from tests.support.github import Access, FakeGitHub
 from tests.support.github_serving import on_loopback
 from tests.support.needs import need
@@ -20,6 +21,12 @@ from wellworn.sources.git import Git
 ROOT = Path(__file__).parents[3]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 TOKEN = "token-of-the-workflow"
+OF_THE_PULL = {
+    "base": "github.event.pull_request.base.ref",
+    "head": "github.event.pull_request.head.sha",
+    "title": "github.event.pull_request.title",
+    "labels": "join(github.event.pull_request.labels.*.name, ',')",
+}
 PYTHON = """#!/bin/sh
 case ":$LD_LIBRARY_PATH:" in *":{tool}/lib:"*) ;; *) echo "libpython3.11.so.1.0: not found" >&2; exit 127 ;; esac
 [ "$3" = venv ] || exec "{real}" "$@"
@@ -37,7 +44,7 @@ class Runner:
         self.github, self.hosted, self.folder = github, hosted, folder
         self.default_branch = "trunk"
 
-    def run(self, *clone_options, dry_run="false"):
+    def run(self, *clone_options, dry_run="false", mode="propose", pull=None):
         temp = Path(tempfile.mkdtemp(dir=self.folder))
         python = temp / "tool/bin/python"
         python.parent.mkdir(parents=True)
@@ -54,12 +61,14 @@ class Runner:
             subprocess.run(["git", "-C", clone, "config", *setting], check=True)
         context = {"inputs.token": TOKEN, "inputs.dry-run": dry_run, "steps.python.outputs.python-path": str(python)}
         context["github.event.repository.default_branch"] = self.default_branch
+        context |= {"inputs.mode": mode, **dict.fromkeys(OF_THE_PULL.values(), "")}
+        context |= {OF_THE_PULL[name]: value for name, value in (pull or {}).items()}
         env = {name: value for name, value in os.environ.items() if name != "WELLWORN_DATABASE_URL"}
         env |= {"RUNNER_TEMP": str(temp), "GITHUB_ACTION_PATH": str(ROOT), "GITHUB_API_URL": self.github.url}
         env |= {"GITHUB_OUTPUT": str(temp / "output"), "GITHUB_STEP_SUMMARY": str(temp / "summary")}
         self.temp = temp
         for step in ACTION["runs"]["steps"]:
-            if "run" in step:
+            if "run" in step and step.get("if") in (None, f"inputs.mode {'==' if mode == 'check' else '!='} 'check'"):
                 given = {
                     name: context[value.strip("${} ")] if "$" in value else value for name, value in step["env"].items()
                 }
@@ -139,14 +148,49 @@ def test_it_stops_before_installing_when_it_is_set_up_wrongly(runner, options, d
     assert re.search(f"^::error.*{cause}", done.stdout)
 
 
+def forgetful_pull(hosted, **fields):
+    """Into a branch whose entries the default branch lacks. It deletes them, too."""
+    hosted.push("release", FILES)
+    hosted.git("branch", "work", "release")
+    hosted.push("work", {"src/a.js": "1\n", SKILL: "Nothing is needed.\n"}, "Work")
+    hosted.push("release", {"api/memo.proto": "Somebody else's\n"})
+    return {"base": "release", "head": hosted.git("rev-parse", "work").strip(), **fields}
+
+
+@pytest.mark.parametrize("depth", [["--depth=1"], []])
+def test_check_mode_annotates_by_the_base_branchs_entries_and_the_title(runner, depth):
+    pull = forgetful_pull(runner.hosted, title='fix: "$(touch ran)" `touch ran` --json\n::error::x', labels="bug")
+    done = runner.run(*depth, "-b", "work", mode="check", pull=pull)
+    annotation, closing = done.stdout.splitlines()
+    assert (done.returncode, done.stderr) == (1, "")
+    assert annotation.startswith("::warning file=src/a.js,")
+    assert closing.startswith("1 warning.")
+    assert "    warning: src/a.js changed" in (runner.temp / "summary").read_text()
+    assert not (runner.temp / "checkout/ran").exists()
+
+
+@pytest.mark.parametrize("fields", [{"title": "docs: x"}, {"labels": f"good first issue,wellworn-skip:{CHANGESET.id}"}])
+def test_check_mode_passes_for_another_title_or_a_label(runner, fields):
+    done = runner.run("--depth=1", mode="check", pull=forgetful_pull(runner.hosted, title="fix: x") | fields)
+    assert done.returncode == 0, done.stdout
+    assert re.fullmatch(r"::notice title=wellworn::.*Nothing (else )?is missing.*\n", done.stdout)
+
+
+@pytest.mark.parametrize(("mode", "cause"), [("check", "needs a pull request"), ("chek", "propose or check")])
+def test_wrong_mode_or_event_is_named(runner, mode, cause):
+    done = runner.run(mode=mode)
+    assert (done.returncode, cause in done.stdout) == (2, True)
+
+
 def test_actionlint_accepts_the_action_its_steps_and_the_manuals_workflow(tmp_path):
     actionlint = need(shutil.which("actionlint"), "actionlint")
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
     shutil.copy(ROOT / "action.yml", tmp_path)
     workflows = tmp_path / ".github/workflows"
     workflows.mkdir(parents=True)
-    example = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/action.md").read_text(), re.DOTALL)[1]
-    (workflows / "example.yml").write_text(re.sub(r"uses: \S+/wellworn@\S+", "uses: ./", example))
+    for page in ("action", "check"):
+        example = re.search(r"```yaml\n(name:.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)[1]
+        (workflows / f"{page}.yml").write_text(re.sub(r"uses: \S+/wellworn@\S+", "uses: ./", example))
     # actionlint reads only an action's inputs and outputs, so its steps are given to it as a workflow's.
     called = {"workflow_call": {"inputs": {name: {"type": "string"} for name in ACTION["inputs"]}}}
     job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}
