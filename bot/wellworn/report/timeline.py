@@ -61,9 +61,10 @@ class Life:
 def lives(proposals: Sequence[Proposal], patterns: Sequence[Pattern]) -> list[Life]:
     """Newest first."""
     found = [
-        Life(one.subjects[0].title or one.title, one.state, one.opened_at, one.closed_at, one.patterns[0], one)
+        Life(subject.title or one.title, one.state, one.opened_at, one.closed_at, subject.id, one)
         for one in proposals
-        if one.opened_at and one.subjects
+        if one.opened_at
+        for subject in one.subjects
     ]
     merged = {life.pattern for life in found if life.state == "merged"}
     found += [
