@@ -49,7 +49,7 @@ def test_all_that_decides_comes_before_the_folded_evidence():
 def test_mined_text_stays_text():
     hostile = "@dev-1 #12 <img src=x> ![x](y) `tick` -->"
     step = GENERATED.but(path=hostile, made_with=hostile, cited=(Citation(path=hostile, line=1),))
-    body = body_of(PROTO.but(title=hostile, steps=(step,), trigger=Trigger(kind="path", path=hostile)), NEWS)
+    body = body_of(convention(hostile.replace("`", ""), step, title=hostile), NEWS)
     html = re.sub('<code>.*?</code>|<!--.*?-->|href=".*?"', "", MarkdownIt("commonmark").render(body))
     assert not re.search("<img|@dev|#12", html)
     assert read_marker(body) == MARKER

@@ -8,8 +8,8 @@ from wellworn.forge.marker import Marker
 from wellworn.model.claim import Step
 from wellworn.skills.conventions import described_paths, trigger_paths
 from wellworn.skills.target import Target
-from wellworn.text.conditions import condition
-from wellworn.text.markdown import code, command, plain, quoting
+from wellworn.text.markdown import code, command, plain
+from wellworn.text.sentences import CONDITION
 from wellworn.wording import counted, listed
 
 MOST_WITNESSES = 5
@@ -43,7 +43,7 @@ def conventions_body(
 def _convention(evidence: Evidence, rows: int) -> Iterator[str]:
     pattern = evidence.pattern
     shown = pattern.steps[: max(5, min(rows, MOST_STEPS))]
-    yield f"When {quoting(condition(pattern.trigger.when)).removesuffix('.')}:"
+    yield from (f"When {line[2].strip().removesuffix('.')}:" for line in CONDITION.finditer(pattern.markdown))
     yield "\n".join(f"- {_rule(step)}: {_held(step)}." for step in shown)
     if len(pattern.steps) > len(shown):
         yield f"The diff has {counted(len(pattern.steps) - len(shown), 'more step')}."
