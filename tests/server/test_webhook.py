@@ -16,12 +16,13 @@ from wellworn.errors import InputError
 from wellworn.model.base import now
 from wellworn.model.job import Job
 from wellworn.server.bodies import MAX_BYTES
-from wellworn.server.events import EVENTS, job_for
+from wellworn.server.events import EVENTS, jobs_for
 from wellworn.store import workers
 
 ABOUT = {"repository": {"id": 5, "default_branch": "trunk"}, "installation": {"id": 2}}
 PUSH = json.dumps({**ABOUT, "ref": "refs/heads/trunk"}).encode()
 VISIT, REFRESH = Job(kind="repository", id=5, installation=2), Job(kind="installation", id=2)
+CHECK, RERUN = VISIT.but(kind="pull", pull=7), VISIT.but(kind="rerun", commit="a" * 40)
 
 
 def post(server, body, headers):
@@ -88,31 +89,49 @@ def test_readiness_tells_of_a_missing_worker_and_of_a_job_that_no_worker_would_r
 
 
 @pytest.mark.parametrize(
-    ("event", "fields", "job"),
+    ("event", "fields", "jobs"),
     [
-        ("push", {"ref": "refs/heads/trunk"}, VISIT),
-        ("push", {"ref": "refs/heads/main"}, None),
-        ("push", {"ref": "refs/tags/trunk"}, None),
-        ("push", {"ref": "refs/heads/trunk", "installation": None}, None),
-        ("pull_request", {"action": "closed"}, VISIT),
-        ("pull_request", {"action": "reopened"}, VISIT),
-        ("pull_request", {"action": "labeled"}, None),
-        ("check_run", {"action": "rerequested"}, VISIT),
-        ("check_run", {"action": "completed"}, None),
-        ("repository", {"action": "renamed"}, REFRESH),
-        ("installation", {"action": "deleted"}, REFRESH),
+        ("push", {"ref": "refs/heads/trunk"}, [VISIT]),
+        ("push", {"ref": "refs/heads/main"}, []),
+        ("push", {"ref": "refs/tags/trunk"}, []),
+        ("push", {"ref": "refs/heads/trunk", "installation": None}, []),
+        ("pull_request", {"action": "closed"}, [VISIT]),
+        ("pull_request", {"action": "reopened"}, [VISIT, CHECK]),
+        ("pull_request", {"action": "opened"}, [CHECK]),
+        ("pull_request", {"action": "synchronize"}, [CHECK]),
+        ("pull_request", {"action": "edited", "changes": {"title": {"from": "x"}}}, [CHECK]),
+        ("pull_request", {"action": "edited", "changes": {"base": {"ref": {"from": "x"}}}}, [CHECK]),
+        ("pull_request", {"action": "edited", "changes": {"body": {"from": "x"}}}, []),
+        ("pull_request", {"action": "labeled", "label": {"name": "wellworn-skip:3f9a1c2e"}}, [CHECK]),
+        ("pull_request", {"action": "unlabeled", "label": {"name": "wellworn-skip"}}, [CHECK]),
+        ("pull_request", {"action": "labeled", "label": {"name": "bug"}}, []),
+        ("pull_request", {"action": "assigned"}, []),
+        ("check_run", {"action": "rerequested", "check_run": {"name": "wellworn", "head_sha": "a" * 40}}, [VISIT]),
+        (
+            "check_run",
+            {"action": "rerequested", "check_run": {"name": "wellworn check", "head_sha": "a" * 40}},
+            [RERUN],
+        ),
+        ("check_suite", {"action": "rerequested", "check_suite": {"head_sha": "a" * 40}}, [VISIT, RERUN]),
+        ("check_run", {"action": "completed"}, []),
+        ("repository", {"action": "renamed"}, [REFRESH]),
+        ("installation", {"action": "deleted"}, [REFRESH]),
     ],
 )
-def test_an_event_asks_for_the_job_that_it_concerns(event, fields, job):
-    assert job_for(event, json.dumps({**ABOUT, **fields}).encode()) == job
+def test_an_event_asks_for_the_jobs_that_it_concerns(event, fields, jobs):
+    assert jobs_for(event, json.dumps({**ABOUT, "number": 7, **fields}).encode()) == jobs
 
 
-KEYS = st.sampled_from(["action", "ref", "installation", "repository", "id", "default_branch"])
+def test_a_job_that_an_earlier_release_queued_keeps_its_subject():
+    assert Job.model_validate({"kind": "repository", "id": 5, "installation": 2}).subject == "repository:5"
+    assert Job.model_validate({"kind": "app", "id": 0, "installation": None}).subject == "app:0"
+
+
+KEYS = st.sampled_from(["action", "ref", "installation", "repository", "id", "default_branch", "number"])
 VALUES = st.recursive(st.none() | st.integers() | st.floats() | st.text(), lambda inner: st.dictionaries(KEYS, inner))
 
 
 @given(st.sampled_from(sorted(EVENTS)), VALUES)
 def test_any_payload_gives_a_storable_job_or_none_or_a_refusal(event, payload):
     with suppress(InputError):
-        job = job_for(event, json.dumps(payload).encode())
-        assert job is None or 0 <= job.id < 2**63
+        assert all(0 <= job.id < 2**63 for job in jobs_for(event, json.dumps(payload).encode()))

@@ -145,9 +145,9 @@ class InProcess:
         self.context = AppContext(database, App(github.url, str(APP_ID), private_key(), 30), Clones(folder), cap)
 
     def deliver(self, *webhooks):
-        from wellworn.server.events import job_for
+        from wellworn.server.events import jobs_for
 
-        self.do(*(job_for(event, json.dumps(payload).encode()) for event, payload in webhooks))
+        self.do(*(job for event, payload in webhooks for job in jobs_for(event, json.dumps(payload).encode())))
 
     def do(self, *jobs):
         from wellworn.model.base import now

@@ -20,6 +20,8 @@ SLUG = "wellworn-acme"
 BOT = f"{SLUG}[bot]"
 BOT_ID = 7700
 WEBHOOK_SECRET = "the-tests-own-webhook-secret"
+STATUSES = {"A": "added", "D": "removed", "M": "modified", "R": "renamed", "T": "changed"}
+CONCLUSIONS = (None, "action_required", "cancelled", "failure", "neutral", "success", "skipped", "timed_out")
 
 
 @cache
@@ -54,6 +56,7 @@ class FakeAppGitHub(FakeGitHub):
     def __init__(self, root, site="https://github.test"):
         super().__init__(root, site)
         self.installations, self.manifest_codes = {}, {}
+        self.most_files, self.most_commits = 3000, 250
         self.check_runs, self.statuses, self.reviews = defaultdict(list), defaultdict(list), defaultdict(list)
 
     # What people do. Each returns the webhook that GitHub would send, as (event, payload).
@@ -108,7 +111,29 @@ class FakeAppGitHub(FakeGitHub):
             **({"action": action} if action else {"ref": f"refs/heads/{repository.default_branch}"}),
         }
 
+    def pull_event(self, repository, pull, action, **details):
+        event, payload = self.event(repository, "pull_request", action)
+        return event, {**payload, "number": pull.number, **details}
+
+    def label(self, repository, pull, name):
+        """Puts the label on, or takes it off."""
+        had = name in pull.labels
+        pull.labels = [label for label in pull.labels if label != name] + [name] * (not had)
+        return self.pull_event(repository, pull, "unlabeled" if had else "labeled", label={"name": name})
+
+    def rerun(self, repository, run):
+        """As for a fork's commit, the event names no pull request."""
+        event, payload = self.event(repository, "check_run", "rerequested")
+        return event, {**payload, "check_run": {**run, "pull_requests": []}}
+
     # What tests look at.
+
+    def pull_checks(self, repository, pull):
+        """The App's runs on the pull request's head, oldest first. GitHub shows the last."""
+        with self.lock:
+            repository.follow_branches()
+            runs = self.check_runs[repository.id]
+            return [run for run in runs if (run["app"]["id"], run["head_sha"]) == (APP_ID, pull.sha)]
 
     def installation_of(self, repository):
         return next((known for known in self.installations.values() if repository.id in known.repositories), None)
@@ -208,6 +233,8 @@ class FakeAppGitHub(FakeGitHub):
     def list_check_runs(self, call, sha):
         name, app = call.query.get("check_name"), call.query.get("app_id")
         runs = [run for run in self.check_runs[call.repository.id] if run["head_sha"] == sha]
+        if not runs and call.repository.kind_of(sha) != "commit":
+            raise Refusal(422, f"No commit found for SHA: {sha}")
         wanted = [run for run in runs if name in (None, run["name"]) and app in (None, str(run["app"]["id"]))]
         return self.page(call, wanted[::-1], "check_runs")
 
@@ -223,7 +250,10 @@ class FakeAppGitHub(FakeGitHub):
         run = next(run for run in self.check_runs[call.repository.id] if run["id"] == int(number))
         if run["app"]["id"] != APP_ID:
             raise Refusal(403, "Invalid app_id - check run can only be modified by the GitHub App that created it.")
+        kept = run["output"].get("annotations")
         run.update(_valid_check_run(call.body))
+        if kept is not None:  # Annotations are only ever added.
+            run["output"]["annotations"] = kept + run["output"].get("annotations", [])
         return run
 
     @route("GET", REPO + r"/commits/(?P<sha>\w+)/status", "statuses")
@@ -240,7 +270,33 @@ class FakeAppGitHub(FakeGitHub):
         log = call.repository.git(
             "log", "--reverse", "-z", "--format=%B", pull.sha, f"^{pull.merge_commit or pull.base}"
         )
-        return self.page(call, [{"commit": {"message": message.strip()}} for message in log.split("\0") if message])
+        commits = [{"commit": {"message": message.strip()}} for message in log.split("\0") if message]
+        return self.page(call, commits[: self.most_commits])
+
+    @route("GET", REPO + r"/pulls/(?P<number>\d+)/files", "pull_requests")
+    def list_pull_files(self, call, number):
+        pull = self.pull_of(call, number)
+        files = _changed_files(call.repository, pull)[: self.most_files]
+        for file in files[:20]:  # GitHub too leaves out patches where there are many.
+            diff = call.repository.git("diff", f"refs/heads/{pull.base}...{pull.sha}", "--", file["filename"])
+            file.update({"patch": diff[diff.index("\n@@") + 1 :]} if "\n@@" in diff else {})
+        return self.page(call, files)
+
+    def get_pull(self, call, number):
+        answer, pull = super().get_pull(call, number), call.repository.pulls[int(number)]
+        if pull.state != "open" or pull.base not in call.repository.branches():
+            return answer
+        commits = int(call.repository.git("rev-list", "--count", f"refs/heads/{pull.base}..{pull.sha}"))
+        return {**answer, "commits": commits, "changed_files": len(_changed_files(call.repository, pull))}
+
+
+def _changed_files(repository, pull):
+    listed = repository.run("diff", "--name-status", "-z", "-M", f"refs/heads/{pull.base}...{pull.sha}").stdout
+    fields, files = iter(listed.decode().split("\0")[:-1]), []
+    for letter in fields:
+        was = {"previous_filename": next(fields)} if letter[0] == "R" else {}
+        files.append({"status": STATUSES[letter[0]], "filename": next(fields), **was})
+    return files
 
 
 def _pushed_at(repository):
@@ -253,4 +309,14 @@ def _valid_check_run(fields):
         raise invalid("Only 65535 characters are allowed")
     if fields.get("status") == "completed" and not fields.get("conclusion"):
         raise invalid("conclusion is required when status is completed")
+    if fields.get("conclusion") not in CONCLUSIONS or not fields["output"].get("title"):
+        raise invalid("conclusion or output.title is missing or invalid")
+    annotations = fields["output"].get("annotations", [])
+    if len(annotations) > 50:
+        raise Refusal(422, f"Invalid request.\n\nNo more than 50 items are allowed; {len(annotations)} were supplied.")
+    for one in annotations:
+        is_placed = one.get("path") and 1 <= one.get("start_line", 0) <= one.get("end_line", 0)
+        is_short = len(one.get("title", "")) <= 255 and 0 < len(one.get("message", "").encode()) <= 65_536
+        if not (is_placed and is_short and one.get("annotation_level") in ("notice", "warning", "failure")):
+            raise invalid("annotations is invalid")
     return dict(fields)

@@ -65,6 +65,9 @@ class Pull(Model):
     merge_commit_sha: str | None = None
     mergeable: bool | None = None
     """None in lists, and until GitHub has worked it out."""
+    changed_files: int = 0
+    commits: int = 0
+    """Lists give neither count."""
 
 
 class Team(Model):

@@ -8,16 +8,25 @@ from wellworn.model.base import Model
 
 
 class Job(Model):
-    kind: Literal["app", "installation", "repository"]
+    kind: Literal["app", "installation", "repository", "pull", "rerun"]
     id: int = 0
     """GitHub's id of the installation or the repository."""
     installation: int | None = None
     """The installation that an event said the repository is in."""
+    pull: int | None = None
+    """The number of the pull request to check."""
+    commit: str | None = None
+    """The commit whose pull requests are to be checked again."""
 
     @property
     def subject(self) -> str:
         """Jobs with one subject run one at a time."""
-        return f"{self.kind}:{self.id}"
+        return ":".join(str(part) for part in (self.kind, self.id, self.pull, self.commit) if part is not None)
+
+    @property
+    def is_check(self) -> bool:
+        """Somebody is waiting for it, and it takes seconds."""
+        return self.kind in ("pull", "rerun")
 
 
 RECONCILE = Job(kind="app")

@@ -19,7 +19,8 @@ from wellworn.model.job import Job
 from wellworn.store.database import Database, StoreError
 
 APPLICATION = "wellworn"
-QUEUE = "jobs"
+QUEUE, CHECKS = "jobs", "checks"
+"""Checks of pull requests have slots of their own, so that they never wait for mining."""
 WORKFLOW = "run_job"
 # DBOS runs a job only on the version that it was stored for, so this must outlive every upgrade.
 VERSION = "1"
@@ -77,7 +78,7 @@ class Queue:
     def _enqueue(self, job: Job, *, asked: float, due: float) -> None:
         options: EnqueueOptions = {
             "workflow_name": WORKFLOW,
-            "queue_name": QUEUE,
+            "queue_name": _queue_of(job),
             "app_version": VERSION,
             "queue_partition_key": job.subject,
             # The time is part of the id, so a redelivery is a new job even if the first one failed.
@@ -86,12 +87,12 @@ class Queue:
         if (delay := due - time.time()) > 0:
             options["delay_seconds"] = delay
         try:
-            self._client.enqueue(options, job.model_dump(), asked)
+            self._client.enqueue(options, job.model_dump(exclude_none=True), asked)
         except SQLAlchemyError as error:
             raise StoreError(f"Cannot store the job: {getattr(error, 'orig', error)}") from error
 
     def work(self, worker: str, slots: int, perform: Perform) -> None:
-        """Starts to run jobs in threads of this process: `slots` at once, and one at a time for each subject."""
+        """Starts to run jobs in threads of this process: `slots` of each queue at once, one for each subject."""
         DBOS(
             config={
                 "name": APPLICATION,
@@ -112,12 +113,13 @@ class Queue:
         def workflow(job: dict[str, Any], asked: float) -> None:
             step(job, asked)
             # The slot is free a moment from now. Without this it would stay empty until the next poll.
-            wake = threading.Timer(0.03, DBOS.wake_queue, [QUEUE])
+            wake = threading.Timer(0.03, DBOS.wake_queue, [_queue_of(Job.model_validate(job))])
             wake.daemon = True
             wake.start()
 
         limits: dict[str, Any] = {"worker_concurrency": slots, "partition_concurrency": 1}
-        self._client.register_queue(QUEUE, **limits, polling_interval_sec=POLL_SECONDS, on_conflict="always_update")
+        for name in (QUEUE, CHECKS):
+            self._client.register_queue(name, **limits, polling_interval_sec=POLL_SECONDS, on_conflict="always_update")
         DBOS.launch()
 
     def stop_working(self, grace_seconds: int) -> None:
@@ -138,7 +140,8 @@ class Queue:
 
     def backlog(self) -> Backlog:
         jobs = self._list(status=UNFINISHED)
-        ours = [job for job in jobs if (job.name, job.queue_name, job.app_version) == (WORKFLOW, QUEUE, VERSION)]
+        known = {(WORKFLOW, queue, VERSION) for queue in (QUEUE, CHECKS)}
+        ours = [job for job in jobs if (job.name, job.queue_name, job.app_version) in known]
         delayed, waiting, running = ([job for job in ours if job.status == status] for status in UNFINISHED)
         waits = (time.time() - (job.delay_until_epoch_ms or job.created_at or 0) / 1000 for job in waiting)
         return Backlog(len(delayed), len(waiting), len(running), len(jobs) - len(ours), max([0.0, *waits]))
@@ -151,6 +154,10 @@ class Queue:
             return self._client.list_workflows(**filters, load_input=False, load_output=False)
         except SQLAlchemyError as error:
             raise StoreError(f"Cannot read the queue: {getattr(error, 'orig', error)}") from error
+
+
+def _queue_of(job: Job) -> str:
+    return CHECKS if job.is_check else QUEUE
 
 
 def _prepare(database: Database) -> str:

@@ -10,7 +10,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from wellworn.errors import InputError
 from wellworn.server.bodies import chunks_of, refuse_if_declared_too_large
-from wellworn.server.events import EVENTS, job_for
+from wellworn.server.events import EVENTS, jobs_for
 from wellworn.server.metrics import Metrics
 from wellworn.server.queue import Queue
 from wellworn.store.database import StoreError
@@ -65,13 +65,12 @@ def _accept(queue: Queue, event: str, body: bytes) -> int:
     if not event:
         raise HTTPException(400, "X-GitHub-Event is required.")
     try:
-        job = job_for(event, body)
-        if job is None:
-            return 204
-        queue.ask(job)
+        jobs = jobs_for(event, body)
+        for job in jobs:
+            queue.ask(job)
     except InputError as error:
         raise HTTPException(400, str(error)) from None
     except StoreError as error:
         log.error("job not stored", error=str(error))
         raise HTTPException(503, "The job could not be stored. The next reconcile will catch up.") from None
-    return 202
+    return 202 if jobs else 204

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from wellworn.model.file_roles import SETTINGS_PATH as SETTINGS_PATH
+from wellworn.model.settings.check import CheckSettings
 from wellworn.model.settings.mining import MiningSettings
 from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.model.settings.recall import RecallSettings
@@ -15,5 +16,6 @@ class Settings(Section):
 
     mining: MiningSettings = Field(default_factory=MiningSettings)
     proposals: ProposalSettings = Field(default_factory=ProposalSettings)
+    check: CheckSettings = Field(default_factory=CheckSettings)
     recall: RecallSettings = Field(default_factory=RecallSettings)
     upkeep: UpkeepSettings = Field(default_factory=UpkeepSettings)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from wellworn.model.job import Job
 from wellworn.usecases.app.context import AppContext
 from wellworn.usecases.app.installations import reconcile, refresh_installation
+from wellworn.usecases.app.pull_check import check_again, check_pull
 from wellworn.usecases.app.visit import visit
 
 
@@ -14,4 +15,8 @@ def do_job(context: AppContext, job: Job) -> Iterator[Job]:
         return reconcile(context)
     if job.kind == "installation":
         return refresh_installation(context, job.id)
+    if job.kind == "pull":
+        return check_pull(context, job)
+    if job.kind == "rerun":
+        return check_again(context, job)
     return visit(context, job)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from wellworn.errors import InputError, WellwornError
 from wellworn.forge.app_checks import ensure_check_run
-from wellworn.forge.errors import AccessError, GitHubError, UnavailableError
+from wellworn.forge.errors import GitHubError, UnavailableError
 from wellworn.forge.forge import Forge, api_forge
 from wellworn.forge.git_data import DEFAULT_SIGNER
 from wellworn.forge.repository import GitHubRepository
@@ -22,6 +23,7 @@ from wellworn.store.database import Store
 from wellworn.store.installations import NOT_INSTALLED, Installed
 from wellworn.usecases.app.context import AppContext
 from wellworn.usecases.app.installations import job_for
+from wellworn.usecases.app.membership import for_member
 from wellworn.usecases.app.merges import store_merges
 from wellworn.usecases.app.proposals import count_open, propose_within_cap
 from wellworn.usecases.app.sharing import drop_unlisted
@@ -48,40 +50,20 @@ class Notes(Progress):
 
 def visit(context: AppContext, job: Job) -> Iterator[Job]:
     database = context.database
-    member = installations.find_repository(database, job.id)
-    if job.installation and (member is None or member.installation != job.installation):
-        yield Job(kind="installation", id=job.installation)  # The event that told of it is lost, or late.
-    installation = member and installations.find(database, member.installation)
-    if not member or not installation or installation.suspended:
-        return
-    try:
-        with context.within_rate_limit(member.installation):
-            _visit(context, member)
-    except AccessError:
-        # It may have been renamed, transferred, removed or suspended.
-        yield Job(kind="installation", id=member.installation)
-        raise
-    except Exception:
-        if installations.find_repository(database, job.id):
-            raise
-        context.sweep_clones()  # It was uninstalled meanwhile, and the store took no more of its data.
+    if not (yield from for_member(context, job, partial(_visit, context))):
         return
     # A proposal that is closed in a skill repository is news for the repository that it came from.
     if (visited := installations.find_repository(database, job.id)) and visited.skill_repository is None:
         yield from map(job_for, installations.proposing_to(database, job.id))
 
 
-def _visit(context: AppContext, member: Installed) -> None:
-    access = context.app.access(member.installation)
-    github = GitHubRepository(access.api, member.name)
-    if github.info.id != member.id:
-        raise AccessError(f"{member.name} is now another repository's name.")
+def _visit(context: AppContext, member: Installed, github: GitHubRepository) -> None:
     if github.info.archived:
         # It gets no more visits, so it would never learn that its skill repository had stopped sharing.
         drop_copies(Store(context.database, member.repository))
         installations.change_repository(context.database, member.id, open_proposals=0, capped=False)
         return
-    url = context.app.clone_url(github.info.full_name)
+    url, access = context.app.clone_url(github.info.full_name), context.app.access(member.installation)
     with context.clones.fresh(Remote(member.id, url, github.info.default_branch, access.git_header)) as git:
         if not (tip := git.find_commit("HEAD")):
             return
