@@ -13,6 +13,6 @@ def first_line(text: str, width: int = 120) -> str:
     return line if len(line) <= width else f"{line[: width - 1]}…"
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str], joint: str = "and") -> str:
     """`a, b and c`."""
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -56,7 +56,7 @@ def cases_of(commits: Sequence[Commit], merged_tips: Mapping[str, Commit]) -> li
     known = {commit.id[:7] for commit in (*commits, *merged_tips.values())}
     for commit in commits:
         work = merged_tips.get(commit.parents[1], commit) if len(commit.parents) > 1 else commit
-        task, number = _task(commit, work), _pull_request(commit)
+        task, number = _task(commit, work), pull_request_of(commit)
         files = _files(commit, renamed)
         renamed |= {old: renamed.get(new, new) for old, new in _renames(commit)}
 
@@ -100,7 +100,7 @@ def _task(commit: Commit, work: Commit) -> str:
     return work.subject if BRANCH_MERGE.match(commit.subject) else commit.subject or "(no message)"
 
 
-def _pull_request(commit: Commit) -> int | None:
+def pull_request_of(commit: Commit) -> int | None:
     found = GITHUB_MERGE.match(commit.subject) or SQUASHED.search(commit.subject) or MERGE_REQUEST.search(commit.body)
     return int(found[1]) if found else None
 

@@ -8,7 +8,7 @@ from wellworn.mining.claims import file, kind_of
 from wellworn.mining.thresholds import FOLLOWED
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
-from wellworn.model.shapes import matcher
+from wellworn.model.shapes import is_open, matcher
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Touches:
     def of(self, step: Step) -> set[str]:
         """The ids of those cases."""
         paths, path = self._by_path[step.action], step.path or ""
-        if "<" not in path:
+        if not is_open(path):
             return paths.get(path, set())
         if (step.action, path) not in self._found:
             self._found[step.action, path] = {i for fit in filter(matcher(path).fullmatch, paths) for i in paths[fit]}

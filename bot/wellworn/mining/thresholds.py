@@ -3,6 +3,8 @@
 Limits on size, which only bound time and memory, and the details of how a line or a name is read stand in their code.
 """
 
+from typing import NamedTuple
+
 # The proof
 MIN_WITNESSES = 3
 """Two may be one person and a copy. Wherever mining asks whether cases share something, it asks for this many."""
@@ -54,6 +56,44 @@ MOST_WITH_ONE_VALUE = 2 / 3
 """A path that just misses the quorum must not pass as a template, with a few strays making up the count."""
 LINES_PER_RECIPE_FILE, LINES_PER_FIX = 2, 16
 """Cases that each made their own thing share pages of boilerplate. One shared edit is itself the lesson."""
+
+
+# Conventions
+class Reliability(NamedTuple):
+    share: float
+    sure: float
+    """The lower bound of the share, which a few lucky cases do not reach."""
+
+
+USUALLY, ALWAYS = Reliability(0.75, 0.6), Reliability(0.92, 0.8)
+"""For a note, and for a warning. Seven changes in a row give a warning."""
+TRIED_CHANGES = 40
+"""A rule is judged by this many of the newest changes that it applies to. A dozen cannot tell 80% from 95%."""
+LATEST_CHANGES = 5
+"""Most of these must keep it too, so that a convention is dropped soon after it lapses."""
+LAPSED = 0.01
+"""It has also lapsed if its newest misses, all in a row, are less likely than this."""
+FEWEST_WEEKS = 4
+"""Files that went together for a fortnight were one project. A history of under twice this length is excused."""
+FEWEST_CHANGES = 5
+"""Among thousands of shapes, some go together three times by chance."""
+CROWD = 6
+"""A file that changes with this many of its kind is no cause and no need by itself. Their set may be."""
+MOST_RELEASES = 0.4
+"""The files of a release or an upgrade go together, and whoever makes one knows it."""
+EXPLAINED = 0.6
+"""A rule is not new if better ones speak on this many of its changes."""
+TITLES_COVER = 0.8
+"""Where fewer of the changes have a telling title, a rule for those alone would miss too many."""
+NEARLY_ALL = 0.9
+"""A trigger gives way to a part of it that has this many of its changes, or it would speak where it knows nothing."""
+SECOND_HAND = 0.7
+"""A trigger that is itself an output is worth less, so that its source is named where history shows one."""
+MOST_NEEDS = 8
+"""More than this is a recipe."""
+MOST_CONVENTIONS, MOST_FROM_HISTORY = 12, 20
+SWEEP = 30
+"""A change to more folders than this has everything in common with everything."""
 
 # Commands, recoveries and corrections
 OPTIONAL_BELOW = 0.8

@@ -14,7 +14,19 @@ MANIFEST = re.compile(
 CHANGELOG = re.compile(
     r"(^|/)(change(s|log)[\w-]*|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$", re.IGNORECASE
 )
-TEST = re.compile(r"(^|[/_.-])(tests?|specs?|testdata|fixtures?|__tests__|__snapshots__)([/_.-]|$)|[a-z]Tests?\.\w+$")
+FRAGMENT = re.compile(
+    r"(^|/)\.?(change(s|sets?|logs?)(\.d)?|news(\.d|[-_]?fragments)?|release[-_]?notes|unreleased|upcoming[-_]changes)"
+    r"/(.*/)?([^/.]+|[^/]*\.(md|rst|txt|adoc|ya?ml|toml|json|bugfix|feature))$",
+    re.IGNORECASE,
+)
+"""One change's part of the changelog. A release gathers these and deletes them."""
+MIGRATION = re.compile(r"(^|[/_])(migrat(e|ions?)|alembic)/", re.IGNORECASE)
+SOURCE_LOCALE = re.compile(r"(^|[/_.-])(en([-_](us|gb))?|english|default|base|values)[/.]|\.pot$", re.IGNORECASE)
+BUILT = re.compile(r"\.(html[\w-]*|css|js|json|ya?ml|out|golden|expected|stderr|stdout|txt|svg|png)$")
+"""Where two files of one name change together, one with such an ending is more likely made from the other."""
+TEST = re.compile(
+    r"(^|[/_.-])(tests?|testing|e2e|specs?|testdata|fixtures?|__tests__|__snapshots__)([/_.-]|$)|[a-z]Tests?\.\w+$"
+)
 PROSE = re.compile(r"\.(md|mdx|rst|txt|adoc)$|(^|/)[A-Z]+$")
 # Not `test_generated_columns.py`, `autogen.sh` or `code_gen.py`, which people write.
 GENERATED_NAME = re.compile(

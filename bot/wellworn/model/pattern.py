@@ -35,8 +35,12 @@ class Fingerprint(Model):
 
     def overlap(self, other: "Fingerprint", routine: Set[str] = frozenset()) -> float:
         """`routine` claims are left out, unless there are no others."""
-        if self.trigger != other.trigger:
+        if not self.trigger.is_kin_of(other.trigger):
             return 0.0
+        if self.trigger.kind == PATH:
+            # Two conventions about one folder have the same witnesses, and only their steps tell them apart.
+            is_same = self.trigger.is_spelt_like(other.trigger)
+            return max(_shared(self.claims, other.claims), _shared(self.witnesses, other.witnesses) * is_same)
         own, others = set(self.claims), set(other.claims)
         if (own | others) - routine:
             own, others = own - routine, others - routine
@@ -142,7 +146,7 @@ class Pattern(Model):
     def content_hash(self) -> str:
         """Covers the sorted, normalised claims, and any trigger but a task. It names the branch."""
         trigger = [] if self.trigger == TASK else [self.trigger.kind, self.trigger.path or "", self.trigger.text or ""]
-        trigger += ["adds"] * self.trigger.adds + list(self.trigger.titled)
+        trigger += ["adds"] * self.trigger.adds + [*self.trigger.titled, *self.trigger.others]
         return digest("v1", *trigger, *sorted({f"{step.kind} {step.key}" for step in self.steps}), length=8)
 
     @property

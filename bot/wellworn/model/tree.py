@@ -1,11 +1,14 @@
 """A repository's files at one commit, and the one answer to "is this path gone?"."""
 
 from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from wellworn.model.file_roles import FRAGMENT
 from wellworn.model.shapes import WILDCARD, fixed_folder, is_open, matcher
+
+SAMPLE = 4
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,14 @@ class FileTree:
 
     def gone(self, path: str, *, is_new: bool) -> str | None:
         """What is missing for a step on this path. A file to be made needs only its folder, which ends in `/`."""
+        if is_new and FRAGMENT.search(path):
+            return None  # A release empties their folder, and git keeps no empty one.
         if (is_new or is_open(path)) and fixed_folder(path) not in self.folders:
             return f"{fixed_folder(path)}/"
         return None if is_new or self.has(path) else path
+
+
+def spread(paths: Iterable[str]) -> list[str]:
+    """A few of them, from all over."""
+    files = sorted(paths)
+    return files if len(files) <= SAMPLE else [files[n * (len(files) - 1) // (SAMPLE - 1)] for n in range(SAMPLE)]

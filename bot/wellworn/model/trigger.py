@@ -4,6 +4,7 @@ from typing import Self
 
 from wellworn.model.base import Model
 from wellworn.model.duty import When
+from wellworn.model.shapes import covers, unnamed
 
 PATH = "path"
 
@@ -11,6 +12,8 @@ PATH = "path"
 class Trigger(Model):
     kind: str
     path: str | None = None
+    others: tuple[str, ...] = ()
+    """More paths that set it off in the same way."""
     adds: bool = False
     """Whether only a new file at that path counts."""
     titled: tuple[str, ...] = ()
@@ -19,12 +22,29 @@ class Trigger(Model):
     """Whatever else its kind needs. A task is described by the pattern's title."""
 
     @classmethod
-    def of(cls, when: When) -> Self:
-        return cls(kind=PATH, path=when.path, adds=when.adds, titled=when.titled)
+    def of(cls, when: When, *others: When) -> Self:
+        return cls(
+            kind=PATH, path=when.path, others=tuple(other.path for other in others), adds=when.adds, titled=when.titled
+        )
 
     @property
     def when(self) -> When:
         return When(self.path or "", self.adds, self.titled)
+
+    @property
+    def whens(self) -> list[When]:
+        """One for each of its paths."""
+        return [When(path, self.adds, self.titled) for path in (self.path or "", *self.others)]
+
+    def is_spelt_like(self, other: "Trigger") -> bool:
+        ours, theirs = ((unnamed(one.path or ""), one.adds, bool(one.titled)) for one in (self, other))
+        return ours == theirs
+
+    def is_kin_of(self, other: "Trigger") -> bool:
+        """Whether one may be the other, drawn wider or narrower by later history."""
+        if (self.kind, other.kind) != (PATH, PATH):
+            return self == other
+        return any(covers(a.path, b.path) or covers(b.path, a.path) for a in self.whens for b in other.whens)
 
 
 TASK = Trigger(kind="task")

@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from subprocess import DEVNULL, PIPE
 
+from wellworn.cases.branches import behind_long_merges
 from wellworn.cases.commits import Change, Commit, cases_of, only_tidies
 from wellworn.model.case import Case
 from wellworn.safety.redact import redact_case
 from wellworn.sources.git import Git, GitError, as_lines, seconds_of
-from wellworn.sources.partial_clone import fetch_changes
+from wellworn.sources.partial_clone import fetch_changes, fetch_trees
 
 MAX_FILE_DIFF_BYTES = 64 * 1024
 MAX_COMMIT_DIFF_BYTES = 512 * 1024
 MAX_TIDYING_COMMITS = 6
+COMMITS_PER_CHANGE = 3
 
 # The user's configuration must not change what is read, nor run a program.
 AS_STORED = ("--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--encoding=UTF-8")
@@ -37,6 +39,22 @@ def read_history(git: Git, commit: str, max_changes: int) -> list[Case]:
     commits = list(_commits(_log(git, commit, max_changes)))
     cases = cases_of(commits, _work_behind_merges(git, commits))
     return [redact_case(case) for case in cases]
+
+
+def read_branch_work(git: Git, commit: str, max_changes: int) -> dict[str, list[Case]]:
+    """By each merge of a long-lived branch, the changes that it brought, as far as they are among the newest."""
+    log = git.run("log", f"--max-count={COMMITS_PER_CHANGE * max_changes}", "-z", FORMAT, *AS_STORED, commit, "--")
+    graph = {one.id: one for one in _commits(log)}
+    behind = behind_long_merges(graph, commit)
+    wanted = sorted((one for own in behind.values() for one in own), key=lambda one: one.time, reverse=True)
+    if not (ids := [one.id for one in wanted[: max_changes // 2]]):
+        return {}
+    fetch_trees(git, (one for change in ids for one in (change, *graph[change].parents[:1])))
+    args = ("log", "--no-walk=unsorted", "--stdin", "-z", "--name-status", FORMAT, *AS_STORED, *CHANGES)
+    commits = list(_commits(git.run(*args, "--find-renames=100%", lines=ids)))
+    tips = {tip: graph[tip] for one in commits for tip in one.parents[1:2] if tip in graph}
+    cases = {case.id: redact_case(case) for case in cases_of(commits, tips)}
+    return {merge: [cases[one.id] for one in own if one.id in cases] for merge, own in behind.items()}
 
 
 def read_diffs(git: Git, commit_ids: Iterable[str]) -> dict[str, str]:

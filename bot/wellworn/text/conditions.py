@@ -5,6 +5,7 @@ import re
 from wellworn.model.duty import When
 from wellworn.model.shapes import ANY_DEPTH
 from wellworn.text.spans import spans
+from wellworn.wording import listed
 
 MAX_SHAPE = 400
 SHAPE = re.compile(r"[^\s`\"'|;&=]*[/.*][^\s`\"'|;&=]*|[A-Z][A-Z_-]{3,}|\w+file")
@@ -15,11 +16,11 @@ EXCEPTS = re.compile(r"\b(?:except|but not|unless|outside|other than)\b")
 TITLED = re.compile(r'\btitled ((?:(?:, |,? or )?"\w+:?")+)')
 
 
-def condition(when: When) -> str:
-    """Such as: a change titled "fix" or "feat" touches `src/**/*.js`."""
-    quoted = [f'"{word}"' for word in when.titled]
-    titled = f" titled {' or '.join(filter(None, (', '.join(quoted[:-1]), quoted[-1])))}" if quoted else ""
-    return f"a change{titled} {'adds' if when.adds else 'touches'} `{when.path}`."
+def condition(when: When, *others: When) -> str:
+    """Such as: a change titled "fix" or "feat" touches `src/**/*.js`. The others differ only in their paths."""
+    titled = " titled " + listed([f'"{word}"' for word in when.titled], "or") if when.titled else ""
+    paths = listed([f"`{one.path}`" for one in (when, *others)], "or")
+    return f"a change{titled} {'adds' if when.adds else 'touches'} {paths}."
 
 
 def read_conditions(text: str) -> list[When]:

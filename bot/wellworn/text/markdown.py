@@ -53,9 +53,15 @@ def plain(text: str) -> str:
 
 
 def quoting(text: str) -> str:
-    """Prose in which one pair of backticks marks code. All else is escaped."""
-    parts = text.split("`")
-    return f"{plain(parts[0])} {command(parts[1])}{plain(parts[2])}".lstrip() if len(parts) == 3 else plain(text)
+    """Prose in which pairs of backticks mark code. All else is escaped."""
+    first, *rest = text.split("`")
+    if len(rest) % 2:
+        return plain(text)
+    quoted = (
+        f" {command(code)}{' ' * after.startswith(' ')}{plain(after)}".rstrip()
+        for code, after in zip(rest[::2], rest[1::2], strict=True)
+    )
+    return (plain(first) + "".join(quoted)).lstrip()
 
 
 def unescaped(markdown: str, around_code: str = "") -> str:

@@ -44,7 +44,7 @@ def draft(hearing: Hearing, proof: Proof, generated: Collection[str]) -> Pattern
     ]
     held = sorted(proof.held, key=lambda claim: -claim.witnesses)
     lacks = _unproved(steps, held, len(witnesses)) or wording.fault
-    return Pattern(
+    pattern = Pattern(
         id="",
         markdown="",
         trigger=gathering.trigger,
@@ -55,6 +55,16 @@ def draft(hearing: Hearing, proof: Proof, generated: Collection[str]) -> Pattern
         steps=tuple(steps),
         held=tuple(held[:MAX_HELD]),
         held_unlisted=len(held[MAX_HELD:]),
+    )
+    return with_evidence(pattern, witnesses, followers, earlier)
+
+
+def with_evidence(
+    pattern: Pattern, witnesses: Sequence[Case], followers: Sequence[Case], earlier: Sequence[Case] = ()
+) -> Pattern:
+    """`earlier` are witnesses too old to be heard, by which the pattern is still known."""
+    steps = pattern.steps
+    return pattern.but(
         cases=tuple(case.id for case in followers),
         witnesses=tuple(map(witness_of, [*witnesses, *earlier][:MAX_WITNESSES])),
         confidence=round(fmean(step.share for step in steps), 3) if steps else 0.0,

@@ -8,7 +8,7 @@ from wellworn.cases.independence import lineages
 from wellworn.mining.pool import Pool
 from wellworn.mining.proof.hearing import hear, to_hear
 from wellworn.mining.proof.judge import Today, prove
-from wellworn.mining.selection.distinct import distinct
+from wellworn.mining.selection.distinct import best_few, distinct
 from wellworn.mining.selection.draft import draft, examples
 from wellworn.mining.selection.shortlist import shortlist
 from wellworn.mining.selection.worth import judged
@@ -17,9 +17,12 @@ from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings.mining import MiningSettings
 from wellworn.model.tree import FileTree
-from wellworn.sources.contents import generated_among, in_full
+from wellworn.sources.contents import in_full
+from wellworn.sources.generators import Generators
 from wellworn.text.tasks import case_text
 from wellworn.usecases.embed import embed
+from wellworn.usecases.patterns.commands import with_commands
+from wellworn.usecases.patterns.conventions import with_conventions
 from wellworn.usecases.patterns.drafts import KeptDrafts
 from wellworn.usecases.workspace import Workspace
 
@@ -64,8 +67,14 @@ def find_patterns(
 
     # 4. The proved claims are arranged and named.
     named = {path for one, proof in zip(heard, proofs, strict=True) for path, _ in examples(proof, one.witnesses)}
-    generated = generated_among(git, files, named)
+    generators = Generators(git, commit, files)
+    generated = generators.generated(named)
     drafts.add([draft(one, proof, generated) for one, proof in zip(heard, proofs, strict=True)])
 
     # 5. Each is weighed, and of those that say the same the best stays.
-    return distinct(judged(pattern, gathering, pool) for gathering, pattern in drafts if pattern)
+    recipes = distinct(judged(pattern, gathering, pool) for gathering, pattern in drafts if pattern)
+
+    # 6. Paths are triggers too. Their conventions pass the same proof and the same test of worth.
+    with workspace.progress.stage("Finding conventions"):
+        found = best_few(with_conventions(workspace, recipes, cases, commit, today, generators))
+    return with_commands(found, generators, today.tree)

@@ -1,0 +1,115 @@
+"""Joins the chosen rules into conventions: all that a trigger needs, and all triggers that need the same."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from wellworn.mining.conventions.choice import Weighed
+from wellworn.mining.conventions.ledger import Changes, Ledger, newest
+from wellworn.mining.conventions.rule import Rule, tried_out
+from wellworn.mining.conventions.sense import Kind
+from wellworn.mining.thresholds import EXPLAINED, MOST_NEEDS, TRIED_CHANGES
+from wellworn.model.duty import Need, When
+from wellworn.model.shapes import unnamed
+
+GENERAL = (Kind.CHANGELOG, Kind.TESTS, Kind.OWN_TEST)
+"""These hold for much of a repository, and are said once."""
+MUTUAL = (Kind.TWIN, Kind.COUPLING, Kind.COMPANION)
+
+
+@dataclass(frozen=True)
+class Convention:
+    whens: tuple[When, ...]
+    rules: tuple[Weighed, ...]
+    """Best first, each tried on the changes of all its triggers."""
+    is_mutual: bool = False
+    """Whether its triggers are its needs: any of them calls for the others."""
+
+
+def join(chosen: Sequence[Weighed], sensible: Sequence[Weighed], ledger: Ledger) -> list[Convention]:
+    """Both are best first."""
+    of_trigger: dict[When, list[Weighed]] = defaultdict(list)
+    for one in sensible:
+        of_trigger[_key(one)].append(one)
+    groups: dict[When, list[Weighed]] = {}
+    for one in chosen:
+        if not any(_says_it_too(other, one) for group in groups.values() for other in group):
+            _add(groups.setdefault(_key(one), []), one, of_trigger[_key(one)], chosen)
+    found: list[Convention] = []
+    for group in groups.values():
+        convention = _with_mutual(_of_one_trigger(group), ledger)
+        if same := [number for number, other in enumerate(found) if _has_same_needs(other, convention)]:
+            found[same[0]] = _with_trigger(found[same[0]], convention)
+        else:
+            found.append(convention)
+    return found
+
+
+def _key(one: Weighed) -> When:
+    return one.rule.when._replace(path=unnamed(one.rule.when.path))
+
+
+def _says_it_too(other: Weighed, one: Weighed) -> bool:
+    is_alike = other.kind is one.kind and not other.needed.isdisjoint(one.needed)
+    return is_alike and (other.fired & one.rule.kept).bit_count() >= EXPLAINED * one.rule.kept.bit_count()
+
+
+def _add(group: list[Weighed], chosen_one: Weighed, same_trigger: list[Weighed], chosen: Sequence[Weighed]) -> None:
+    """With the rest of what its trigger needs, since a reader takes the list to be whole."""
+    rest = (one for one in same_trigger if one.kind not in GENERAL or one in chosen)
+    for one in (chosen_one, *(() if chosen_one.kind in GENERAL else rest)):
+        if len(group) < MOST_NEEDS and all(one.needed.isdisjoint(other.needed) for other in group):
+            group.append(one)
+
+
+def _of_one_trigger(group: list[Weighed]) -> Convention:
+    when = max((one.rule.when for one in group), key=lambda when: "<" in when.path)
+    return Convention((when,), tuple(sorted(group, key=lambda one: one.order)))
+
+
+def _with_mutual(convention: Convention, ledger: Ledger) -> Convention:
+    """Where history shows no direction, a change to any of the files calls for the others."""
+    when, first = convention.whens[0], convention.rules[0]
+    if any(one.kind not in MUTUAL for one in convention.rules) or first.is_from_source:
+        return convention
+    paths = [when.path, *(one.rule.need.path for one in convention.rules)]
+    for members in dict.fromkeys([tuple(paths), *([tuple(map(unnamed, paths))] * when.adds)]):
+        whens = tuple(when._replace(path=path) for path in members)
+        rules = [list(_under_others(Need(path), whens, ledger)) for path in members]
+        if all(rule.holds for own in rules for rule in own):
+            return Convention(whens, tuple(replace(first, rule=_pooled(own)) for own in rules), is_mutual=True)
+    return convention
+
+
+def _under_others(need: Need, whens: Sequence[When], ledger: Ledger) -> Iterator[Rule]:
+    return (tried_out(when, need, ledger) for when in whens if when.path != need.path)
+
+
+def _has_same_needs(first: Convention, second: Convention) -> bool:
+    """Rules narrowed by title may each have seen only some of the types."""
+    if first.is_mutual or second.is_mutual or any(one.rule.is_bound for one in first.rules):
+        return False
+    ours, theirs = first.whens[0], second.whens[0]
+    if (ours.adds, bool(ours.titled)) != (theirs.adds, bool(theirs.titled)) or len(first.rules) != len(second.rules):
+        return False
+    pairs = zip(*(sorted(one.rules, key=lambda one: one.rule.need) for one in (first, second)), strict=True)
+    return all(own.kind is other.kind and other.needed <= own.needed for own, other in pairs)
+
+
+def _with_trigger(first: Convention, second: Convention) -> Convention:
+    whens = (*first.whens, first.whens[0]._replace(path=unnamed(second.whens[0].path)))
+    rules = (
+        replace(own, rule=_pooled([own.rule, *(one.rule for one in second.rules if one.needed <= own.needed)]))
+        for own in first.rules
+    )
+    return Convention(whens, tuple(rules))
+
+
+def _pooled(rules: Sequence[Rule]) -> Rule:
+    """A change keeps it only if it does so under each of the triggers."""
+    tried: Changes = 0
+    missed: Changes = 0
+    for rule in rules:
+        tried, missed = tried | rule.tried, missed | (rule.tried ^ rule.kept)
+    tried = newest(tried, TRIED_CHANGES)
+    return replace(rules[0], tried=tried, kept=tried & ~missed)

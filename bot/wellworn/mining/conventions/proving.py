@@ -1,0 +1,93 @@
+"""Puts a convention through the proof, and makes its pattern."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+from wellworn.cases.independence import Group, group, testimony
+from wellworn.mining.claims import written_step
+from wellworn.mining.conventions.joining import Convention
+from wellworn.mining.conventions.ledger import Changes, Ledger, rows
+from wellworn.mining.conventions.rule import Rule
+from wellworn.mining.conventions.sense import Kind
+from wellworn.mining.conventions.titles import title_of
+from wellworn.mining.proof.judge import Bar, Today, judge
+from wellworn.mining.selection.draft import with_evidence
+from wellworn.mining.thresholds import ALWAYS, HIGH_RISK_WITNESSES, MIN_SHARE, SURE_Z, USUALLY
+from wellworn.model.claim import Claim, Held, Step
+from wellworn.model.pattern import Pattern
+from wellworn.model.rates import wilson
+from wellworn.model.shapes import is_open
+from wellworn.model.status import Status
+from wellworn.model.trigger import Trigger
+from wellworn.text.conditions import condition
+
+
+@dataclass(frozen=True)
+class Court:
+    ledger: Ledger
+    today: Today
+    lineage: Mapping[str, Hashable]
+    arrivals: Mapping[str, str]
+    """For a change from a long-lived branch, the merge that brought it."""
+
+    def witnesses(self, changes: Changes) -> list[Group]:
+        """Whoever makes a branch can make up its commits and their authors, so a few merges count as themselves."""
+        cases = [self.ledger.cases[row] for row in rows(changes)]
+        merges = {case.id: self.arrivals.get(case.id, self.lineage[case.id]) for case in cases}
+        return group(cases, merges if len(set(merges.values())) < HIGH_RISK_WITNESSES else self.lineage)
+
+    def verdict(self, claim: Claim, rule: Rule) -> Step | Held:
+        kept = {self.ledger.cases[row].id for row in rows(rule.kept)}
+        keeping = {cases[0].id: cases for cases in self.witnesses(rule.kept)}
+        groups = [*keeping.values(), *self.witnesses(rule.tried ^ rule.kept)]
+        claimed = [[claim] if cases[0].id in kept else [] for cases in groups]
+        return judge(claimed, list(map(testimony, groups)), self.today, Bar(USUALLY.share, len(groups)))[claim.key]
+
+
+def proved(convention: Convention, court: Court) -> Pattern | None:
+    """Still without id and text. None if it has no step, or a trigger that cannot be published."""
+    whens, steps, held, worth = convention.whens, [], [], 0.0
+    for one in convention.rules:
+        verdict = court.verdict(_claim(one.rule, court.ledger), one.rule)
+        if isinstance(verdict, Held):
+            held.append(verdict)
+            continue
+        is_sure = one.rule.always_holds and wilson(verdict.share, verdict.of, SURE_Z)[0] >= ALWAYS.sure
+        usually = not is_sure or one.kind is Kind.TESTS
+        steps.append((one, verdict.but(usually=usually, generated=one.kind is Kind.GENERATED)))
+        worth = max(worth, one.worth)
+    if not steps:
+        return None
+    best = steps[0][0]
+    causes = (written_step(kind="file", action="modify", path=when.path) for when in whens)
+    if any(isinstance(court.verdict(_bare(cause), best.rule), Held) for cause in causes):
+        return None
+    groups = court.witnesses(reduce(or_, (one.rule.kept for one, _ in steps)))
+    pattern = Pattern(
+        id="",
+        markdown="",
+        status=Status.DETECTED,
+        trigger=Trigger.of(*whens),
+        title=title_of(whens, best.kind, best.rule.need.path, convention.is_mutual),
+        when=condition(*whens),
+        steps=tuple(sorted((step for _, step in steps), key=lambda step: (step.generated, step.usually))),
+        held=tuple(held),
+        rank=round(worth, 3),
+    )
+    return with_evidence(pattern, list(map(testimony, groups)), [case for cases in groups for case in cases])
+
+
+def _claim(rule: Rule, ledger: Ledger) -> Claim:
+    """It says to create a file where that is what most changes did."""
+    files, changes = ledger.files_of(rule.need.path), [ledger.changes[row].files for row in rows(rule.kept)]
+    adding = sum(any(action == "add" and path in files for path, action in own.items()) for own in changes)
+    is_new = is_open(rule.need.path) and not rule.need.every and adding >= MIN_SHARE * len(changes)
+    return _bare(
+        written_step(kind="file", action="add" if is_new else "modify", path=rule.need.path, every=rule.need.every)
+    )
+
+
+def _bare(step: Step) -> Claim:
+    return Claim(**{name: getattr(step, name) for name in Claim.model_fields})

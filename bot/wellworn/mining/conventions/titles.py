@@ -1,0 +1,70 @@
+"""Names a convention by what it asks for, and when."""
+
+from collections.abc import Sequence
+from posixpath import basename
+
+from wellworn.mining.conventions.sense import Kind
+from wellworn.model.duty import When
+from wellworn.model.file_roles import FRAGMENT
+from wellworn.model.shapes import WILDCARD, fixed_folder, is_open
+from wellworn.wording import listed
+
+LONGEST_PLACE = 32
+
+
+def title_of(whens: Sequence[When], kind: Kind, need: str, is_mutual: bool) -> str:
+    paths = [when.path for when in whens]
+    if is_mutual:
+        return f"{'Add to' if whens[0].adds else 'Change'} {listed(_told_apart(paths))} together"
+    cause = _either([_files(path) for path in paths])
+    place = _either([_place(path) for path in paths])
+    doing = f"adding a file to {place}" if whens[0].adds else f"changing {cause}"
+    match kind:
+        case Kind.GENERATED:
+            return f"Regenerate after {doing}"
+        case Kind.REGISTRATION:
+            return f"Register each new file in {place}"
+        case Kind.CHANGELOG:
+            entry = (
+                "a changeset"
+                if "changeset" in need
+                else f"a changelog {'fragment' if FRAGMENT.search(need) else 'entry'}"
+            )
+            return f"Add {entry} when {doing}"
+        case Kind.MIGRATION:
+            return f"Add a migration when {doing}"
+        case Kind.TESTS | Kind.OWN_TEST:
+            return f"Test each new file in {place}" if whens[0].adds else f"Test changes to {place}"
+        case _:
+            return f"Update {'all ' * (kind is Kind.SET)}{_files(need)} when {doing}"
+
+
+def _either(names: Sequence[str]) -> str:
+    first, *others = dict.fromkeys(names)
+    return f"{first} or {others[0]}" if len(others) == 1 else f"{first} and the like" if others else first
+
+
+def _files(shape: str) -> str:
+    """Such as "util.ts", or ".proto files in proto/api"."""
+    if not is_open(shape):
+        return _shortened(shape) if basename(shape).startswith(("index.", "__init__.", "mod.")) else basename(shape)
+    ending = WILDCARD.split(basename(shape))[-1]
+    return f"{ending} files in {_place(shape)}".lstrip()
+
+
+def _place(shape: str) -> str:
+    return _shortened(fixed_folder(shape)) if is_open(shape) else basename(shape)
+
+
+def _shortened(path: str) -> str:
+    while len(path) > LONGEST_PLACE and path.count("/") > 1:
+        path = path.partition("/")[2]
+    return path
+
+
+def _told_apart(paths: Sequence[str]) -> list[str]:
+    """By their names, or else by their folders."""
+    names = [basename(path) for path in paths]
+    if len(set(names)) == len(names) and not any(map(is_open, names)):
+        return names
+    return [_shortened(fixed_folder(path) if is_open(path) else path) for path in paths]

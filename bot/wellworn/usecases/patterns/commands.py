@@ -1,0 +1,36 @@
+"""Gives each generated step the command that writes its files, as the tree cites it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from wellworn.mining.cited import Maker
+from wellworn.model.claim import Step
+from wellworn.model.pattern import Pattern
+from wellworn.model.status import Status
+from wellworn.model.tree import FileTree, spread
+from wellworn.sources.generators import Generators
+
+
+def with_commands(patterns: Sequence[Pattern], generators: Generators, tree: FileTree) -> list[Pattern]:
+    passed = [pattern for pattern in patterns if pattern.status is Status.DETECTED]
+    files = {step: spread(tree.matching(step.path or "")) for one in passed for step in one.steps if step.generated}
+    commits = {witness.case for one in passed for witness in one.witnesses if witness.commit == witness.case}
+    regenerations: dict[str, Sequence[str]] = {}
+    for step, paths in sorted(files.items(), key=lambda item: item[0].witnesses):
+        regenerations |= dict.fromkeys(paths, tuple(case for case in step.cases if case in commits))
+    makers = generators.makers(regenerations.keys(), regenerations)
+    return [
+        pattern.but(steps=tuple(_cited(step, files.get(step, ()), makers) for step in pattern.steps))
+        for pattern in patterns
+    ]
+
+
+def _cited(step: Step, paths: Sequence[str], makers: Mapping[str, Maker]) -> Step:
+    """A command is named only if it writes most of the step's files."""
+    found = [makers[path] for path in paths if path in makers]
+    if not found:
+        return step
+    command, count = Counter(maker.command for maker in found).most_common(1)[0]
+    if 2 * count <= len(paths):
+        return step.but(cited=found[0].cited[-1:])
+    return step.but(made_with=command, cited=next(maker.cited for maker in found if maker.command == command))

@@ -1,0 +1,58 @@
+"""The pipeline from history to conventions, which also gives recipes their checks."""
+
+from collections.abc import Mapping, Sequence
+
+from wellworn.cases.evidence import Sessions
+from wellworn.cases.independence import lineages
+from wellworn.mining.conventions.choice import choose, weigh
+from wellworn.mining.conventions.joining import join
+from wellworn.mining.conventions.ledger import Ledger
+from wellworn.mining.conventions.proving import Court, proved
+from wellworn.mining.conventions.recipes import only_repeats, with_check
+from wellworn.mining.conventions.search import search
+from wellworn.mining.conventions.trial import with_trial
+from wellworn.mining.proof.judge import Today
+from wellworn.model.case import Case
+from wellworn.model.pattern import Pattern
+from wellworn.model.shapes import unnamed
+from wellworn.model.status import Status
+from wellworn.sources.generators import Generators
+from wellworn.sources.history import read_branch_work
+from wellworn.store import forgotten
+from wellworn.usecases.workspace import Workspace
+
+
+def with_conventions(
+    workspace: Workspace,
+    recipes: Sequence[Pattern],
+    cases: Sequence[Case],
+    commit: str,
+    today: Today,
+    generators: Generators,
+) -> list[Pattern]:
+    """Only history is heard: what a session touched was never reviewed. `cases` are all that are known."""
+    changes, arrivals = changes_in(workspace, cases, commit)
+    ledger = Ledger(list(map(Sessions(cases).behind, changes)), today.tree)
+    rules = list(search(ledger))
+
+    samples = {unnamed(path): ledger.sample(path) for rule in rules for path in (rule.when.path, rule.need.path)}
+    generated = generators.generated({path for own in samples.values() for path in own})
+    sensible = weigh(rules, ledger, lambda shape: bool(samples[shape]) and generated.issuperset(samples[shape]))
+    conventions = join(choose(sensible), sensible, ledger)
+
+    recipes = [with_check(one, ledger) if one.status is Status.DETECTED else one for one in recipes]
+    new = (one for one in conventions if not any(only_repeats(one, recipe, ledger) for recipe in recipes))
+    court = Court(ledger, today, lineages([*cases, *changes]), arrivals)
+    return [with_trial(pattern, ledger) for pattern in (*recipes, *filter(None, (proved(one, court) for one in new)))]
+
+
+def changes_in(workspace: Workspace, cases: Sequence[Case], commit: str) -> tuple[list[Case], Mapping[str, str]]:
+    """History's successes, with each merge of a long-lived branch as the changes in it. And the merge of each."""
+    settings = workspace.settings.mining
+    commits = {case.id: case for case in cases if case.origin == "history"}
+    behind = read_branch_work(workspace.git, commit, len(commits)) if commits else {}
+    failed = {case.id for case in commits.values() if not case.success or case.reward < settings.min_reward}
+    arrivals = {case.id: merge for merge, own in behind.items() if merge not in failed for case in own}
+    inner = forgotten.without(workspace.store, (c for own in behind.values() for c in own if c.id in arrivals))
+    outer = (case for case in commits.values() if case.id not in failed and case.id not in behind)
+    return [*outer, *(case for case in inner if case.success)], arrivals
