@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from wellworn.entries.parse import roles, steps_of
 from wellworn.model.pattern import Pattern
-from wellworn.model.shapes import PLACEHOLDER, matcher
+from wellworn.model.shapes import PLACEHOLDER, WILDCARD, matcher
 from wellworn.recall.keywords import Terms, head, terms
 from wellworn.skills.entry import unwrap
 from wellworn.text.sentences import without_when
@@ -49,5 +49,5 @@ def cues_of(pattern: Pattern) -> Cues:
 
 
 def _says_where(template: str) -> bool:
-    fixed, placeholders = PLACEHOLDER.subn("", template)
+    fixed, placeholders = WILDCARD.subn("", template)
     return bool(fixed.strip("/")) and placeholders <= MAX_PLACEHOLDERS

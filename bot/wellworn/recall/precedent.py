@@ -43,7 +43,8 @@ class Precedent(Model):
 
 
 def precedents_of(cases: Iterable[Case], patterns: Sequence[Pattern]) -> list[Precedent]:
-    """`cases` are the successful ones, whether or not they followed anything."""
+    """`cases` are the successful ones, whether or not they followed anything. Only recipes are voted for."""
+    patterns = [pattern for pattern in patterns if not pattern.is_convention]
     by_text: dict[str, list[Case]] = defaultdict(list)
     weights = {}
     for later, case in enumerate(sorted(cases, key=recency, reverse=True)):

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.support.conventions import convention
 from tests.support.recallable import (
     EXPORTER,
     RELEASE,
@@ -18,6 +19,7 @@ from wellworn.errors import InputError
 from wellworn.model.base import now
 from wellworn.model.settings import Settings
 from wellworn.model.status import Status
+from wellworn.recall.precedent import precedents_of
 from wellworn.recall.query import Asker, Query
 from wellworn.store import deliveries, patterns
 from wellworn.usecases.agents.recall import recall, recall_many
@@ -206,3 +208,35 @@ def test_a_query_that_asks_nothing_or_names_no_scope_is_refused(workspace):
         recall(workspace, "  ")
     with pytest.raises(InputError, match="Choose from global, team"):
         Query("x", scopes=("world",))
+
+
+PROTO = convention("proto/**/*.proto", "proto/gen/**", title="Regenerate the API", status=Status.MERGED)
+
+
+def test_a_convention_comes_only_for_a_path_that_fits_its_trigger(workspace):
+    patterns.add(workspace.store, PROTO, who="dev-0", why="a test")
+    fitting = [
+        "Add a field to proto/api/v1/memo.proto.",
+        "Why does (`./proto/memo.proto:12`) fail?",
+        f"Look at @{workspace.git.path}/proto/memo.proto",
+        Query(files=("proto\\memo.proto",)),
+    ]
+    others = [PROTO.title, PROTO.when.replace("`", "")[:16], "Edit docs/memo.proto", Query(files=("proto/gen/a.go",))]
+    answers = recall_many(workspace, [*fitting, *others, Query(error="proto/memo.proto:1: bad")])
+    assert [len(answer) for answer in answers] == [1] * len(fitting) + [0] * (len(others) + 1)
+
+
+def test_recipes_come_before_conventions_which_get_no_vote(stocked):
+    patterns.add(stocked.store, PROTO.but(rank=99.0), who="dev-0", why="a test")
+    assert titles(stocked, Query("Add an exporter", files=("proto/a.proto",))) == [EXPORTER[0], PROTO.title]
+    assert titles(stocked, PROTO.title) == []
+    assert precedents_of([], [PROTO]) == []
+
+
+def test_a_convention_is_recalled_for_the_paths_that_people_have_given_it(tmp_path, workspace_at):
+    repo = Repo(tmp_path / "edited", {"README.md": "x"})
+    workspace = workspace_at(repo.path)
+    edited = PROTO.markdown.replace("`proto/**/*.proto`.", "`proto/**/*.proto` or `buf.yaml`, except `proto/old/`.")
+    merge_and_look(repo, workspace, edited)
+    answers = recall_many(workspace, ["Edit buf.yaml", "Edit proto/a.proto", "Edit proto/old/a.proto"])
+    assert list(map(len, answers)) == [1, 1, 0]

@@ -36,9 +36,14 @@ class Catalogue:
     def own(self) -> list[Pattern]:
         return [row.pattern for row in self.rows if row.source is None]
 
+    @property
+    def by_meaning(self) -> list[Sourced]:
+        """The rows that the ranker knows."""
+        return [row for row in self.rows if not row.pattern.is_convention]
+
     @cached_property
     def ranker(self) -> Ranker:
-        listed = [row.pattern for row in self.rows]
+        listed = [row.pattern for row in self.by_meaning]
         return Ranker(listed, embed(self.workspace, list(map(description, listed))))
 
     @cached_property

@@ -10,6 +10,7 @@ from wellworn.embedding.choice import DEFAULT_MODEL, chosen_model
 from wellworn.errors import InputError
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
+from wellworn.recall.conventions import is_set_off, paths_in
 from wellworn.recall.keywords import latin_share
 from wellworn.recall.query import ANYONE, Asker, Query
 from wellworn.recall.ranking import Rank, rank
@@ -60,11 +61,12 @@ def recall_many(
 def fitting(workspace: Workspace, queries: Sequence[Query], unreviewed: bool, asker: Asker) -> list[list[Recalled]]:
     """For each query, all that fits it and may be given, best first."""
     catalogue = catalogue_of(workspace, team=any("team" in query.scopes for query in queries))
-    if not any(unreviewed or row.pattern.status is Status.MERGED for row in catalogue.rows):
-        return [[] for _ in queries]
-    texts = list({query.text: None for query in queries if query.text})
-    vectors = dict(zip(texts, embed(workspace, list(map(task_text, texts)), keep=False), strict=True))
-    ranked = (_ranked(workspace, catalogue, query, vectors.get(query.text)) for query in queries)
+    ranked = [list(_by_path(workspace, catalogue, query)) for query in queries]
+    if any(unreviewed or row.pattern.status is Status.MERGED for row in catalogue.by_meaning):
+        texts = list({query.text: None for query in queries if query.text})
+        vectors = dict(zip(texts, embed(workspace, list(map(task_text, texts)), keep=False), strict=True))
+        for query, found in zip(queries, ranked, strict=True):
+            found += _ranked(workspace, catalogue, query, vectors.get(query.text))
     return [
         best_first(workspace, found, allowed(workspace, catalogue, query, unreviewed, asker))
         for query, found in zip(queries, ranked, strict=True)
@@ -91,13 +93,19 @@ def allowed(
 def best_first(
     workspace: Workspace, ranked: Iterable[tuple[Rank, Sourced]], may_be_given: Callable[[Sourced], bool]
 ) -> list[Recalled]:
-    """A pattern that two sources hold comes once."""
+    """Recipes come before conventions. A pattern that two sources hold comes once."""
     rows, scores = [], dict[str, float]()
-    for (vote, fit), row in sorted(ranked, key=lambda one: one[0], reverse=True):
+    for (vote, fit), row in sorted(ranked, key=lambda one: (not one[1].pattern.is_convention, one[0]), reverse=True):
         if row.pattern.id not in scores and may_be_given(row):
             rows.append(row)
             scores[row.pattern.id] = round(vote or fit, 3)
     return [one.but(score=scores[one.id]) for one in with_standing(workspace, rows)]
+
+
+def _by_path(workspace: Workspace, catalogue: Catalogue, query: Query) -> Iterator[tuple[Rank, Sourced]]:
+    conventions = [row for row in catalogue.rows if row.pattern.is_convention]
+    if conventions and (paths := paths_in(query, str(workspace.clone.path) if workspace.clone else None)):
+        yield from ((Rank(0.0, 1.0), row) for row in conventions if is_set_off(row.pattern, paths))
 
 
 def _ranked(
@@ -109,6 +117,6 @@ def _ranked(
     votes: dict[str, float] = {}
     if query.task.strip() and vector is not None:
         votes = dict.fromkeys(catalogue.precedents.known, 0.0) | catalogue.precedents.vote(query.text, vector)
-    for row, signs in zip(catalogue.rows, catalogue.ranker.signs(query, vector), strict=True):
+    for row, signs in zip(catalogue.by_meaning, catalogue.ranker.signs(query, vector), strict=True):
         if found := rank(query, signs, readable, None if row.source else votes.get(row.pattern.id)):
             yield found, row
