@@ -7,7 +7,7 @@ from itertools import groupby
 from wellworn.model.duty import Duty, Need
 from wellworn.model.shapes import ANY_DEPTH, unnamed
 from wellworn.skills.entry import unwrap
-from wellworn.text.conditions import as_shape, read_conditions
+from wellworn.text.conditions import as_shape, read_conditions, types_in
 from wellworn.text.markdown import unquoted
 from wellworn.text.sentences import CHECKED, CONDITION, sentences, without_when
 from wellworn.text.spans import rewritten, spans
@@ -60,7 +60,9 @@ def _needs(item: list[str]) -> Iterator[Need]:
         if not is_mention and (shape := as_shape(code)):
             adds, every = verbs(before)[-1:] == ["add"], bool(EVERY.search(before))
             whole = shape.replace(f"/{ANY_DEPTH}", "/*") if every and code.endswith("/") else shape
-            yield Need(whole, adds, every and not generated, generated, command, bool(USUALLY.search(words)))
+            yield Need(
+                whole, adds, every and not generated, generated, command, bool(USUALLY.search(words)), types_in(words)
+            )
 
 
 def _named(sentence: str) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.trigger import PATH, Trigger
 from wellworn.skills.entry import wrap
-from wellworn.text.conditions import condition
+from wellworn.text.conditions import condition, titled
 from wellworn.text.markdown import code, command, plain, quoting
 from wellworn.text.sentences import CHECKED
 from wellworn.wording import listed
@@ -64,7 +64,8 @@ def regenerating(paths: Sequence[str], made_with: str | None) -> str:
 
 
 def _hedged(item: str, step: Step) -> str:
-    return f"{USUALLY}{item[0].lower()}{item[1:]}" if step.usually else item
+    always = f" A change{titled(step.always_for)} always needs it." if step.always_for else ""
+    return f"{USUALLY}{item[0].lower()}{item[1:]}{always}" if step.usually else item
 
 
 def _procedure(steps: Sequence[Step]) -> Iterator[str]:

@@ -68,7 +68,8 @@ def unmet(need: Need, shapes: dict[str, str], change: Change, existing: Existing
 
 def lacks(when: When, needs: Sequence[Need], change: Change, existing: Existing) -> list[Lack]:
     """Whatever its title is."""
-    caused = causes(when, change)
+    caused, types = causes(when, change), set(map(type_of, change.titles))
+    needs = [need if types.isdisjoint(need.always_for) else need._replace(usually=False) for need in needs]
     return [
         lack for need in needs for lack in unmet(need, asked(when, need, change, caused, existing), change, existing)
     ]

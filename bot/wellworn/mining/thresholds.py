@@ -81,12 +81,14 @@ CROWD = 6
 """A file that changes with this many of its kind is no cause and no need by itself. Their set may be."""
 MOST_RELEASES = 0.4
 """The files of a release or an upgrade go together, and whoever makes one knows it."""
-EXPLAINED = 0.6
+EXPLAINED = 0.7
 """A rule is not new if better ones speak on this many of its changes."""
-TITLES_COVER = 0.8
-"""Where fewer of the changes have a telling title, a rule for those alone would miss too many."""
-NEARLY_ALL = 0.9
-"""A trigger gives way to a part of it that has this many of its changes, or it would speak where it knows nothing."""
+REST_SHARE = 0.6
+"""A trigger gives way to its busiest part unless this much of the rest keeps the rule too."""
+ITS_OWN_CHANGES = 0.1
+"""A list changes mostly to take new members. A file that changes far more often is a hub, which imports them."""
+MOST_ABOUT_TESTS = 2
+"""Every folder has a place for its tests, and a reader needs only the main ones."""
 SECOND_HAND = 0.7
 """A trigger that is itself an output is worth less, so that its source is named where history shows one."""
 MOST_NEEDS = 8

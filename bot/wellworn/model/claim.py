@@ -57,6 +57,8 @@ class Step(Claim):
     optional: bool = False
     usually: bool = False
     """Whether enough changes do without it that `check` gives a note, and no warning."""
+    always_for: tuple[str, ...] = ()
+    """The types of change, such as `fix`, that get a warning all the same."""
     generated: bool = False
     made_with: str | None = None
     """The command that writes its generated files. It is cited from the tree, and not reproduced."""
@@ -72,7 +74,8 @@ class Step(Claim):
 
     @property
     def need(self) -> Need:
-        return Need(self.path or "", self.action == "add", self.every, self.generated, self.made_with, self.usually)
+        flags = (self.every, self.generated, self.made_with, self.usually, self.always_for)
+        return Need(self.path or "", self.action == "add", *flags)
 
     @property
     def share(self) -> float:

@@ -26,6 +26,8 @@ class Need(NamedTuple):
     generated: bool = False
     made_with: str | None = None
     usually: bool = False
+    always_for: tuple[str, ...] = ()
+    """The types of change for which it is more than usual."""
 
 
 class Duty(NamedTuple):

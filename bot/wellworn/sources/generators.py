@@ -64,8 +64,9 @@ class Generators:
     @cached_property
     def _catalogue(self) -> Catalogue:
         files = {path: None for path, entry in self._tree.items() if entry.mode.startswith(REGULAR_FILE)}
-        return Catalogue(Files(files, self._read))
+        return Catalogue(Files(files, self.starts))
 
-    def _read(self, paths: Collection[str]) -> dict[str, bytes]:
+    def starts(self, paths: Collection[str]) -> dict[str, bytes]:
+        """Each file, as far as anything here reads one."""
         starts = read_starts(self._git, [self._tree[path].blob for path in paths], MAX_BYTES + 1)
         return {path: starts.get(self._tree[path].blob, b"") for path in paths}

@@ -1,6 +1,7 @@
 """Says in words which changes a path trigger takes, and reads that back, also after a person has reworded it."""
 
 import re
+from collections.abc import Sequence
 
 from wellworn.model.duty import When
 from wellworn.model.shapes import ANY_DEPTH
@@ -18,9 +19,16 @@ TITLED = re.compile(r'\btitled ((?:(?:, |,? or )?"\w+:?")+)')
 
 def condition(when: When, *others: When) -> str:
     """Such as: a change titled "fix" or "feat" touches `src/**/*.js`. The others differ only in their paths."""
-    titled = " titled " + listed([f'"{word}"' for word in when.titled], "or") if when.titled else ""
     paths = listed([f"`{one.path}`" for one in (when, *others)], "or")
-    return f"a change{titled} {'adds' if when.adds else 'touches'} {paths}."
+    return f"a change{titled(when.titled)} {'adds' if when.adds else 'touches'} {paths}."
+
+
+def titled(types: Sequence[str]) -> str:
+    return " titled " + listed([f'"{word}"' for word in types], "or") if types else ""
+
+
+def types_in(words: str) -> tuple[str, ...]:
+    return tuple(re.findall(r'\w+(?=:?")', found[1])) if (found := TITLED.search(words)) else ()
 
 
 def read_conditions(text: str) -> list[When]:
@@ -32,12 +40,11 @@ def read_conditions(text: str) -> list[When]:
         if shape := as_shape(span.code):
             shapes[bool(EXCEPTS.search(words))].append(shape)
     words += text[done:].lower()
-    titled = tuple(re.findall(r"\w+(?=:?\")", found[1])) if (found := TITLED.search(words)) else ()
-    words = TITLED.sub("", words)
+    types, words = types_in(words), TITLED.sub("", words)
     adds = bool(ADDS.search(words)) and not ALSO_CHANGES.search(words)
     if words.strip().startswith("a task ") or not (adds or CHANGES.search(words)):
         return []
-    return [When(shape, adds, titled, tuple(shapes[True])) for shape in shapes[False]]
+    return [When(shape, adds, types, tuple(shapes[True])) for shape in shapes[False]]
 
 
 def as_shape(code: str) -> str | None:

@@ -31,6 +31,11 @@ NEGATION = re.compile(
 )
 
 
+def letters(text: str) -> str:
+    """Case, spacing, quotes and markup can all differ between a text and what is copied from it."""
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
 def stem(word: str) -> str:
     word = word.lower().removesuffix("()")
     return re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|e|s)$", "", word) if word.isalpha() and word not in QUALIFIERS else word

@@ -2,18 +2,29 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from posixpath import splitext
+from itertools import islice
+from posixpath import basename, splitext
 
-from wellworn.mining.conventions.ledger import Changes, Ledger
+from wellworn.mining.conventions.ledger import Changes, Ledger, newest, rows
 from wellworn.mining.conventions.rule import Rule
-from wellworn.mining.conventions.sense import Kind, kind_of
+from wellworn.mining.conventions.sense import TESTING, Facts, Kind, kind_of
 from wellworn.mining.selection.worth import Worth
-from wellworn.mining.thresholds import EXPLAINED, LEAST_WORTH, NEARLY_ALL, SECOND_HAND, TITLES_COVER
+from wellworn.mining.thresholds import (
+    EXPLAINED,
+    LEAST_WORTH,
+    MIN_WITNESSES,
+    MOST_ABOUT_TESTS,
+    RECENT,
+    REST_SHARE,
+    SECOND_HAND,
+    TRIED_CHANGES,
+)
+from wellworn.model.duty import When
 from wellworn.model.file_roles import BUILT
-from wellworn.model.shapes import unnamed
+from wellworn.model.shapes import fixed_folder, unnamed
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +34,8 @@ class Weighed:
     ledger: Ledger
     is_from_output: bool
     """Whether its trigger is generated, so that another rule may name the true cause."""
+    always_for: tuple[str, ...] = ()
+    """The types of change for which it nearly always holds, if it only usually does for all."""
 
     @cached_property
     def causes(self) -> set[str]:
@@ -35,6 +48,16 @@ class Weighed:
     @cached_property
     def fired(self) -> Changes:
         return self.ledger.causing(self.rule.when)
+
+    @cached_property
+    def trigger(self) -> When:
+        return self.rule.when._replace(path=unnamed(self.rule.when.path))
+
+    @cached_property
+    def changed(self) -> set[tuple[int, str]]:
+        """The needed files of each of its latest changes."""
+        latest = islice(rows(self.rule.tried), RECENT)
+        return {(row, path) for row in latest for path in self.needed.intersection(self.ledger.changes[row].files)}
 
     @cached_property
     def worth(self) -> float:
@@ -65,22 +88,25 @@ class Weighed:
         return -round(self.worth * exactness, 3), f"{when.path} {need.path}".count("**"), when, need
 
 
-def weigh(rules: Sequence[Rule], ledger: Ledger, is_generated: Callable[[str], bool]) -> list[Weighed]:
+def weigh(rules: Sequence[Rule], ledger: Ledger, facts: Facts) -> list[Weighed]:
     """Those that make sense and are as exact as they can be, best first."""
-    sensible = [
-        Weighed(rule, kind, ledger, is_generated(unnamed(rule.when.path)))
-        for rule in rules
-        if (kind := kind_of(rule, ledger, is_generated))
+    kinds = ((rule, kind_of(rule, ledger, facts)) for rule in rules)
+    weighed = [
+        Weighed(rule, kind, ledger, unnamed(rule.when.path) in facts.mostly_outputs) for rule, kind in kinds if kind
     ]
-    same_need: dict[tuple[str, bool], list[Weighed]] = defaultdict(list)
+    sensible = list(_with_titles(weighed))
+    like_need: dict[tuple[str, bool], list[Weighed]] = defaultdict(list)
+    outputs: dict[When, list[Weighed]] = defaultdict(list)
     for one in sensible:
-        same_need[unnamed(one.rule.need.path), one.rule.need.every].append(one)
+        like_need[unnamed(basename(one.rule.need.path)), one.rule.need.every].append(one)
+        outputs[one.trigger] += [one] * (one.kind is Kind.GENERATED)
     replaced = [one for one in sensible if one.rule.replaces]
     exact = (
         one
-        for others in same_need.values()
+        for others in like_need.values()
         for one in others
-        if _title_helps(one, others) and not _is_too_wide(one, others) and not _has_moved(one, replaced)
+        if not _is_too_wide(one, others) and not _has_moved(one, replaced)
+        if one.kind is not Kind.GENERATED or not _is_a_small_part(one, outputs[one.trigger])
     )
     return sorted(exact, key=lambda one: one.order)
 
@@ -89,18 +115,48 @@ def choose(sensible: Sequence[Weighed]) -> list[Weighed]:
     chosen: list[Weighed] = []
     for one in sensible:
         if one.worth >= LEAST_WORTH and not _is_explained(one, chosen):
-            chosen.append(one)
+            others = [other for other in chosen if not _is_a_special_case(other, one)]
+            if one.kind not in TESTING or sum(other.kind in TESTING for other in others) < MOST_ABOUT_TESTS:
+                chosen = [*others, one]
     return chosen
 
 
-def _is_too_wide(one: Weighed, same_need: list[Weighed]) -> bool:
-    """Whether a part of its trigger accounts for nearly all the changes that keep it."""
-    when, kept = one.rule.when, one.rule.kept
+def _is_a_special_case(one: Weighed, wider: Weighed) -> bool:
+    return one.kind is wider.kind and one.needed <= wider.needed and not one.fired & ~wider.fired
+
+
+def _is_too_wide(one: Weighed, like_need: list[Weighed]) -> bool:
+    """Whether a part of its trigger accounts for most changes that keep it, and the rest do not bear it out."""
+    kept, touched = one.rule.kept, one.ledger.touched(one.rule.need.path)
+    for other in like_need:
+        if 2 * (other.fired & kept).bit_count() > kept.bit_count() and _is_a_part(other, one):
+            rest = newest(one.fired & ~other.fired, TRIED_CHANGES)
+            if (rest & touched).bit_count() < max(MIN_WITNESSES, REST_SHARE * rest.bit_count()):
+                return True
+    return False
+
+
+def _is_a_part(one: Weighed, whole: Weighed) -> bool:
+    """A folder inside its trigger, or only the new files."""
+    ours, theirs = one.rule.when, whole.rule.when
+    if (
+        bool(ours.titled) != bool(theirs.titled)
+        or ours.adds < theirs.adds
+        or (one.kind is Kind.GENERATED and ours.adds > theirs.adds)
+    ):
+        return False
+    is_deeper = len(fixed_folder(ours.path)) > len(fixed_folder(theirs.path))
+    return (is_deeper or ours.adds > theirs.adds) and one.causes <= whole.causes and one.needed <= whole.needed
+
+
+def _is_a_small_part(one: Weighed, outputs: list[Weighed]) -> bool:
+    """One command writes a whole folder. Its files are named only where they are most of what changes in it."""
+    depth = len(fixed_folder(one.rule.need.path))
     return any(
-        (other.rule.when.adds, bool(other.rule.when.titled)) == (when.adds, bool(when.titled))
-        and (other.fired & kept).bit_count() >= NEARLY_ALL * kept.bit_count()
-        and other.causes < one.causes
-        for other in same_need
+        len(one.changed) < EXPLAINED * len(other.changed)
+        or (one.changed == other.changed and len(fixed_folder(other.rule.need.path)) > depth)
+        for other in outputs
+        if one.changed <= other.changed and other.rule.share >= one.rule.share
     )
 
 
@@ -111,14 +167,15 @@ def _has_moved(one: Weighed, replaced: list[Weighed]) -> bool:
     )
 
 
-def _title_helps(one: Weighed, same_need: list[Weighed]) -> bool:
-    """Narrowing must make it hold, or make it a warning and still cover most of the changes that keep it."""
-    untitled = one.rule.when._replace(titled=())
-    wide = next((other.rule for other in same_need if other.rule.when == untitled), None)
-    if not one.rule.when.titled or not wide:
-        return True
-    covered = (wide.kept & one.fired).bit_count() / wide.kept.bit_count()
-    return one.rule.always_holds and not wide.always_holds and covered >= TITLES_COVER
+def _with_titles(rules: list[Weighed]) -> Iterator[Weighed]:
+    """A rule is narrowed by title only if it does not hold without. If it does, titles may make it a warning."""
+    titled = {(one.rule.when._replace(titled=()), one.rule.need): one for one in rules if one.rule.when.titled}
+    for one in rules:
+        if not one.rule.when.titled:
+            narrow = titled.pop((one.rule.when, one.rule.need), None)
+            is_surer = narrow and narrow.rule.always_holds and not one.rule.always_holds
+            yield replace(one, always_for=narrow.rule.when.titled) if narrow and is_surer else one
+    yield from titled.values()
 
 
 def _is_explained(one: Weighed, better: list[Weighed]) -> bool:
@@ -127,10 +184,13 @@ def _is_explained(one: Weighed, better: list[Weighed]) -> bool:
     for other in better:
         if not other.fired & one.rule.kept:
             continue
-        is_sharper = other.kind is Kind.TESTS and one.kind is not Kind.TESTS
-        asks_the_same = not is_sharper and not other.needed.isdisjoint(one.needed)
+        is_sharper = other.kind in TESTING and one.kind not in TESTING
+        are_tests = other.kind in TESTING and one.kind in TESTING
+        asks_the_same = are_tests or (not is_sharper and not other.needed.isdisjoint(one.needed))
         is_echo = not is_sharper and one.causes <= other.needed and not one.rule.when.adds
-        is_reverse = not other.needed.isdisjoint(one.causes) and not other.causes.isdisjoint(one.needed)
+        is_reverse = not other.causes.isdisjoint(one.needed) and (
+            other.rule.when.adds or not other.needed.isdisjoint(one.causes)
+        )
         if asks_the_same or is_reverse or (is_echo and one.kind is not Kind.GENERATED):
             explained |= other.fired
     return (explained & one.rule.kept).bit_count() >= EXPLAINED * one.rule.kept.bit_count()

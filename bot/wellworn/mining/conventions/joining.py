@@ -10,10 +10,11 @@ from wellworn.mining.conventions.rule import Rule, tried_out
 from wellworn.mining.conventions.sense import Kind
 from wellworn.mining.thresholds import EXPLAINED, MOST_NEEDS, TRIED_CHANGES
 from wellworn.model.duty import Need, When
+from wellworn.model.file_roles import TEST
 from wellworn.model.shapes import unnamed
 
-GENERAL = (Kind.CHANGELOG, Kind.TESTS, Kind.OWN_TEST)
-"""These hold for much of a repository, and are said once."""
+BY_HAND = (Kind.REGISTRATION, Kind.SET, Kind.TWIN, Kind.MIGRATION, Kind.COMPANION, Kind.COUPLING, Kind.ATTENDANT)
+"""The others hold for much of a repository, or have a cause of their own, and are said once."""
 MUTUAL = (Kind.TWIN, Kind.COUPLING, Kind.COMPANION)
 
 
@@ -30,11 +31,11 @@ def join(chosen: Sequence[Weighed], sensible: Sequence[Weighed], ledger: Ledger)
     """Both are best first."""
     of_trigger: dict[When, list[Weighed]] = defaultdict(list)
     for one in sensible:
-        of_trigger[_key(one)].append(one)
+        of_trigger[one.trigger].append(one)
     groups: dict[When, list[Weighed]] = {}
     for one in chosen:
         if not any(_says_it_too(other, one) for group in groups.values() for other in group):
-            _add(groups.setdefault(_key(one), []), one, of_trigger[_key(one)], chosen)
+            _add(groups.setdefault(one.trigger, []), one, of_trigger[one.trigger])
     found: list[Convention] = []
     for group in groups.values():
         convention = _with_mutual(_of_one_trigger(group), ledger)
@@ -45,19 +46,15 @@ def join(chosen: Sequence[Weighed], sensible: Sequence[Weighed], ledger: Ledger)
     return found
 
 
-def _key(one: Weighed) -> When:
-    return one.rule.when._replace(path=unnamed(one.rule.when.path))
-
-
 def _says_it_too(other: Weighed, one: Weighed) -> bool:
     is_alike = other.kind is one.kind and not other.needed.isdisjoint(one.needed)
     return is_alike and (other.fired & one.rule.kept).bit_count() >= EXPLAINED * one.rule.kept.bit_count()
 
 
-def _add(group: list[Weighed], chosen_one: Weighed, same_trigger: list[Weighed], chosen: Sequence[Weighed]) -> None:
+def _add(group: list[Weighed], chosen_one: Weighed, same_trigger: list[Weighed]) -> None:
     """With the rest of what its trigger needs, since a reader takes the list to be whole."""
-    rest = (one for one in same_trigger if one.kind not in GENERAL or one in chosen)
-    for one in (chosen_one, *(() if chosen_one.kind in GENERAL else rest)):
+    rest = (one for one in same_trigger if one.kind in BY_HAND and chosen_one.kind in BY_HAND)
+    for one in (chosen_one, *rest):
         if len(group) < MOST_NEEDS and all(one.needed.isdisjoint(other.needed) for other in group):
             group.append(one)
 
@@ -70,7 +67,7 @@ def _of_one_trigger(group: list[Weighed]) -> Convention:
 def _with_mutual(convention: Convention, ledger: Ledger) -> Convention:
     """Where history shows no direction, a change to any of the files calls for the others."""
     when, first = convention.whens[0], convention.rules[0]
-    if any(one.kind not in MUTUAL for one in convention.rules) or first.is_from_source:
+    if any(one.kind not in MUTUAL for one in convention.rules) or first.is_from_source or TEST.search(when.path):
         return convention
     paths = [when.path, *(one.rule.need.path for one in convention.rules)]
     for members in dict.fromkeys([tuple(paths), *([tuple(map(unnamed, paths))] * when.adds)]):

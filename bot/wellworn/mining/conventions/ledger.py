@@ -110,8 +110,14 @@ class Ledger:
     def is_alive(self, changes: Changes) -> bool:
         return bool(changes & self._ages[1][0])
 
-    def weeks(self, changes: Changes) -> int:
-        return len({(self.cases[row].time or LONG_AGO).toordinal() // 7 for row in rows(changes)})
+    def spans_weeks(self, changes: Changes, fewest: int) -> bool:
+        """Whether they fall in this many weeks, or more."""
+        weeks = set[int]()
+        for row in rows(changes):
+            weeks.add(_week(self.cases[row]))
+            if len(weeks) >= fewest:
+                break
+        return len(weeks) >= fewest
 
     def weight(self, changes: Changes) -> float:
         """How many they are, with older ones counting for less."""
@@ -160,7 +166,7 @@ class Ledger:
     @cached_property
     def length(self) -> int:
         """In weeks with a change."""
-        return self.weeks(self.all)
+        return len(set(map(_week, self.cases)))
 
     def since_birth(self, shape: str) -> Changes:
         """The changes that could have touched a file of this shape."""
@@ -172,6 +178,10 @@ class Ledger:
     def before(self, row: int) -> Existing:
         """Of today's files, those that were there before this change."""
         return lambda shape: [path for path in self.tree.matching(shape) if self._born.get(path, row + 2) > row + 1]
+
+
+def _week(case: Case) -> int:
+    return (case.time or LONG_AGO).toordinal() // 7
 
 
 def _is_sweep(case: Case) -> bool:

@@ -56,7 +56,9 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
             continue
         is_sure = one.rule.always_holds and wilson(verdict.share, verdict.of, SURE_Z)[0] >= ALWAYS.sure
         usually = not is_sure or one.kind is Kind.TESTS
-        steps.append((one, verdict.but(usually=usually, generated=one.kind is Kind.GENERATED)))
+        steps.append(
+            (one, verdict.but(usually=usually, always_for=one.always_for, generated=one.kind is Kind.GENERATED))
+        )
         worth = max(worth, one.worth)
     if not steps:
         return None

@@ -1,19 +1,43 @@
 """What kind of convention a rule is. One whose trigger is not the cause is of no kind."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Mapping, Set
 from enum import Enum
 from itertools import islice
-from posixpath import splitext
+from posixpath import basename, dirname, splitext
+from statistics import median_low
+from typing import NamedTuple
 
 from wellworn.mining.conventions.ledger import Ledger, newest, rows
 from wellworn.mining.conventions.rule import Rule
 from wellworn.mining.conventions.shapes import NAME
-from wellworn.mining.thresholds import FEWEST_WEEKS, MOST_RELEASES, RECENT, TRIED_CHANGES
-from wellworn.model.duty import When
-from wellworn.model.file_roles import CHANGELOG, FRAGMENT, LOCK_FILE, MANIFEST, MIGRATION, PROSE, TEST
-from wellworn.model.shapes import is_open, unnamed
+from wellworn.mining.thresholds import (
+    CROWD,
+    FEWEST_WEEKS,
+    ITS_OWN_CHANGES,
+    MIN_SHARE,
+    MIN_WITNESSES,
+    MOST_RELEASES,
+    RECENT,
+    SWEEP,
+    TRIED_CHANGES,
+)
+from wellworn.model.file_roles import (
+    BUILT,
+    CHANGELOG,
+    DATA,
+    FRAGMENT,
+    INDEX,
+    LOCK_FILE,
+    MANIFEST,
+    MIGRATION,
+    PROSE,
+    TEST,
+)
+from wellworn.model.shapes import ANY_DEPTH, covers, filled, fixed_folder, is_open, unnamed, values_in
 from wellworn.text.tasks import VERSION
+from wellworn.text.words import letters
 
 RELEASE = re.compile(r"\b(?:release[sd]?|bump(?:s|ed)?|upgrade[sd]?)\b", re.IGNORECASE)
 LANGUAGES = ((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx"), (".c", ".h", ".cc", ".cpp", ".hpp"), (".py", ".pyi"))
@@ -32,58 +56,118 @@ class Kind(Enum):
     COMPANION = 0.8
     TESTS = 0.6
     COUPLING = 0.4
+    ATTENDANT = 0.3
+    """A file that changes when others are added, but does not list them."""
 
 
-def kind_of(rule: Rule, ledger: Ledger, is_generated: Callable[[str], bool]) -> Kind | None:
-    cause, need = unnamed(rule.when.path), unnamed(rule.need.path)
-    if LOCK_FILE.search(need) or is_a_release(rule, ledger):
+TESTING = (Kind.TESTS, Kind.OWN_TEST)
+
+
+class Facts(NamedTuple):
+    """What the tree says, besides which files it has."""
+
+    outputs: Set[str]
+    """The shapes whose files are all generated."""
+    mostly_outputs: Set[str]
+    names_in: Mapping[str, str]
+    """The letters and digits of each file that may list new ones."""
+
+
+def kind_of(rule: Rule, ledger: Ledger, facts: Facts) -> Kind | None:
+    kind = _by_roles(rule, ledger, facts)
+    if kind is None or is_a_release(rule, ledger):
         return None
-    if is_generated(cause) and (is_open(cause) or not is_generated(need)):
+    if kind is Kind.GENERATED:
+        return kind
+    together = newest(ledger.together(rule.when, rule.need.path), 5 * TRIED_CHANGES)
+    return kind if ledger.spans_weeks(together, min(FEWEST_WEEKS, ledger.length // 2)) else None
+
+
+def _by_roles(rule: Rule, ledger: Ledger, facts: Facts) -> Kind | None:
+    cause, need = unnamed(rule.when.path), unnamed(rule.need.path)
+    is_output = need in facts.outputs
+    if LOCK_FILE.search(need) or (cause in facts.mostly_outputs and not (is_output and _is_rendered_from(need, cause))):
         return None
     if rule.need.every:
-        return None if is_generated(need) else Kind.SET
-    if _is_met_by_its_cause(rule, ledger):
+        return None if is_output else Kind.SET if covers(need, cause) else Kind.ATTENDANT
+    if _is_met_by_its_cause(rule, ledger) or _only_describes(cause, need):
         return None
-    if is_generated(need):
+    if is_output:
         return None if rule.when.titled else Kind.GENERATED
-    if ledger.weeks(newest(ledger.together(rule.when, need), 5 * TRIED_CHANGES)) < min(
-        FEWEST_WEEKS, ledger.length // 2
-    ):
-        return None
     if CHANGELOG.search(need) or FRAGMENT.search(need):
-        return None if PROSE.search(cause) else Kind.CHANGELOG
-    if rule.when.titled and not TEST.search(need):
-        return None
+        return Kind.CHANGELOG if is_open(cause) and not PROSE.search(cause) and not need.endswith(ANY_DEPTH) else None
     if TEST.search(need) and not TEST.search(cause):
-        return None if PROSE.search(cause) else _of_tests(rule)
-    return _of_sources(rule, cause, need, ledger)
+        return None if PROSE.search(cause) or rule.when.titled else _of_tests(rule)
+    return None if rule.when.titled else _of_sources(rule, cause, need, ledger, facts)
+
+
+def _only_describes(cause: str, need: str) -> bool:
+    """A page is the cause of what lists or renders it, and never of the code that it is about."""
+    is_elsewhere = cause.partition("/")[0] != need.partition("/")[0]
+    return bool(PROSE.search(cause)) and is_elsewhere and not (PROSE.search(need) or BUILT.search(need))
+
+
+def _is_rendered_from(need: str, cause: str) -> bool:
+    """One output is the cause of others only if it is a specification, and they are not."""
+    return not is_open(cause) and bool(DATA.search(cause)) and not DATA.search(need)
 
 
 def _of_tests(rule: Rule) -> Kind | None:
     """Anyone finds the one test of the one file that they changed."""
-    if rule.is_bound:
+    if rule.is_bound and "*" not in basename(rule.need.path):
         return Kind.OWN_TEST
     if is_open(rule.need.path):
         return Kind.TESTS if is_open(rule.when.path) else None
     return Kind.OWN_TEST if rule.when.adds else None
 
 
-def _of_sources(rule: Rule, cause: str, need: str, ledger: Ledger) -> Kind | None:
+def _of_sources(rule: Rule, cause: str, need: str, ledger: Ledger, facts: Facts) -> Kind | None:
     """Between files of one language a hub goes with everything, so each must call for the other."""
     is_one_language = _language(cause) == _language(need) and splitext(cause)[0] != splitext(need)[0]
     if rule.is_bound and NAME in rule.need.path:
-        return Kind.TWIN if rule.when.adds or not is_one_language or _is_returned(rule, ledger) else None
+        is_doubtful = is_one_language and not rule.when.adds and not _are_a_pair(rule, ledger)
+        return None if is_doubtful else Kind.TWIN
     if is_open(need) and not rule.is_bound:
         if _are_parallel(cause, need):
             return Kind.TWIN
         return Kind.MIGRATION if MIGRATION.search(need) and not MIGRATION.search(cause) else None
-    if rule.when.adds:
-        return Kind.COMPANION if ledger.causing(When(need, adds=True)) & rule.kept == rule.kept else Kind.REGISTRATION
-    if PROSE.search(cause) or MANIFEST.search(need):
+    if rule.when.adds and _lists_its_causes(rule, ledger, facts):
+        return Kind.REGISTRATION
+    if PROSE.search(cause) or MANIFEST.search(need) or _is_swept_along(rule, ledger):
         return None
+    if rule.when.adds:
+        return Kind.ATTENDANT
     if is_one_language:
-        return Kind.COUPLING if rule.always_holds and _is_returned(rule, ledger) else None
+        return Kind.COUPLING if rule.always_holds and _are_a_pair(rule, ledger) else None
     return Kind.COMPANION
+
+
+def registers_of(rule: Rule, ledger: Ledger) -> dict[str, str]:
+    """For some of the newest files that set the rule off, the one file in which each would be listed."""
+    if not rule.when.adds or NAME in rule.need.path or "*" in rule.need.path:
+        return {}
+    added = [path for row in islice(rows(rule.kept), RECENT) for path in ledger.causes(rule.when, row)[:1]]
+    lists = {path: filled(rule.need.path, values_in(rule.when.path, path) or {}) for path in added}
+    return {path: own for path, own in lists.items() if path in ledger.tree.files and own in ledger.tree.files}
+
+
+def _lists_its_causes(rule: Rule, ledger: Ledger, facts: Facts) -> bool:
+    """Whether the file names them today, by what varies in their paths."""
+    lists, start = registers_of(rule, ledger), len(fixed_folder(rule.when.path))
+    naming = 0
+    for path, own in lists.items():
+        *folders, name = path[start:].strip("/").split("/")
+        is_a_package = folders and (not is_open(basename(rule.when.path)) or INDEX.match(name))
+        naming += letters(folders[-1] if is_a_package else name.partition(".")[0]) in facts.names_in.get(own, "")
+    changes = ledger.touched(rule.need.path) & ledger.span_of(rule.tried)
+    is_hub = rule.kept.bit_count() < ITS_OWN_CHANGES * changes.bit_count()
+    return not is_hub and len(lists) >= MIN_WITNESSES and naming >= MIN_SHARE * len(lists)
+
+
+def _is_swept_along(rule: Rule, ledger: Ledger) -> bool:
+    """Whether its changes mostly do much else, such as a new year in every header. One whole set is not much."""
+    folders = (Counter(map(dirname, ledger.changes[row].files)) for row in islice(rows(rule.kept), RECENT))
+    return median_low(own.total() - max(own.values()) for own in folders) > SWEEP // 2
 
 
 def _language(path: str) -> str:
@@ -91,10 +175,18 @@ def _language(path: str) -> str:
     return next((family[0] for family in LANGUAGES if ending in family), ending)
 
 
-def _is_returned(rule: Rule, ledger: Ledger) -> bool:
-    """Whether most changes to what it needs have its trigger too."""
+def _are_a_pair(rule: Rule, ledger: Ledger) -> bool:
+    """Whether most changes to what it needs have its trigger too, and few others of their kind."""
     changes = newest(ledger.touched(rule.need.path), TRIED_CHANGES)
-    return 2 * (changes & ledger.touched(rule.when.path)).bit_count() > changes.bit_count()
+    if 2 * (changes & ledger.touched(rule.when.path)).bit_count() <= changes.bit_count():
+        return False
+    part = basename if NAME in rule.need.path else dirname
+    crowds = (
+        sum(part(path) == part(cause) for path in ledger.changes[row].files)
+        for row in islice(rows(rule.kept), RECENT)
+        for cause in ledger.causes(rule.when, row)[:1]
+    )
+    return median_low(crowds) < CROWD
 
 
 def may_be_a_cause(path: str) -> bool:

@@ -5,7 +5,7 @@ from posixpath import basename
 
 from wellworn.mining.conventions.sense import Kind
 from wellworn.model.duty import When
-from wellworn.model.file_roles import FRAGMENT
+from wellworn.model.file_roles import FRAGMENT, INDEX
 from wellworn.model.shapes import WILDCARD, fixed_folder, is_open
 from wellworn.wording import listed
 
@@ -47,7 +47,7 @@ def _either(names: Sequence[str]) -> str:
 def _files(shape: str) -> str:
     """Such as "util.ts", or ".proto files in proto/api"."""
     if not is_open(shape):
-        return _shortened(shape) if basename(shape).startswith(("index.", "__init__.", "mod.")) else basename(shape)
+        return _shortened(shape) if INDEX.match(basename(shape)) else basename(shape)
     ending = WILDCARD.split(basename(shape))[-1]
     return f"{ending} files in {_place(shape)}".lstrip()
 

@@ -11,18 +11,21 @@ from wellworn.mining.claims.kind import Reading
 from wellworn.mining.thresholds import DISTINCTIVE_LETTERS, SHARED_PASSAGE
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim
+from wellworn.text import words
 
 SHARED_TASK = "the task that they were all given"
 LONGEST_VALUE = 80
-NOT_A_LETTER = re.compile(r"[\W_]+")
 URL = re.compile(r"https?://[^\s\"'<>)`]{8,}")
 SHOWS_OWN_EDITS = re.compile(r"\bgit\b.*\b(diff|show|status|commit|add)\b")
+
+
+_flat = lru_cache(maxsize=512)(words.letters)
 
 
 def origins(claim: Claim, witnesses: Sequence[Case]) -> dict[str, str]:
     """By case id, the name of what each witness could have copied the claim from. Those with none are left out."""
     kind = kind_of(claim)
-    parts = [part for part in map(_letters, kind.wording(claim)) if part]
+    parts = [part for part in map(_flat, kind.wording(claim)) if part]
     if sum(map(len, parts)) < DISTINCTIVE_LETTERS:
         return {}
     found = {case.id: SHARED_TASK for case in _given_one_task(claim, parts, witnesses)}
@@ -31,12 +34,6 @@ def origins(claim: Claim, witnesses: Sequence[Case]) -> dict[str, str]:
         if name := next(sources, None):
             found[case.id] = name
     return found
-
-
-@lru_cache(maxsize=512)
-def _letters(text: str) -> str:
-    """Case, spacing, quotes and markup can all differ between a source and what is copied from it."""
-    return NOT_A_LETTER.sub("", text).casefold()
 
 
 def _locate(letters: str, parts: list[str]) -> tuple[int, int] | None:
@@ -55,7 +52,7 @@ def _locate(letters: str, parts: list[str]) -> tuple[int, int] | None:
 
 
 def _tells(text: str, parts: list[str], claim: Claim) -> bool:
-    return bool(_locate(_letters(text), parts)) or any(url in text for url in URL.findall(claim.text or ""))
+    return bool(_locate(_flat(text), parts)) or any(url in text for url in URL.findall(claim.text or ""))
 
 
 def _given_one_task(claim: Claim, parts: list[str], witnesses: Sequence[Case]) -> list[Case]:
@@ -69,14 +66,14 @@ def _given_one_task(claim: Claim, parts: list[str], witnesses: Sequence[Case]) -
 
 def _passages(prompt: str, parts: list[str]) -> set[tuple[int, str]]:
     """The stretches of the prompt around the claim, each with how much of it comes before."""
-    letters = _letters(prompt)
+    letters = _flat(prompt)
     if not (span := _locate(letters, parts)):
         return set()
     before, after = letters[: span[0]], letters[span[1] :]
     reach = min(SHARED_PASSAGE, len(before) + len(after))
     lefts = range(max(0, reach - len(after)), min(reach, len(before)) + 1)
     # A short order can be pasted onto unlike tasks, so the sentence that holds it is compared too.
-    sentences = map(_letters, re.split(r"(?<=[.!?])\s+|\n", prompt))
+    sentences = map(_flat, re.split(r"(?<=[.!?])\s+|\n", prompt))
     return {(left, before[len(before) - left :] + after[: reach - left]) for left in lefts} | {
         (-1, sentence) for sentence in sentences if _locate(sentence, parts)
     }
@@ -88,7 +85,7 @@ def _read_by(case: Case, claim: Claim, parts: list[str]) -> Iterator[Reading]:
         is_edited = any(f"/{source.name}".endswith(f"/{file.path}") for file in case.files)
         yield Reading(source.name, source.text, [source.name], is_under_edit=is_edited)
     for command in case.commands:
-        if claim.path in command.edited if claim.path else "".join(parts) in _letters(command.run):
+        if claim.path in command.edited if claim.path else "".join(parts) in _flat(command.run):
             break
         if command.output and not (claim.path and SHOWS_OWN_EDITS.search(command.run)):
             shown = claim.path if claim.path and claim.path in command.run else None

@@ -9,7 +9,9 @@ from wellworn.mining.conventions.joining import join
 from wellworn.mining.conventions.ledger import Ledger
 from wellworn.mining.conventions.proving import Court, proved
 from wellworn.mining.conventions.recipes import only_repeats, with_check
+from wellworn.mining.conventions.rule import Rule
 from wellworn.mining.conventions.search import search
+from wellworn.mining.conventions.sense import Facts, registers_of
 from wellworn.mining.conventions.trial import with_trial
 from wellworn.mining.proof.judge import Today
 from wellworn.model.case import Case
@@ -19,6 +21,7 @@ from wellworn.model.status import Status
 from wellworn.sources.generators import Generators
 from wellworn.sources.history import read_branch_work
 from wellworn.store import forgotten
+from wellworn.text.words import letters
 from wellworn.usecases.workspace import Workspace
 
 
@@ -35,15 +38,23 @@ def with_conventions(
     ledger = Ledger(list(map(Sessions(cases).behind, changes)), today.tree)
     rules = list(search(ledger))
 
-    samples = {unnamed(path): ledger.sample(path) for rule in rules for path in (rule.when.path, rule.need.path)}
-    generated = generators.generated({path for own in samples.values() for path in own})
-    sensible = weigh(rules, ledger, lambda shape: bool(samples[shape]) and generated.issuperset(samples[shape]))
+    sensible = weigh(rules, ledger, _facts(rules, ledger, generators))
     conventions = join(choose(sensible), sensible, ledger)
 
     recipes = [with_check(one, ledger) if one.status is Status.DETECTED else one for one in recipes]
     new = (one for one in conventions if not any(only_repeats(one, recipe, ledger) for recipe in recipes))
     court = Court(ledger, today, lineages([*cases, *changes]), arrivals)
     return [with_trial(pattern, ledger) for pattern in (*recipes, *filter(None, (proved(one, court) for one in new)))]
+
+
+def _facts(rules: Sequence[Rule], ledger: Ledger, generators: Generators) -> Facts:
+    shapes = {unnamed(path) for rule in rules for path in (rule.when.path, rule.need.path)}
+    samples = {shape: ledger.sample(shape) for shape in shapes}
+    generated = generators.generated({path for own in samples.values() for path in own})
+    outputs = {shape for shape, own in samples.items() if own and generated.issuperset(own)}
+    mostly = {shape for shape, own in samples.items() if 2 * len(generated.intersection(own)) > len(own)}
+    lists = generators.starts({path for rule in rules for path in registers_of(rule, ledger).values()} - generated)
+    return Facts(outputs, mostly, {path: letters(text.decode(errors="replace")) for path, text in lists.items()})
 
 
 def changes_in(workspace: Workspace, cases: Sequence[Case], commit: str) -> tuple[list[Case], Mapping[str, str]]:
