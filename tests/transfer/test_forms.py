@@ -8,15 +8,16 @@ from hypothesis import strategies as st
 from wellworn.errors import InputError
 from wellworn.transfer.bundle import MAX_PATTERNS, SharedPattern, SharedStep
 from wellworn.transfer.json_form import read_json, write_json
-from wellworn.transfer.markdown_form import SENTENCES, read_markdown, write_markdown
+from wellworn.transfer.markdown_form import LATER_SENTENCES, SENTENCES, read_markdown, write_markdown
 
 START = "# wellworn patterns, version 1\n\n## Release\n"
 WORD = st.text("ab1 `*_\\<>[]()|&-.,:'\"é漢", min_size=1, max_size=12).map(lambda text: " ".join(f"x{text}".split()))
 CODE = st.one_of(WORD, WORD.map(lambda word: f"`{word}"))
-STEP = st.sampled_from(SENTENCES).flatmap(
+STEP = st.sampled_from([*SENTENCES, *LATER_SENTENCES]).flatmap(
     lambda sentence: st.builds(
         SharedStep,
         optional=st.booleans(),
+        usually=st.booleans() if sentence.fixed["kind"] == "file" else st.just(False),
         **{name: st.just(value) for name, value in sentence.fixed.items()},
         **{slot: st.just("src/<name>`.py") if slot == "path" else CODE for slot in sentence.styles},
     )
@@ -81,6 +82,25 @@ def test_the_sentences_of_version_1_never_change(sentence, fields):
     patterns = [SharedPattern(title="Release", steps=[dict(field.split("=") for field in fields.split())])]
     assert write_markdown(patterns) == f"{START}\n1. {sentence}.\n"
     assert read_markdown(f"{START}\n1. {sentence}.\n", "file") == patterns
+
+
+def test_what_the_first_readers_would_refuse_is_quoted_and_comes_back_as_steps():
+    file = {"kind": "file", "action": "modify"}
+    steps = [
+        file | {"path": "po/*.po", "every": True, "usually": True},
+        file | {"path": "gen/**", "generated": True, "made_with": "make gen"},
+    ]
+    patterns = [SharedPattern(title="Release", steps=steps, checked="a change adds `a/<name>.py`.")]
+    quoted = [
+        "> 1. Usually, edit every one of `po/*.po`.",
+        "> 2. Regenerate `gen/**` with `make gen`.",
+        ">",
+        "> Checked when: a change adds `a/<name>.py`.",
+    ]
+    assert write_markdown(patterns) == "\n".join([START, *quoted, ""])
+    assert read_markdown(write_markdown(patterns), "file") == patterns
+    for text in ("> 1. Edit `a`.", f"{quoted[0]}\n> Then rest."):
+        assert read_markdown(START + text, "file")[0].text
 
 
 def test_markdown_typed_by_a_person_is_read():

@@ -89,7 +89,8 @@ def _qualified(fields: dict[str, Any], item: str) -> dict[str, Any]:
     if fields["kind"] != file.KIND.name:
         return fields
     item = LISTED.sub("", item, count=1).strip().removesuffix(".")
-    return {**fields, "made_with": _regenerated(item.removeprefix(USUALLY))[1], "usually": item.startswith(USUALLY)}
+    made_with = fields.get("made_with") or _regenerated(item.removeprefix(USUALLY))[1]
+    return {**fields, "made_with": made_with, "usually": item.startswith(USUALLY)}
 
 
 def _needed(need: Need, marked: Collection[str]) -> Step:

@@ -20,7 +20,9 @@ USUALLY = "Usually, "
 
 def render(pattern_id: str, title: str, when: str, steps: Sequence[Step], checked: Trigger | None = None) -> str:
     notes = [step for step in steps if kind_of(step).is_note]
-    write = _duties if read_trigger(when).kind == PATH else _procedure
+    # An imported convention may have steps of any kind.
+    are_needs = all(kind_of(step) is file.KIND and step.action != "delete" for step in steps if step not in notes)
+    write = _duties if are_needs and read_trigger(when).kind == PATH else _procedure
     procedure = write([step for step in steps if step not in notes])
     blocks = [
         f"### {plain(title)}",

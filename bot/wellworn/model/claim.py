@@ -73,6 +73,10 @@ class Step(Claim):
     """Who released it, if it was approved and not reproduced."""
 
     @property
+    def whole_text(self) -> str:
+        return "\n".join(filter(None, (super().whole_text, self.made_with)))
+
+    @property
     def need(self) -> Need:
         flags = (self.every, self.generated, self.made_with, self.usually, self.always_for)
         return Need(self.path or "", self.action == "add", *flags)

@@ -7,7 +7,9 @@ from wellworn.model.claim import Cause, Held, hold
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Fingerprint, Pattern
 from wellworn.model.status import Status
+from wellworn.model.trigger import PATH, Trigger
 from wellworn.skills.entry import ENTRY_LEVEL, unwrap, wrap
+from wellworn.text.conditions import condition, read_conditions
 from wellworn.text.outline import outline
 from wellworn.transfer.bundle import SharedPattern, SharedStep
 
@@ -18,15 +20,20 @@ LACKS_CLAIMS = "it was imported as free text, which cannot be proved. A person c
 def as_candidate(arrival: SharedPattern) -> Pattern:
     """Its claims are all held, so each reaches a skill only by the proof here or by a person's approval."""
     held = {claim.digest: claim for claim in map(_held, arrival.steps)}
-    pattern_id = digest("imported", arrival.text, *sorted(held), length=8)
-    markdown = render(pattern_id, arrival.title, arrival.when, list(held.values()))
+    trigger = read_trigger(arrival.when)
+    checked = next(map(Trigger.of, read_conditions(arrival.checked or "")), None)
+    # Two conventions may ask for the same files.
+    cause = [condition(trigger.when)] if trigger.kind == PATH and held else []
+    pattern_id = digest("imported", arrival.text, *cause, *sorted(held), length=8)
+    markdown = render(pattern_id, arrival.title, arrival.when, list(held.values()), checked)
     return Pattern(
         id=pattern_id,
         status=Status.CANDIDATE,
         origin="imported",
         lacks=LACKS if held else LACKS_CLAIMS,
         held=tuple(held.values()),
-        trigger=(trigger := read_trigger(arrival.when)),
+        trigger=trigger,
+        checked=checked,
         lineage=(Fingerprint(claims=tuple(sorted(held)), trigger=trigger),),
         markdown=wrap(pattern_id, f"{unwrap(markdown)}\n\n{arrival.text}", ()) if arrival.text else markdown,
         **arrival.model_dump(include={"title", "when", "agents", "tools", "tags"}),

@@ -12,6 +12,7 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import PLACEHOLDER
 from wellworn.model.trigger import TASK
 from wellworn.skills.entry import unwrap
+from wellworn.text.conditions import condition, read_conditions
 
 FORMAT, VERSION = "wellworn-patterns", 1
 Kind = Literal["file", "line", "command", "recovery", "correction"]
@@ -25,7 +26,7 @@ MAX_NAMES = 100
 MAX_PLACEHOLDERS, MAX_PLACEHOLDERS_PER_NAME = 6, 3
 # The fields that a step of each kind must have, and those that it may have besides.
 FIELDS = {
-    "file": ({"action", "path"}, {"generated"}),
+    "file": ({"action", "path"}, {"generated", "made_with", "every", "usually"}),
     "line": ({"action", "path", "text"}, set()),
     "command": ({"text"}, {"verifies"}),
     "recovery": ({"trigger"}, {"path", "text"}),
@@ -50,6 +51,12 @@ def _in_repository(path: str) -> str:
     return path
 
 
+def _names_a_change(text: str) -> str:
+    if len(read_conditions(text)) != 1:
+        raise ValueError("it must name one path, as in: a change adds `lexers/<name>.py`")
+    return text
+
+
 ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Line = Annotated[str, Field(max_length=MAX_LINE), AfterValidator(_one_line)]
 Names = Annotated[tuple[Line, ...], Field(max_length=MAX_NAMES)]
@@ -64,6 +71,9 @@ class SharedStep(Model):
     optional: bool = False
     generated: bool = False
     verifies: bool = False
+    every: bool = False
+    usually: bool = False
+    made_with: Line | None = None
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -73,6 +83,8 @@ class SharedStep(Model):
             raise ValueError(f"a {self.kind} step needs `{min(missing)}`")
         if extra := given - needed - allowed:
             raise ValueError(f"a {self.kind} step has no `{min(extra)}`")
+        if self.made_with and not self.generated:
+            raise ValueError("a step with `made_with` needs `generated`")
         if self.kind == "recovery" and bool(self.path) == bool(self.text):
             raise ValueError("a recovery step needs either `path`, the file to edit, or `text`, the command to run")
         if self.kind == "correction" and not given:
@@ -88,6 +100,8 @@ class SharedPattern(Model):
     steps: Annotated[tuple[SharedStep, ...], Field(max_length=MAX_STEPS)] = ()
     text: Annotated[str, Field(max_length=MAX_TEXT)] = ""
     """In place of steps, the Markdown of an entry that people have rewritten, or that this format has no steps for."""
+    checked: Annotated[Line, AfterValidator(_names_a_change)] | None = None
+    """A recipe's "Checked when" line. A convention's trigger is its `when`."""
     agents: Names = ()
     tools: Names = ()
     tags: Names = ()
@@ -96,15 +110,18 @@ class SharedPattern(Model):
     def _says_what_to_do(self) -> Self:
         if bool(self.steps) == bool(self.text.strip()):
             raise ValueError("a pattern needs either steps or a text")
+        if self.checked and not self.steps:
+            raise ValueError("a pattern with `checked` needs steps")
         return self
 
     def reworded(self, change: Callable[[str], str], change_markdown: Callable[[str], str] | None = None) -> Self:
         """With every piece of text changed."""
-        texts = ("path", "text", "trigger")
+        texts = ("path", "text", "trigger", "made_with")
         steps = (one.but(**{n: change(getattr(one, n)) for n in texts if getattr(one, n)}) for one in self.steps)
         return self.but(
             title=change(self.title),
             when=change(self.when),
+            checked=self.checked and change(self.checked),
             steps=tuple(steps),
             text=(change_markdown or change)(self.text),
             **{name: tuple(dict.fromkeys(map(change, getattr(self, name)))) for name in ("agents", "tools", "tags")},
@@ -112,15 +129,17 @@ class SharedPattern(Model):
 
     @property
     def whole_text(self) -> str:
-        parts = (part for step in self.steps for part in (step.path, step.trigger, step.text))
+        parts = (part for step in self.steps for part in (step.path, step.trigger, step.text, step.made_with))
         return "\n".join(
-            filter(None, (self.title, self.when, *parts, self.text, *self.agents, *self.tools, *self.tags))
+            filter(
+                None, (self.title, self.when, *parts, self.checked, self.text, *self.agents, *self.tools, *self.tags)
+            )
         )
 
 
 def shared(pattern: Pattern) -> SharedPattern:
     """Raises ValidationError for a pattern that the format cannot hold."""
-    has_form = pattern.trigger == TASK and all(step.kind in FIELDS for step in pattern.steps)
+    has_form = (pattern.trigger == TASK or pattern.is_convention) and all(step.kind in FIELDS for step in pattern.steps)
     as_written = pattern.edited or not pattern.steps or not has_form
     steps = []
     for step in () if as_written else pattern.steps:
@@ -132,6 +151,7 @@ def shared(pattern: Pattern) -> SharedPattern:
         when=pattern.when,
         steps=tuple(steps),
         text=_body(pattern.markdown) if as_written else "",
+        checked=condition(pattern.checked.when) if pattern.checked and not as_written else None,
         **{name: getattr(pattern, name)[:MAX_NAMES] for name in ("agents", "tools", "tags")},
     )
 

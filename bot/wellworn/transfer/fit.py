@@ -8,8 +8,9 @@ from functools import cached_property
 from pydantic import Field
 
 from wellworn.cases.shell.invocations import invocations
+from wellworn.mining.triggers import read_trigger
 from wellworn.model.base import Model
-from wellworn.model.shapes import PLACEHOLDER
+from wellworn.model.shapes import PLACEHOLDER, is_open
 from wellworn.model.tree import FileTree
 from wellworn.safety.anonymise import PROJECT
 from wellworn.transfer.bundle import SharedPattern, SharedStep
@@ -71,7 +72,8 @@ class Place:
 
     def localised(self, pattern: SharedPattern) -> SharedPattern:
         """With this project's name where the other's was in a path, if it then names something that is here."""
-        paths = [step.path for step in pattern.steps if step.path and PROJECT in step.path]
+        named = (read_trigger(pattern.when).path, *(step.path for step in pattern.steps))
+        paths = [path for path in named if path and PROJECT in path]
 
         def found(name: str) -> int:
             return sum(self._has(path.replace(PROJECT, name), new=True) for path in paths)
@@ -89,7 +91,7 @@ class Place:
 
     def _has(self, path: str, *, new: bool) -> bool:
         # A folder called `src` or `docs` proves little. Files of that very shape do.
-        return not self.tree.gone(path, is_new=new and not PLACEHOLDER.search(path))
+        return not self.tree.gone(path, is_new=new and not is_open(path))
 
     @cached_property
     def _spellings(self) -> list[str]:
@@ -107,7 +109,10 @@ def fitted(
     )
     tools = counterparts(pattern.tools, agent) if agent else {}
     undone = (step for step, found in zip(pattern.steps, steps, strict=True) if agent and not found.tool)
-    needs = (f"a tool to {NEEDS[purpose]}" for purpose in map(purpose_of_step, undone) if purpose)
+    needs = [f"a tool to {NEEDS[purpose]}" for purpose in map(purpose_of_step, undone) if purpose]
+    if cause := read_trigger(pattern.when).path:
+        # A convention does not apply where nothing could set it off.
+        steps = (FoundStep(step=f"When {pattern.when}", lacks=None if place.tree.has(cause) else cause), *steps)
     return Found(
         id=pattern_id,
         repository=repository,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from pydantic import ValidationError
@@ -36,17 +37,35 @@ SENTENCES = [
     Form("Avoid {trigger}", kind="correction"),
     Form("Remember {text}", kind="correction"),
 ]
+# The first readers of version 1 refuse a file with a sentence that they do not know, but take any quoted text. So a
+# pattern that needs one of these is written as a quotation, from which later readers get its steps back.
+USUALLY, CHECKED = "Usually, ", "Checked when: "
+LATER_SENTENCES = [
+    Form(form.words.replace("{path}", files) + command, **form.fixed, every=files != "{path}")
+    for form in SENTENCES
+    if form.fixed["kind"] == "file"
+    for files, command in (
+        ("every one of {path}", " with {made_with}"),
+        ("{path}", " with {made_with}"),
+        ("every one of {path}", ""),
+    )
+    if form.fixed.get("generated") or not command
+]
 
 
 def write_markdown(patterns: Sequence[SharedPattern]) -> str:
     blocks = [f"# wellworn patterns, version {VERSION}"]
     for pattern in patterns:
+        steps = [f"{number}. {sentence_of(step)}" for number, step in enumerate(pattern.steps, 1)]
+        quoted = pattern.text.split("\n") if pattern.text else []
+        if _is_later(pattern.steps, pattern.checked):
+            steps, quoted = [], steps + (["", CHECKED + _with_code(pattern.checked)] if pattern.checked else [])
         lists = {"Agents": pattern.agents, "Tools": pattern.tools, "Tags": pattern.tags}
         blocks += [
             f"## {plain(pattern.title)}",
             f"When: {_with_code(pattern.when)}" if pattern.when else "",
-            "\n".join(f"{number}. {sentence_of(step)}" for number, step in enumerate(pattern.steps, 1)),
-            "\n".join(f"> {line}" if line else ">" for line in pattern.text.split("\n")) if pattern.text else "",
+            "\n".join(steps),
+            "\n".join(f"> {line}" if line else ">" for line in quoted),
             *(f"{label}: {', '.join(map(code, names))}" for label, names in lists.items() if names),
         ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -70,12 +89,30 @@ def read_markdown(text: str, name: str) -> list[SharedPattern]:
             _read_line(line.lstrip(), drafts[-1][1], place)
         elif ITEM.match(line.strip()):
             raise InputError(f"{place}: this step comes before any pattern's `## Title`.")
-    return [validated({**fields, "text": "\n".join(fields["text"])}, place) for place, fields in drafts]
+    return [validated(fields | _from_quotation(fields), place) for place, fields in drafts]
 
 
 def sentence_of(step: SharedStep) -> str:
-    form = next(form for form in SENTENCES if form.fits(vars(step)))
-    return f"{form.write(vars(step))}{OPTIONAL * step.optional}."
+    form = next(form for form in (*LATER_SENTENCES, *SENTENCES) if form.fits(vars(step)))
+    sentence = f"{form.write(vars(step))}{OPTIONAL * step.optional}."
+    return f"{USUALLY}{sentence[0].lower()}{sentence[1:]}" if step.usually else sentence
+
+
+def _is_later(steps: Sequence[SharedStep], checked: str | None) -> bool:
+    return bool(checked) or any(step.every or step.usually or step.made_with for step in steps)
+
+
+def _from_quotation(draft: dict[str, Any]) -> dict[str, Any]:
+    """Steps, if they are all that it holds and they had to be quoted. Else it is somebody's own text."""
+    lines, checked = [line.strip() for line in draft["text"] if line.strip()], None
+    if lines and lines[-1].startswith(CHECKED):
+        checked = unescaped(lines.pop().removeprefix(CHECKED), around_code="`")
+    items = [ITEM.fullmatch(line) for line in lines if len(line) <= 4 * MAX_LINE]
+    with suppress(InputError):
+        steps = [_step(item[1], "") for item in items if item]
+        if steps and len(steps) == len(lines) and not draft["steps"] and _is_later(steps, checked):
+            return {"steps": steps, "checked": checked, "text": ""}
+    return {"text": "\n".join(draft["text"])}
 
 
 def _read_line(line: str, draft: dict[str, Any], place: str) -> None:
@@ -96,12 +133,13 @@ def _read_line(line: str, draft: dict[str, Any], place: str) -> None:
 
 def _step(text: str, place: str) -> SharedStep:
     sentence = rewritten(text, _tidied).removesuffix(".")
-    bare = sentence.removesuffix(OPTIONAL)
-    if not (fields := next(filter(None, (form.read(bare) for form in SENTENCES)), None)):
+    usually, optional = sentence.startswith(USUALLY.lower()), sentence.endswith(OPTIONAL)
+    bare = sentence.removeprefix(USUALLY.lower()).removesuffix(OPTIONAL)
+    if not (fields := next(filter(None, (form.read(bare) for form in (*SENTENCES, *LATER_SENTENCES))), None)):
         examples = "Create `PATH`, Edit `PATH`, In `PATH`, write `LINE`, or Run `COMMAND`"
         raise InputError(f"{place}: this is not a step. Steps read: {examples}.")
     try:
-        return SharedStep(**fields, optional=bare != sentence)
+        return SharedStep(**fields, optional=optional, usually=usually)
     except ValidationError as error:
         raise InputError(f"{place}: {first_fault(error)}.") from None
 

@@ -7,6 +7,7 @@ from wellworn.errors import WellwornError
 from wellworn.mining.claims import command, correction, file, line, recovery
 from wellworn.mining.claims.kind import ClaimKind, Proved
 from wellworn.model.claim import Claim, Step
+from wellworn.safety.risk import risk_of_action
 
 KINDS = [file.KIND, line.KIND, command.KIND, recovery.KIND, correction.KIND]
 """In the order of an entry's steps."""
@@ -26,7 +27,8 @@ def describe(claim: Claim) -> str:
 
 def risk_of(claim: Claim) -> str | None:
     """Why the claim is high-risk, or None."""
-    return kind_of(claim).risk(claim)
+    made_with = claim.made_with if isinstance(claim, Step) else None
+    return kind_of(claim).risk(claim) or (risk_of_action(made_with) if made_with else None)
 
 
 def written_step(**fields: Any) -> Step:

@@ -70,7 +70,10 @@ def _editing_order(step: Step) -> tuple[object, ...]:
 KIND = ClaimKind(
     "file",
     [
+        Form("Regenerate {path} with {made_with:command}", generated=True),
         Form("Regenerate {path}", generated=True),
+        Form("Create every one of {path}", action="add", every=True),
+        Form("Edit every one of {path}", action="modify", every=True),
         Form("Create {path}", action="add"),
         Form("Edit {path}", action="modify"),
         Form("Delete {path}", action="delete"),

@@ -57,7 +57,7 @@ def approve_whole(workspace: Workspace, pattern_id: str, why: str = "") -> Patte
         if not (pattern := awaiting_approval(workspace, pattern_id)):
             raise InputError(f"Pattern {pattern_id} is no taught or imported candidate, so name one of its claims.")
         claims = (*pattern.steps, *pattern.held)
-        as_entry = render(pattern.id, pattern.title, pattern.when, claims)
+        as_entry = render(pattern.id, pattern.title, pattern.when, claims, pattern.checked)
         _refuse_unfit(f"Pattern {pattern.id}", pattern.markdown, as_entry)
         if not claims:
             raise InputError(f"Pattern {pattern.id} has no steps to approve: {pattern.lacks}.")
@@ -66,7 +66,7 @@ def approve_whole(workspace: Workspace, pattern_id: str, why: str = "") -> Patte
             approvals.add(store, pattern.id, step)
         note = f"the whole {pattern.origin} procedure, by {pattern.author}" + (f". {why}" if why else "")
         receipts.add(store, pattern.id, "approved", who=who, why=note)
-        markdown = render(pattern.id, pattern.title, pattern.when, steps)
+        markdown = render(pattern.id, pattern.title, pattern.when, steps, pattern.checked)
         patterns.change(store, pattern.id, steps=steps, held=(), markdown=markdown, lacks=None)
         return patterns.move(store, pattern.id, Status.DETECTED, who=who, why="approved, not reproduced")
 
