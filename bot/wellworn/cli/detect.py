@@ -65,7 +65,7 @@ def with_options(workspace: "Workspace", options: dict[str, str | float | None])
 
 def describe(detection: "Detection") -> str:
     from wellworn.cli.patterns import table
-    from wellworn.model.status import Status
+    from wellworn.model.status import UNREVIEWED, Status
 
     read = counted(detection.cases, "case") + (
         f", from the last {detection.cut_at:,} changes" if detection.cut_at else ""
@@ -76,6 +76,8 @@ def describe(detection: "Detection") -> str:
             hint = f"Next: `wellworn show {first}`, then `wellworn propose {first} --dry-run`."
         else:
             hint = f"Nothing is left to propose. `wellworn show {detection.patterns[0].id}` gives the steps."
+        if any(pattern.is_convention and pattern.status in UNREVIEWED for pattern in detection.patterns):
+            hint += "\n`wellworn check --unreviewed` tries the conventions on your own change."
         found = f"{counted(len(detection.patterns), 'pattern')} in {read}:"
         return "\n\n".join(filter(None, [found, table(detection.patterns), "\n".join(aside), hint]))
     lines = [f"No {'new ' * bool(aside)}pattern in {read}.", *aside]

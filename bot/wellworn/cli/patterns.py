@@ -56,11 +56,16 @@ def show_command(context: typer.Context, pattern_id: PatternId, as_json: Json = 
 
 
 def table(patterns: "Sequence[Pattern]") -> str:
-    rows = [(p.id, p.status, len(p.cases), f"{p.confidence:.2f}", day(p.last_seen), p.title) for p in patterns]
+    rows = [(p.id, p.status, len(p.cases), f"{p.confidence:.2f}", day(p.last_seen), _named(p)) for p in patterns]
     return columns([("ID", "STATUS", "CASES", "CONFIDENCE", "LAST SEEN", "TITLE"), *rows])
 
 
+def _named(pattern: "Pattern") -> str:
+    return f"Convention: {pattern.title}" if pattern.is_convention else pattern.title
+
+
 def _explained(explanation: "Explanation") -> str:
+    from wellworn.forge.evidence import trial
     from wellworn.skills.entry import unwrap
 
     pattern = explanation.pattern
@@ -73,6 +78,8 @@ def _explained(explanation: "Explanation") -> str:
     sections = {
         "Why not": pattern.lacks or "",
         "Steps, with the witnesses that reproduce each": columns([_claim_row(s, numbers) for s in pattern.steps]),
+        "Cited from the tree": columns(list(dict.fromkeys(row for step in pattern.steps for row in _citations(step)))),
+        "Tried on history": trial(pattern),
         "Witnesses": _witnesses(explanation),
         "Held": _held(held, pattern.held_unlisted),
         "Gates": columns([(GATE_RESULTS[gate.passed], gate.name, gate.figure) for gate in pattern.gates]),
@@ -89,10 +96,15 @@ def _explained(explanation: "Explanation") -> str:
 def _claim_row(step: "Step", numbers: dict[str, int]) -> tuple[str, str, str]:
     from wellworn.mining.claims import describe
 
-    remarks = f" (high risk: {step.risk})" * bool(step.risk)
+    remarks = " (usually)" * step.usually + f" (high risk: {step.risk})" * bool(step.risk)
     remarks += f" (approved by {step.approved_by}, not reproduced)" * bool(step.approved_by)
     witnesses = _ranges(sorted(numbers[case] for case in step.cases if case in numbers))
     return f"{step.witnesses} of {step.of}", f"[{witnesses}]", describe(step) + remarks
+
+
+def _citations(step: "Step") -> list[tuple[str, str]]:
+    gives = [(str(cited), f"gives the command `{step.made_with}`") for cited in step.cited[: bool(step.made_with)]]
+    return gives + [(str(cited), f"says that `{step.path}` is generated") for cited in step.cited[len(gives) :]]
 
 
 def _held(rows: list[tuple[str, str, str, str]], unlisted: int) -> str:

@@ -11,7 +11,7 @@ from wellworn.mining.proof.judge import Today
 from wellworn.model.base import LONG_AGO, Model, Time
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
-from wellworn.model.shapes import PLACEHOLDER, matcher
+from wellworn.model.shapes import PLACEHOLDER, WILDCARD, matcher
 from wellworn.wording import first_line
 
 MOST_PLACEHOLDERS = 4
@@ -35,7 +35,7 @@ class Atlas:
         self.patterns = {pattern.id: pattern for pattern in patterns}
         self.today, self._min_reward = today, min_reward
         self._lineage, self._sessions = lineages(cases), Sessions(cases)
-        self.successions = successions(cases, patterns, self._lineage)
+        self.successions = successions(cases, [one for one in patterns if not one.is_convention], self._lineage)
         traces: dict[Entity, list[Trace]] = defaultdict(list)
         for trace in map(trace_of, sorted(cases, key=lambda case: case.time or LONG_AGO, reverse=True)):
             for entity in trace.events:
@@ -70,7 +70,9 @@ class Atlas:
     def stands_for(self, template: Entity, entity: Entity) -> bool:
         if template.kind != entity.kind or template == entity:
             return template == entity
-        is_open = 0 < len(PLACEHOLDER.findall(template.key)) <= MOST_PLACEHOLDERS
+        # In a command, a star is the shell's.
+        slots = WILDCARD if template.kind == "file" else PLACEHOLDER
+        is_open = 0 < len(slots.findall(template.key)) <= MOST_PLACEHOLDERS
         return is_open and any(map(matcher(template.key).fullmatch, {entity.key, self.name(entity)}))
 
     def naming(self, entity: Entity) -> list[Pattern]:
@@ -78,6 +80,7 @@ class Atlas:
             pattern
             for pattern in self.patterns.values()
             if any(self.stands_for(named, entity) for step in pattern.steps for named in entities_in(step))
+            or (pattern.trigger.path and self.stands_for(Entity("file", pattern.trigger.path), entity))
         ]
 
     def search(self, text: str) -> list[Entity]:

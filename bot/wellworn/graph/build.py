@@ -71,9 +71,9 @@ def build_graph(atlas: Atlas, limit: int = NODES, around: Entity | None = None) 
         draw([(fact, support.witnesses) for fact, support in links.of(around).items()][: limit // 3])
     frequent = [] if around else heapq.nlargest(limit * CANDIDATES_PER_NODE, sorted(atlas.traces), key=atlas.count)
     # That two steps of one pattern go together needs no link of its own.
-    explained = {
-        (a.target, b.target) for a in facts for b in facts if a.source == b.source and a.relation == "has step"
-    }
+    parts = [fact[::2] for fact in facts if fact.relation == "has step"]
+    parts += [fact[::-2] for fact in facts if fact.relation == "sets off"]
+    explained = {(one, other) for pattern, one in parts for same, other in parts if pattern == same}
     strongest = _strongest(atlas, links, [*drawn, *frequent])
     draw([(fact, n) for fact, n in strongest if fact.relation in OF_FAILURES or fact[::2] not in explained])
 
@@ -91,6 +91,10 @@ def build_graph(atlas: Atlas, limit: int = NODES, around: Entity | None = None) 
 
 
 def _steps(pattern: Pattern, atlas: Atlas, around: Entity | None) -> Iterator[tuple[Fact, int]]:
+    if pattern.trigger.path:
+        cause = Entity("file", pattern.trigger.path)
+        cause = around if around and atlas.stands_for(cause, around) else cause
+        yield Fact(cause, "sets off", _pattern(pattern.id)), max((step.of for step in pattern.steps), default=0)
     named: dict[Entity, int] = {}
     for step in sorted(pattern.steps, key=lambda step: (step.optional, step.generated)):
         for entity in entities_in(step):

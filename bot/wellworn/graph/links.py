@@ -14,7 +14,7 @@ from wellworn.mining.thresholds import MIN_WITNESSES
 from wellworn.model.case import Case, Command
 from wellworn.model.claim import Claim, Held, Step
 
-Relation = Literal["changes with", "runs with", "fails with", "fixed by", "has step", "followed by"]
+Relation = Literal["changes with", "runs with", "fails with", "fixed by", "has step", "followed by", "sets off"]
 OF_FAILURES = ("fails with", "fixed by")
 USUAL = Bar(share=0.15, recent=500)
 """A link is a hint and no instruction, so it may be rarer than a step. It takes more cases to see a rare one."""

@@ -83,7 +83,12 @@ def render_page(findings: Findings) -> str:
         "parts": arcs.parts_of(findings.graph),
         "links": arcs.links_by_node(findings.graph),
         "arcs_width": arcs.WIDTH,
-        "reversed_relations": {**SEEN_FROM_TARGET, "has step": "a step of", "followed by": "follows"},
+        "reversed_relations": {
+            **SEEN_FROM_TARGET,
+            "has step": "a step of",
+            "followed by": "follows",
+            "sets off": "set off by",
+        },
     }
     style = environment.get_template("report.css").render(values)
     style_hash = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()

@@ -54,7 +54,8 @@ def stats(workspace: Workspace, period: str | None = None) -> Stats:
         patterns=tuple(_figures(pattern, experience[pattern.id], counted, start) for pattern in in_use),
         calibration=calibration(feedback),
         mistakes=mistakes([case for case in known if case.origin in ("session", "file")], start),
-        gaps=_gaps(workspace, recent, given, [pattern for pattern in in_use if pattern.path], experience),
+        # A convention applies to many kinds of task, and teaches none of them.
+        gaps=_gaps(workspace, recent, given, [p for p in in_use if p.path and not p.is_convention], experience),
     )
 
 
