@@ -12,6 +12,7 @@ from wellworn.sources.blob_starts import read_starts
 from wellworn.sources.git import Git, TreeEntry
 
 REGENERATIONS = 3
+MAX_SEARCHED = 10_000
 REGULAR_FILE = "100"
 
 
@@ -64,7 +65,21 @@ class Generators:
     @cached_property
     def _catalogue(self) -> Catalogue:
         files = {path: None for path, entry in self._tree.items() if entry.mode.startswith(REGULAR_FILE)}
-        return Catalogue(Files(files, self.starts))
+        return Catalogue(Files(files, self.starts), self._search)
+
+    def _search(self, text: str, suffix: str) -> list[str]:
+        blobs = [
+            entry.blob
+            for path, entry in self._tree.items()
+            if path.endswith(suffix) and entry.mode.startswith(REGULAR_FILE)
+        ]
+        if len(blobs) > MAX_SEARCHED:
+            return []
+        self._git.fetch_files(blobs)
+        # git fails when it finds none.
+        grep = ("--no-literal-pathspecs", "grep", "-lzaF", "--no-color", "--no-recurse-submodules", "-e", text)
+        found = self._git.offline.maybe(*grep, self._commit, "--", f"*{suffix}") or ""
+        return [name.partition(":")[2] for name in found.split("\0")[:-1]]
 
     def starts(self, paths: Collection[str]) -> dict[str, bytes]:
         """Each file, as far as anything here reads one."""

@@ -1,6 +1,6 @@
 """The answers for one commit: which files are generated, and the commands that could be cited for each."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import TypeGuard
 
@@ -8,18 +8,21 @@ from wellworn.mining.cited.builds import READERS, ci, files_for, go_generate, re
 from wellworn.mining.cited.calls import Calls, runner_of
 from wellworn.mining.cited.choice import Chooser
 from wellworn.mining.cited.evidence import Output
-from wellworn.mining.cited.files import Files, as_text, whole_text
+from wellworn.mining.cited.files import FOREIGN, Files, as_text, whole_text
+from wellworn.mining.cited.guards import guarded
 from wellworn.mining.cited.header import header_of
 from wellworn.mining.cited.header_tasks import named_in, quoted_in
-from wellworn.mining.cited.quoting import PLAIN_NAME, is_citable, is_publishable
+from wellworn.mining.cited.quoting import PLAIN_COMMAND, PLAIN_NAME, is_citable, is_publishable
 from wellworn.mining.cited.task import Task, has_another_purpose
 from wellworn.mining.cited.verdict import Judge, Verdict
-from wellworn.mining.cited.writes.work import Follower, Work
+from wellworn.mining.cited.writes.work import MAX_FOLLOWED, Follower, Work
+from wellworn.model.file_roles import LOCK_FILE
 
 
 class Catalogue:
-    def __init__(self, files: Files) -> None:
-        self._files, self._follower = files, Follower(files)
+    def __init__(self, files: Files, search: Callable[[str, str], list[str]]) -> None:
+        """`search` gives the files that hold a text, among those with a suffix."""
+        self._files, self._search, self._follower = files, search, Follower(files)
 
     def generated(self, paths: Collection[str]) -> set[str]:
         self._judge.load(paths)
@@ -33,14 +36,16 @@ class Catalogue:
     def candidates(self, verdicts: dict[str, Verdict]) -> dict[str, list[Task]]:
         """The best first. One that `is_quoted` still has to be held against history."""
         outputs = [self._output(path, verdict) for path, verdict in verdicts.items()]
-        near = {one for output in outputs for one in go_generate.neighbours(output.path, self._files)}
-        near -= {task.at.path for task in self._tasks}
-        directives = read_tasks(self._files, ((go_generate.READER, path) for path in sorted(near)))
+        has_go = any(output.path.endswith(".go") for output in outputs)
+        directives = self._directives if has_go else []
         calls = Calls([*self._tasks, *directives])
         chooser = Chooser([*self._works, *self._follower.work_of(directives)], calls, self._files)
-        found = {output.path: list(filter(_is_fit, self._named(output, calls, chooser)))[:1] for output in outputs}
-        for output in outputs:
-            found[output.path] = found[output.path] or list(filter(_is_fit, self._quoted(output)))
+        found = {output.path: list(filter(_is_fit, _named(output, calls, chooser)))[:1] for output in outputs}
+        if unknown := [output for output in outputs if not found[output.path] and not _needs_no_command(output)]:
+            guards = Chooser(list(guarded(self._tasks, self._steps, calls, self._files)), calls, self._files)
+            for output in unknown:
+                rest = (guards.writer_of(output), *quoted_in(output, self._files), self._in_ci.writer_of(output))
+                found[output.path] = list(filter(_is_fit, rest))
         return found
 
     def stood_in(self, quoted: Task, earlier: bytes) -> bool:
@@ -51,14 +56,6 @@ class Catalogue:
         else:
             then = ci.tasks(path, whole_text(earlier), self._files)
         return any(task.command == quoted.command for task in then)
-
-    def _named(self, output: Output, calls: Calls, chooser: Chooser) -> Iterator[Task | None]:
-        yield from (task for task in named_in(output, calls) if not has_another_purpose(task.name))
-        yield chooser.writer_of(output)
-
-    def _quoted(self, output: Output) -> Iterator[Task | None]:
-        yield from quoted_in(output, self._files)
-        yield self._steps.writer_of(output)
 
     def _output(self, path: str, verdict: Verdict) -> Output:
         line = verdict.at.line if verdict.at and verdict.partly else None
@@ -79,10 +76,33 @@ class Catalogue:
         return Judge(self._files, [write for work in self._works for write in work.writes])
 
     @cached_property
-    def _steps(self) -> Chooser:
-        steps = read_tasks(self._files, ((ci.READER, path) for path in files_for(ci.READER, self._files)))
-        works = self._follower.work_of(list({step.command: step for step in reversed(steps)}.values()))
+    def _directives(self) -> list[Task]:
+        read = {task.at.path for task in self._tasks}
+        found = [path for path in self._search(go_generate.DIRECTIVE, ".go") if not FOREIGN.search(path)]
+        unread = [path for path in found if path not in read][:MAX_FOLLOWED]
+        return read_tasks(self._files, ((go_generate.READER, path) for path in unread))
+
+    @cached_property
+    def _steps(self) -> list[Task]:
+        return read_tasks(self._files, ((ci.READER, path) for path in files_for(ci.READER, self._files)))
+
+    @cached_property
+    def _in_ci(self) -> Chooser:
+        # Only a line that could be published is worth following.
+        steps = {step.command: step for step in reversed(self._steps) if PLAIN_COMMAND.fullmatch(step.command or "")}
+        works = self._follower.work_of(list(steps.values()))
         return Chooser([work for work in works if work.runs and not runner_of(work.runs[0])], Calls([]), self._files)
+
+
+def _named(output: Output, calls: Calls, chooser: Chooser) -> Iterator[Task | None]:
+    yield from (task for task in named_in(output, calls) if not has_another_purpose(task.name))
+    if not _needs_no_command(output):
+        yield chooser.writer_of(output)
+
+
+def _needs_no_command(output: Output) -> bool:
+    """Whatever installs a dependency rewrites a lock file, so only its header can say which command is meant."""
+    return bool(LOCK_FILE.search(output.path)) and not output.commands
 
 
 def _without_checks(works: Sequence[Work]) -> list[Work]:

@@ -8,7 +8,6 @@ from wellworn.mining.cited.evidence import Output, strength
 from wellworn.mining.cited.files import Files, is_within
 from wellworn.mining.cited.task import Task, sounds_like_making, words_of
 from wellworn.mining.cited.writes.work import Work
-from wellworn.model.file_roles import LOCK_FILE
 
 MAX_WRAPPERS = 3
 
@@ -29,9 +28,6 @@ class Chooser:
                 self._starters[task].append(work.task)
 
     def writer_of(self, output: Output) -> Task | None:
-        # Whatever installs a dependency rewrites a lock file, so only its header can say which task is meant.
-        if LOCK_FILE.search(output.path) and not output.commands:
-            return None
         usable = (work for work in self._works if work.task.typed or work.task.is_detail)
         scored = [(score, work) for work in usable if (score := strength(work, output, self._files))]
         if not scored:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wellworn.mining.cited.calls import RUNNERS
-from wellworn.mining.cited.files import Files, folder_of, is_within, name_of
+from wellworn.mining.cited.files import FOREIGN, Files, folder_of, is_within, name_of
 from wellworn.mining.cited.header import Header
-from wellworn.mining.cited.quoting import commands_in
-from wellworn.mining.cited.task import sounds_like_making
+from wellworn.mining.cited.quoting import Quote, commands_in
+from wellworn.mining.cited.task import sounds_like_generating
 from wellworn.mining.cited.writes.work import Work
-from wellworn.mining.cited.writes.write import Extent
+from wellworn.mining.cited.writes.write import Extent, Write
 
 # Tools whose output does not name them: what such a file looks like, and what runs the tool.
 KNOWN_TOOLS = {
@@ -51,55 +51,68 @@ class Output:
         return re.compile("|".join(known + named)) if known or named else None
 
     @cached_property
-    def commands(self) -> list[tuple[int, str]]:
+    def commands(self) -> list[Quote]:
         return commands_in(self.header)
 
     @cached_property
     def paths_named(self) -> set[str]:
-        return {word.strip("./") for word in re.findall(r"[\w./-]+", self.header.text)}
+        return {word.strip("./") for word in re.findall(r"[\w./-]+", self.header.text)} - {
+            self.path,
+            name_of(self.path),
+        }
 
 
 def strength(work: Work, output: Output, files: Files) -> int:
     """0 if nothing does."""
-    path = output.path
-    extent = max(
-        (write.extent for write in work.writes if write.covers(path) and _counts(write.extent, write.place, path)),
-        default=0,
+    extent = max((write.extent for write in work.writes if _covers(write, output.path)), default=0)
+    named = (
+        NAMES_ITS_SCRIPT * _runs_what_is_named(work, output)
+        + NAMES_ITS_TOOL * (_runs_its_tool(work, output) and (bool(extent) or _may_reach(work, output)))
+        + HOLDS_ITS_NOTICE * (bool(extent) and _holds_its_notice(work, output, files))
     )
-    by_tool = output.tool is not None and any(
-        output.tool.search(" ".join(run.words)) for run in work.runs if run.may_write
-    )
-    by_script = any({script, name_of(script)} & output.paths_named - {"main.go", "index.js"} for script in work.scripts)
-    notice = (output.header.notice or (0, ""))[1]
-    holds_notice = len(notice) >= SHORTEST_NOTICE and any(
-        notice in files.text(script) for script in work.scripts if script != path
-    )
-    if by_tool and not extent:
-        by_tool = not output.mark and _may_reach(work, path)
-    if extent == Extent.MENTION and not (by_tool or by_script or holds_notice):
-        # It could as well be the input, unless a script that is meant to generate names it.
-        return int(bool(work.scripts) and sounds_like_making(f"{work.task.name} {name_of(work.scripts[0])}"))
-    if extent == Extent.FOLDER and output.tool and not (by_tool or work.scripts or work.configurations):
+    if named or extent >= Extent.FILE:
+        return extent + named
+    if not extent or output.mark:
         return 0
-    return (
-        extent
-        + NAMES_ITS_TOOL * by_tool
-        + NAMES_ITS_SCRIPT * by_script
-        + HOLDS_ITS_NOTICE * (holds_notice and bool(extent))
+    # A file that is only mentioned may be the input, and one in an output folder may be another tool's.
+    is_generator = bool(work.scripts) and sounds_like_generating(f"{work.task.name} {work.scripts[0]}")
+    if extent == Extent.MENTION:
+        return extent if is_generator and not output.tool else 0
+    return extent if is_generator or not output.tool else 0
+
+
+def _covers(write: Write, path: str) -> bool:
+    """The mention of a folder says little of the files far below it."""
+    if write.extent == Extent.MENTION and "*" not in write.place:
+        return write.place in (path, folder_of(path))
+    return write.covers(path)
+
+
+def _runs_what_is_named(work: Work, output: Output) -> bool:
+    """The header gives its script, or its whole command line."""
+    programs = {folder_of(script) for script in work.scripts if script.endswith(".go")} - {"", folder_of(output.path)}
+    return not output.paths_named.isdisjoint(work.script_names | programs) or any(
+        " " in command and f" {line}".endswith(f" {command}")
+        for _, command, _ in output.commands
+        for line in work.lines
     )
 
 
-def _counts(extent: Extent, place: str, path: str) -> bool:
-    """The mention of a folder says little of the files far below it."""
-    return extent > Extent.MENTION or "*" in place or place in (path, folder_of(path))
+def _runs_its_tool(work: Work, output: Output) -> bool:
+    return output.tool is not None and any(map(output.tool.search, work.lines))
 
 
-def _may_reach(work: Work, path: str) -> bool:
+def _holds_its_notice(work: Work, output: Output, files: Files) -> bool:
+    notice = (output.header.notice or (0, ""))[1]
+    return len(notice) >= SHORTEST_NOTICE and any(notice in files.text(script) for script in work.scripts)
+
+
+def _may_reach(work: Work, output: Output) -> bool:
     """For a run of the right tool that does not name this file."""
-    if work.task.runner == "go":
-        is_near = work.task.folder == folder_of(path) or (
-            bool(work.configurations) and is_within(path, work.task.folder)
-        )
-    else:
-        is_near = is_within(path, work.task.folder)
-    return is_near and not any(write.extent > Extent.MENTION for write in work.writes)
+    path, folder = output.path, work.task.folder
+    if output.mark or not is_within(path, folder) or FOREIGN.search(path.removeprefix(folder)):
+        return False
+    if work.task.runner == "go" and folder != folder_of(path) and not work.configurations:
+        return False
+    # A shell script runs many things, so what else it writes rules nothing out.
+    return len(work.runs) > 1 or not any(write.extent > Extent.MENTION for write in work.writes)

@@ -41,6 +41,16 @@ class Files:
             found[folder_of(path)].append(path)
         return found
 
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self.paths:
+            found[name_of(path)].append(path)
+        return found
+
+    def named(self, pattern: str) -> list[str]:
+        return [path for name in filter(re.compile(pattern).fullmatch, self._by_name) for path in self._by_name[name]]
+
     def directly_in(self, folder: str) -> list[str]:
         return self._by_folder.get(folder, [])
 

@@ -12,7 +12,7 @@ GENERATES = re.compile(
     r"(?:re|auto|code|docs?|proto|api|mock|man)?gen(?:erat\w+)?|gen(?:docs?|proto)|render|snapshots?"
 )
 REFRESHES = re.compile(r"update|fix|accept|bless|refresh|sync|write|dump|extract")
-BUILDS = re.compile(r"build|bundle|compile|make|create|export|proto|protos|protobuf|mocks?|schemas?|assets")
+BUILDS = re.compile(r"build|bundle|compile|make|export|proto|protos|protobuf|mocks?|schemas?|assets")
 NEVER_MAKES = frozenset(
     "check checks verify validate diff clean distclean clobber release publish prepublish deploy watch uninstall "
     "scaffold new".split()
@@ -57,9 +57,12 @@ class Task:
 class Reader:
     """One kind of build file."""
 
-    path: re.Pattern[str]
+    name: str
+    """A regular expression for the whole of the file's name."""
     tasks: Callable[[str, str, Files], Iterable[Task]]
     """From the file's path and text."""
+    path: str = ""
+    """One that must also be found in its path."""
 
 
 def typed_in(folder: str, command: str) -> str:
@@ -80,6 +83,13 @@ def has_another_purpose(name: str) -> bool:
     return bool(words & {"version", "bump"} or (words & SELDOM_MAKES and not any(map(REFRESHES.fullmatch, words))))
 
 
+def sounds_like_generating(name: str) -> bool:
+    return any(
+        GENERATES.fullmatch(word) or REFRESHES.fullmatch(word) for word in words_of(name)
+    ) and not has_another_purpose(name)
+
+
 def sounds_like_making(name: str) -> bool:
-    kinds = (GENERATES, REFRESHES, BUILDS)
-    return any(kind.fullmatch(word) for word in words_of(name) for kind in kinds) and not has_another_purpose(name)
+    return sounds_like_generating(name) or (
+        any(map(BUILDS.fullmatch, words_of(name))) and not has_another_purpose(name)
+    )

@@ -44,4 +44,4 @@ def _steps(node: object, folder: str) -> Iterator[tuple[str, str]]:
                 yield from _steps(value, here)
 
 
-READER = Reader(re.compile(r"^(?:\.github/workflows/[^/.]+|\.gitlab-ci|\.circleci/config)\.ya?ml$"), tasks)
+READER = Reader(r".*\.ya?ml", tasks, r"^(?:\.github/workflows/[^/.]+|\.gitlab-ci|\.circleci/config)\.ya?ml$")

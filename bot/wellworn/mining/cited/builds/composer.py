@@ -24,4 +24,4 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
         )
 
 
-READER = Reader(re.compile(r"(?:^|/)composer\.json$"), tasks)
+READER = Reader(r"composer\.json", tasks)

@@ -1,6 +1,5 @@
 """A Django project's own management commands."""
 
-import re
 from collections.abc import Iterator
 
 from wellworn.mining.cited.files import Files, folder_of, name_of
@@ -16,4 +15,4 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
         yield Task("django", name, typed, "", Citation(path=path, line=1), works_in=folder_of(manage), code=whole)
 
 
-READER = Reader(re.compile(r"/management/commands/\w*(?:gen|render|build|compile|dump|export)\w*\.py$"), tasks)
+READER = Reader(r".*(?:gen|render|build|compile|dump|export)\w*\.py", tasks, "/management/commands/")

@@ -1,4 +1,4 @@
-"""`//go:generate` lines. To read every Go file would be slow, so only the likely ones are read."""
+"""`//go:generate` lines. `READER` fits the likely files. The rest are searched only for the command of a Go file."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,6 @@ from wellworn.model.claim import Citation
 
 DIRECTIVE = "//go:generate "
 NEVER_BUILT = re.compile(r"^//go:build (?:ignore|tools)$", re.MULTILINE)
-MAX_NEIGHBOURS = 40
 
 
 def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
@@ -26,12 +25,4 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
             yield Task("go", "generate", typed, home, at, (shell,), works_in=folder, is_detail=True)
 
 
-def neighbours(path: str, files: Files) -> list[str]:
-    """Where else a line that makes this Go file may be: beside it, or one folder up."""
-    folders = dict.fromkeys((folder_of(path), folder_of(folder_of(path)))) if path.endswith(".go") else {}
-    near = [one for folder in folders for one in files.directly_in(folder) if one.endswith(".go")]
-    stem = name_of(path).removesuffix(".go")
-    return sorted(near, key=lambda one: (name_of(one)[:-3] not in stem, one.endswith("_test.go")))[:MAX_NEIGHBOURS]
-
-
-READER = Reader(re.compile(r"(?:^|/)(?:gen|generat(?:e|or)s?|codegen|tools)\.go$|^(?:main|doc)\.go$"), tasks)
+READER = Reader(r"(?:gen|generat(?:e|or)s?|codegen|tools)\.go", tasks)

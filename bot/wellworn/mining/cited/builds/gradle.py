@@ -28,4 +28,4 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
             yield Task("gradle", name, f"{gradle} {name}", home, at, shell, works_in=folder, code=block)
 
 
-READER = Reader(re.compile(r"build\.gradle(?:\.kts)?$"), tasks)
+READER = Reader(r"build\.gradle(?:\.kts)?", tasks)

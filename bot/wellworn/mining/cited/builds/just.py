@@ -24,7 +24,9 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
         if recipe := RECIPE.match(line):
             name, parameters, needs = recipe.groups()
             body = [
-                PLACEHOLDER.sub(lambda found: variables.get(found[1].strip(), "$UNKNOWN"), one.strip().lstrip("@-"))
+                PLACEHOLDER.sub(
+                    lambda found: variables.get(found[1].strip(), "$UNKNOWN"), one.strip().lstrip("@-"), count=20
+                )
                 for one in lines[number : block_at(lines, number).stop - 1]
             ]
             script = "\n".join(body)
@@ -43,4 +45,4 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
         attributes = attributes[-200:] + line if line.startswith("[") else ""
 
 
-READER = Reader(re.compile(r"(?:^|/)\.?[Jj]ustfile$"), tasks)
+READER = Reader(r"\.?[Jj]ustfile", tasks)

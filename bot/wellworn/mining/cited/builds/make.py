@@ -91,7 +91,7 @@ def _whole_lines(text: str) -> Iterator[tuple[int, str]]:
 
 def _expand(text: str, variables: dict[str, str]) -> str:
     for _ in range(MAX_EXPANSIONS):
-        text = VARIABLE.sub(lambda found: variables.get(found[1], f"${{{found[1]}}}"), text)[: 4 * MAX_LINE]
+        text = VARIABLE.sub(lambda found: variables.get(found[1], f"${{{found[1]}}}"), text, count=50)[: 4 * MAX_LINE]
     return text
 
 
@@ -100,4 +100,4 @@ def _as_shell(line: str, automatic: dict[str, str]) -> str:
     return line.lstrip("@+- ")[: 4 * MAX_LINE]
 
 
-READER = Reader(re.compile(r"(?:Makefile|makefile|\.mk)$"), tasks)
+READER = Reader(r"(?:GNUm|M|m)akefile|.*\.mk", tasks)

@@ -52,4 +52,4 @@ def _filled(template: str) -> str:
     return re.sub(r"\{\{([^{}]*)\}\}", lambda found: "." if "root" in found[1] else "$UNKNOWN", template)
 
 
-READER = Reader(CONFIGURATION, tasks)
+READER = Reader(r"(?:\.?mise|config)\.toml", tasks, CONFIGURATION.pattern)

@@ -29,4 +29,4 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
             yield Task(runner, name, typed, folder_of(path), at, tuple(shell_in(lines, block)), code=block)
 
 
-READER = Reader(re.compile(r"(?:^|/)noxfile\.py$|^tasks\.py$"), tasks)
+READER = Reader(r"(?:noxfile|tasks)\.py", tasks, r"noxfile|^tasks\.py")

@@ -61,4 +61,4 @@ def _typed(manager: str, name: str) -> str:
     return f"{manager} run {name}" if manager in ("npm", "bun") or name in BUILT_IN else f"{manager} {name}"
 
 
-READER = Reader(re.compile(r"(?:^|/)(?:package|deno)\.json$"), tasks)
+READER = Reader(r"(?:package|deno)\.json", tasks)

@@ -1,6 +1,5 @@
 """A repository's own pre-commit hooks."""
 
-import re
 from collections.abc import Iterator
 
 from wellworn.mining.cited.builds.formats import from_yaml, listed, table, texts
@@ -19,4 +18,4 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
                 yield Task("pre-commit", name, f"pre-commit run {name} --all-files", "", at, (shell,))
 
 
-READER = Reader(re.compile(r"^\.pre-commit-config\.yaml$"), tasks)
+READER = Reader(r"\.pre-commit-config\.yaml", tasks, r"^[^/]+$")

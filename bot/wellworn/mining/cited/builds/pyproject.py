@@ -30,4 +30,4 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
             yield Task(keys[0], name, prefix + name, folder_of(path), at, texts(value, "cmd", "shell"))
 
 
-READER = Reader(re.compile(r"(?:^|/)pyproject\.toml$"), tasks)
+READER = Reader(r"pyproject\.toml", tasks)

@@ -43,4 +43,4 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
         )
 
 
-READER = Reader(re.compile(r"(?:Rakefile|\.rake)$"), tasks)
+READER = Reader(r"Rakefile|.*\.rake", tasks)

@@ -1,6 +1,5 @@
 """Generator scripts and configurations, whether or not a task runs them. They say what is generated, and no command."""
 
-import re
 from collections.abc import Iterator
 
 from wellworn.mining.cited.files import Files, folder_of, name_of
@@ -8,11 +7,11 @@ from wellworn.mining.cited.task import Reader, Task
 from wellworn.model.claim import Citation
 
 SCRIPT = (
-    r"(?:^|(?:^|/)(?:_?scripts?|\.?tools?|tooling|hack|bin|dev|utils|misc|extra|docs?)/(?:[^/]+/)?)"
     r"(?:[\w-]{1,40}[_-])?(?:(?:re|code)?gen|generate|render|update|build|make|mk)(?:[_-][\w-]{1,60})?"
-    r"\.(?:py|[cm]?[jt]s|rb|sh|php|go|pl)$"
+    r"\.(?:py|[cm]?[jt]s|rb|sh|php|go|pl)"
 )
-CONFIGURATION = r"(?:^|/)(?:buf\.gen|sqlc)\.ya?ml$"
+CONFIGURATION = r"(?:buf\.gen|sqlc)\.ya?ml"
+PLACE = r"(?:^|(?:^|/)(?:_?scripts?|\.?tools?|tooling|hack|bin|dev|utils|misc|extra|docs?)/(?:[^/]+/)?)[^/]+$|ml$"
 
 
 def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
@@ -22,4 +21,4 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
     yield Task("script", name_of(path), None, home, Citation(path=path, line=1), (shell,))
 
 
-READER = Reader(re.compile(f"{SCRIPT}|{CONFIGURATION}"), tasks)
+READER = Reader(f"{SCRIPT}|{CONFIGURATION}", tasks, PLACE)

@@ -43,4 +43,4 @@ def _filled(templates: tuple[str, ...], scopes: tuple[dict[str, Any], ...]) -> t
     return tuple(PLACEHOLDER.sub(value, template, count=50) for template in templates)
 
 
-READER = Reader(re.compile(r"(?:^|/)[Tt]askfile(?:\.dist)?\.ya?ml$"), tasks)
+READER = Reader(r"[Tt]askfile(?:\.dist)?\.ya?ml", tasks)

@@ -36,4 +36,4 @@ def _filled(value: str) -> str:
     return re.sub(r"\{[^{}]*\}", "$UNKNOWN", value).strip()
 
 
-READER = Reader(re.compile(r"(?:^|/)tox\.ini$"), tasks)
+READER = Reader(r"tox\.ini", tasks)

@@ -25,6 +25,7 @@ SCRIPT = re.compile(r"\.(?:py|[cm]?[jt]s|rb|sh|bash|php|go|pl|rs|kts?|java|exs)$
 CONFIGURATION = re.compile(r"\.(?:ya?ml|json|toml)$|[.-](?:config|conf)(?:\.\w+)?\.[cm]?[jt]s$")
 CONFIGURATION_FLAG = re.compile(r"-[cpf]|--?(?:config\S*|project|template)")
 CONFIGURED_BY = {"tsc": "tsconfig", "graphql-codegen": "codegen", "buf": "buf.gen"}
+RUST_LAYOUTS = ("src/bin/{}.rs", "examples/{}.rs", "{}/src/main.rs", "crates/{}/src/main.rs", "tools/{}/src/main.rs")
 MAX_PACKAGE_FILES = 8
 
 
@@ -66,6 +67,8 @@ def _arguments(run: Run) -> list[tuple[str, str]]:
 
 def scripts_of(run: Run, bases: Sequence[str], files: Files) -> list[str]:
     """The script that it runs, or the files of the Go program."""
+    if run.words[:2] == ("cargo", "run"):
+        return _rust_program(run, files)
     for before, word in zip(("", *run.words), run.words, strict=False):
         names = [word.removeprefix("*/")]
         if before == "-m":
@@ -82,6 +85,12 @@ def scripts_of(run: Run, bases: Sequence[str], files: Files) -> list[str]:
         if not (word in LAUNCHERS or word == "*" or INTERPRETER.fullmatch(word) or "-" in (word[0], before[:1])):
             break
     return []
+
+
+def _rust_program(run: Run, files: Files) -> list[str]:
+    names = [value for flag, value in _arguments(run) if flag in ("--bin", "--example", "-p", "--package")]
+    places = (join(run.folder, layout.format(name)) for name in names for layout in RUST_LAYOUTS)
+    return [place for place in places if place in files][:1]
 
 
 def configurations_of(run: Run, files: Files) -> list[str]:

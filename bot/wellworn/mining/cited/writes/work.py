@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from wellworn.mining.cited.files import Files, folder_of, name_of, upwards
 from wellworn.mining.cited.task import Task, has_another_purpose
@@ -12,6 +13,7 @@ from wellworn.mining.cited.writes.write import Extent, Write, located
 from wellworn.model.claim import Citation
 
 MAX_RUNS, MAX_FOLLOWED = 200, 300
+COMMON_NAME = re.compile(r"(?:main|index|__main__)\.\w+|.*\.go|[^.]*")
 SHELL_SCRIPT = re.compile(r"#![^\n]{0,40}\b(?:ba|z|da)?sh\b")
 
 
@@ -24,6 +26,17 @@ class Work:
     scripts: list[str] = field(default_factory=list)
     configurations: list[str] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [" ".join(run.words) for run in self.runs if run.may_write]
+
+    @cached_property
+    def script_names(self) -> set[str]:
+        """Each way in which a header could name a script that this runs, or that its shell script runs."""
+        inner = [word.strip("*./") for run in self.runs[1:] if run.may_write for word in run.words[:3]]
+        scripts = [*self.scripts, *filter(shell.SCRIPT.search, inner)]
+        return {*scripts, *(name for name in map(name_of, scripts) if not COMMON_NAME.fullmatch(name))}
 
 
 class Follower:
