@@ -1,4 +1,4 @@
-"""What a file is for, as far as its name or its first lines tell."""
+"""What a file is for, as far as its name tells."""
 
 import re
 
@@ -37,20 +37,7 @@ GENERATED_NAME = re.compile(
     r"|\.pb(\.\w+)?\.\w+$|_pb2(_grpc)?\.pyi?$|\.(min\.\w+|snap|pot|([cm]?js|css)\.map)$"
     r"|(^|/)dist/.*\.([cm]?js|css|wasm|d\.[cm]?ts)$"
 )
-GENERATED_NOTICE = re.compile(
-    r"^\W{1,8}(.{0,60}(@generated|(?-i:DO NOT (EDIT|MODIFY))|do not (edit|modify) (this|by|it|manual|direct))"
-    r"|(this (file|code) (is|was|has been) )(auto-?|automatically )?generated"
-    r"|(auto-?|automatically |code |file )generated (by|from|with|using|on))",
-    re.IGNORECASE | re.MULTILINE,
-)
-NOTICE_LINES = 8
 
 
 def has_generated_name(path: str) -> bool:
     return bool(LOCK_FILE.search(path) or GENERATED_NAME.search(path))
-
-
-def is_generated(path: str, start: str) -> bool:
-    """`start` is the beginning of the file's text."""
-    first_lines = "\n".join(start.split("\n")[:NOTICE_LINES])
-    return has_generated_name(path) or bool(GENERATED_NOTICE.search(first_lines))

@@ -4,7 +4,6 @@ import json
 import posixpath
 import re
 
-from wellworn.model.file_roles import NOTICE_LINES
 from wellworn.skills.layout import LOCK_FILE, PLAIN_FOLDER, TOOLS_FOLDERS, main_file
 from wellworn.skills.skill import MAX_FRONT_MATTER, SkillFile
 from wellworn.skills.snapshot import Snapshot
@@ -12,6 +11,7 @@ from wellworn.text.outline import BOM, LINE, front_matter_length
 
 PROVENANCE = ("github-repo", "github-tree-sha", "generatedby", "generated-by", "generated_by")
 """The keys that installers and generators leave in front matter."""
+NOTICE_LINES = 8
 NOTICE_IN_COMMENT = re.compile(
     r"\b(?:(?:auto)?generated|managed by|synced|overwritten|do not (?:edit|modify))\b", re.IGNORECASE
 )

@@ -1,24 +1,13 @@
 """What mining reads from git besides the log."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case, Source
-from wellworn.model.file_roles import is_generated
 from wellworn.safety.redact import redact
-from wellworn.sources.git import Git, TreeEntry
+from wellworn.sources.git import Git
 from wellworn.sources.history import read_diffs
 from wellworn.sources.instructions import instructions_at
-
-NOTICE_BYTES = 2000
-
-
-def generated_among(git: Git, tree: Mapping[str, TreeEntry], paths: Collection[str]) -> set[str]:
-    """Those that a tool writes, by their names or by how they start."""
-    blobs = {path: tree[path].blob for path in paths if path in tree and not is_generated(path, "")}
-    contents = git.read_blobs(blobs.values()) if blobs else {}
-    starts = {path: contents.get(blob, b"")[:NOTICE_BYTES].decode(errors="replace") for path, blob in blobs.items()}
-    return {path for path in paths if is_generated(path, starts.get(path, ""))}
 
 
 def in_full(git: Git, cases: Sequence[Case]) -> list[Case]:

@@ -29,7 +29,7 @@ NOTICE = re.compile(
             r"^(?:(?:note|warning|important|notice|attention|caution)\W+)?(?:this is (?:an? )?|file )?"
             rf"(?:{AUTOMATICALLY}generated(?:\W*$|\W+(?:by|from|with|using|via|on|file|code|do)\b)"
             r"|generated (?:file|code)(?:\W*$|[.,:;!]| -| by)|generated automatically|file generated)",
-            r"^(?:this is )?generated (?:by|from) \W?[\w.-]*/[\w./-]+\.(?:py|[cm]?[jt]s|rb|sh|go|rs|php)\b",
+            r"^this is generated (?:by|from) ",
             rf"\bgenerated\b.{{0,120}}\b{DO_NOT}|\b{DO_NOT}.{{0,120}}generated",
             rf"^\W*{DO_NOT}y?(?: this file)?(?: by hand| manually| directly)?\s*(?:[^\w\s]|$)",
         )

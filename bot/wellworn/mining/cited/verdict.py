@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wellworn.mining.cited.attributes import Attributes
 from wellworn.mining.cited.files import Files, as_text, folder_of, join, name_of, upwards
 from wellworn.mining.cited.header import Header, header_of, region_in
+from wellworn.mining.cited.task import words_of
 from wellworn.mining.cited.writes.write import Extent, Write
 from wellworn.model.claim import Citation
 from wellworn.model.file_roles import CHANGELOG, MANIFEST, has_generated_name
@@ -32,6 +33,7 @@ OUTPUT_FOLDER = re.compile(r"(?:^|/)(?:_*gen|dist|out|bundles?|compiled)(?:/|$)"
 # Tools touch these, but people write them.
 KEPT_BY_HAND = re.compile(r"(?i)(?:^|/)(?:readme[\w.-]*|_*version_*(?:\.\w+)?|\.env[\w.]*|\.git\w+|makefile)$")
 MESSAGES_IN_ENGLISH = re.compile(r"/en(?:[_-]US)?/LC_MESSAGES/[\w-]+\.po$")
+SCAFFOLDS = frozenset(("new", "add", "create", "init", "scaffold"))
 TRANSLATED = re.compile(r'^msgstr(?:\[\d\])? "[^"]', re.MULTILINE)
 
 
@@ -75,9 +77,14 @@ class Judge:
         if write := self._whole.get(path):
             return write.at
         hint = self.header(path).hint
-        if hint and OUTPUT_FOLDER.search(folder_of(path)):
+        if hint and (OUTPUT_FOLDER.search(folder_of(path)) or self._names_a_generator(path)):
             return Citation(path=path, line=hint[0])
         return next((write.at for write in (self._vague if hint else self._output_folders) if write.covers(path)), None)
+
+    def _names_a_generator(self, path: str) -> bool:
+        """A script of this repository, and not one that starts a file for a person to finish."""
+        scripts = [tool for tool in self.header(path).tools if self._files.nearest(folder_of(path), tool)]
+        return any(not words_of(name_of(script)) & SCAFFOLDS for script in scripts)
 
     def _is_a_source(self, path: str) -> bool:
         """A template holds its output's notice, and a compiler copies a source's header."""

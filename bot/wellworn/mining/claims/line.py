@@ -23,7 +23,7 @@ from wellworn.mining.claims.line_forms import (
 from wellworn.mining.thresholds import quorum
 from wellworn.model.case import Action, Case
 from wellworn.model.claim import Claim, Step
-from wellworn.model.file_roles import CHANGELOG, MANIFEST, is_generated
+from wellworn.model.file_roles import CHANGELOG, MANIFEST, has_generated_name
 from wellworn.safety.risk import AUTOMATION, AUTOMATION_FILE, risk_of_file, risk_of_text
 from wellworn.text.forms import Form
 
@@ -73,7 +73,7 @@ def claims(cases: Sequence[Case]) -> list[list[Claim]]:
 
 def _may_teach(file: FileDiff) -> bool:
     is_small = len(file.added) + len(file.removed) <= MAX_LINES_PER_FILE
-    return file.action != "delete" and is_small and not is_generated(file.path, "")
+    return file.action != "delete" and is_small and not has_generated_name(file.path)
 
 
 def _own_words(cases: Sequence[Case]) -> list[list[str]]:
