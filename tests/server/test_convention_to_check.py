@@ -1,30 +1,46 @@
 """From a repository's history to the check on a pull request, with a real server process and the fake GitHub."""
 
 from tests.support.app import Server, app_environment
-from tests.support.conventions import convention
-from tests.support.patterns_to_propose import SKILL, SKILL_TEXT
-from wellworn.skills.entry import append_entry
+from tests.support.repos import Repo
+
+UNLIKE_TASKS = [
+    *("Fix the crash on an empty cart", "Speed up the search", "Rename the billing fields", "Support time zones"),
+    *("Paginate the audit log", "Hide archived projects", "Validate phone numbers", "Retry failed uploads"),
+    *("Drop the legacy token", "Allow longer names", "Report the quota", "Sort by date"),
+]
 
 
-def test_a_merged_convention_catches_a_forgotten_file_until_it_is_pushed(github, new, tmp_path):
-    entry = convention("schema/api.json", "client/api.ts").markdown
-    new.push("trunk", {"schema/api.json": "{}\n", "client/api.ts": "", SKILL: append_entry(SKILL_TEXT, entry)})
+def history(path):
+    """Each task changes the schema with its client. Other work comes in between."""
+    repo = Repo(path, {"schema/api.json": "{}\n", "client/api.ts": "", "README.md": "x\n"})
+    for n, task in enumerate(UNLIKE_TASKS):
+        files = {"schema/api.json": f'{{"v": {n}}}\n', "client/api.ts": f"// {task}\n", f"part{n}/x.py": task}
+        repo.commit(task, files, author=f"dev-{n % 3}")
+        repo.commit(f"Tidy {chr(ord('a') + n) * 3}", {f"notes{n}/y.txt": task}, author=f"dev-{(n + 1) % 3}")
+    return repo.path
+
+
+def test_a_mined_convention_once_merged_catches_a_forgotten_file_until_it_is_pushed(github, tmp_path):
+    api = github.add_repository("acme/api", history(tmp_path / "api"))
     with Server(app_environment(github.url), tmp_path / "log") as server:
-        server.settle(github.install(new))
+        server.settle(github.install(api))
+        (proposal,) = github.proposals(api)
+        api.merge(proposal.number)
 
-        fork = github.add_repository("stranger/new", new.path, fork=True)
+        # The check does not wait for the visit that the merge starts.
+        fork = github.add_repository("stranger/api", api.path, fork=True)
         fork.push("colours", {"schema/api.json": '{"colour": true}\n'}, by="stranger")
-        pull = new.open_pull("colours", "Let a user pick a colour", by="stranger", head_repository=fork)
-        opened = github.pull_event(new, pull, "opened")
-        server.settle(opened, opened)
-        (run,) = github.pull_checks(new, pull)
+        pull = api.open_pull("colours", "Let a user pick a colour", by="stranger", head_repository=fork)
+        opened = github.pull_event(api, pull, "opened")
+        server.settle(github.pull_event(api, proposal, "closed"), opened, opened)
+        (run,) = github.pull_checks(api, pull)
         (annotation,) = run["output"]["annotations"]
         assert (run["conclusion"], annotation["path"]) == ("neutral", "schema/api.json")
         assert "client/api.ts" in annotation["message"]
 
         fork.push("colours", {"client/api.ts": "// colour\n"}, by="stranger")
-        server.settle(github.pull_event(new, pull, "synchronize"), opened)
-        (run,) = github.pull_checks(new, pull)
+        server.settle(github.pull_event(api, pull, "synchronize"), opened)
+        (run,) = github.pull_checks(api, pull)
         assert (run["conclusion"], run["output"]["annotations"]) == ("success", [])
         assert server.status("/readyz") == 200
         assert server.stop() == 0
