@@ -272,6 +272,32 @@ PROJECTS = {
             "Makefile": "tables:\n\tx\n",
         },
     ),
+    "a task that the header names in one package of several": Project(
+        "cd b && pnpm gen",
+        "b/package.json:3 b/x.ts:1",
+        {
+            "b/x.ts": "// Generated file. Run `pnpm -F b gen`.\n",
+            "pnpm-lock.yaml": "",
+            "a/package.json": package(gen="x"),
+            "b/package.json": package(gen="x"),
+        },
+    ),
+    "a tool in a variable that is set elsewhere": Project(
+        "make proto",
+        "Makefile:1 a.pb.go:1",
+        {"a.pb.go": GO.format("protoc-gen-go"), "Makefile": "proto:\n\t$(PROTOC) a.proto\n"},
+    ),
+    "one of two tasks that run the same tool": Project(
+        "make manifests",
+        "Makefile:3 crd/a.yaml:3",
+        {
+            "crd/a.yaml": "metadata:\n  annotations:\n    controller-gen.kubebuilder.io/version: v1\n",
+            "Makefile": "generate:\n\tcontroller-gen object\nmanifests:\n\tcontroller-gen crd output:crd:dir=crd\n",
+        },
+    ),
+    "a task that the header gives a variable": Project(
+        None, "a.py:1", {"a.py": NOTICE + "# Run `make docs WRITE=1`.\n", "Makefile": "docs:\n\tx\n"}
+    ),
     "a script that no task runs": Project(
         None,
         "scripts/gen_tables.py:1",
@@ -335,6 +361,8 @@ BY_HAND = {
     "a file that a release writes": {"app/meta.py": "x", "Makefile": "release:\n\tapp meta > app/meta.py\n"},
     "a file that is formatted": {"a.json": "{}", "Makefile": "tidy:\n\tsorter a.json -o a.json\n"},
     "a source in an output folder": {"api/a.go": "package api", "Makefile": "proto:\n\tprotoc --go_out=api a.proto\n"},
+    "a target that is edited in place": {"a.md": "x", "Makefile": "a.md: b\n\tembedmd -w $@\n"},
+    "a generator among its outputs": {"gen/main.go": "package main", "Makefile": "proto:\n\tprotoc --go_out=gen\n"},
     "a manifest that is a target": {"go.mod": "module a", "Makefile": "go.mod:\n\tgo mod tidy\n"},
     "a file that CI overwrites": {"a.json": "{}", ".github/workflows/ci.yml": workflow("app settings > a.json")},
     "a translation": {"locale/de/LC_MESSAGES/app.po": 'msgid "Yes"\nmsgstr ""\n'},

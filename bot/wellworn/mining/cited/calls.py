@@ -34,7 +34,7 @@ class Calls:
         return [one for name in task.needs for one in self._named.get((task.runner, name), ()) if one.home == task.home]
 
     def started_by(self, run: Run) -> list[Task]:
-        if run.words[1:2] == ("generate",) and name_of(run.words[0]) in ("go", "*"):
+        if run.words[1:2] == ("generate",) and name_of(run.words[0]) == "go":
             return [task for task in self._named.get(("go", "generate"), ()) if _go_reaches(run, task)]
         if not (runner := runner_of(run)):
             return []
@@ -43,7 +43,7 @@ class Calls:
         names = [word.rpartition(":")[2] if runner == "gradle" else word for word in run.words[1:]]
         found = [task for name in names for task in self._named.get((runner, name), ())]
         if PICKS_A_PACKAGE.intersection(run.words) and runner == "npm":
-            return [task for task in found if task.home != folder]
+            return [task for task in found if task.home]
         return [task for task in found if task.home == folder]
 
 

@@ -13,7 +13,7 @@ from wellworn.mining.cited.guards import guarded
 from wellworn.mining.cited.header import header_of
 from wellworn.mining.cited.header_tasks import named_in, quoted_in
 from wellworn.mining.cited.quoting import PLAIN_COMMAND, PLAIN_NAME, is_citable, is_publishable
-from wellworn.mining.cited.task import Task, has_another_purpose
+from wellworn.mining.cited.task import Task, has_another_purpose, starts_something
 from wellworn.mining.cited.verdict import Judge, Verdict
 from wellworn.mining.cited.writes.work import MAX_FOLLOWED, Follower, Work
 from wellworn.model.file_roles import LOCK_FILE
@@ -73,7 +73,10 @@ class Catalogue:
 
     @cached_property
     def _judge(self) -> Judge:
-        return Judge(self._files, [write for work in self._works for write in work.writes])
+        return Judge(
+            self._files,
+            [write for work in self._works if not starts_something(work.task.name) for write in work.writes],
+        )
 
     @cached_property
     def _directives(self) -> list[Task]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from wellworn.cases.shell.programs import verifies
 from wellworn.mining.cited.calls import Calls, runner_of
 from wellworn.mining.cited.evidence import Output
-from wellworn.mining.cited.files import Files, folder_of, join, upwards
+from wellworn.mining.cited.files import Files, folder_of, is_within, join, upwards
 from wellworn.mining.cited.task import Task, sounds_like_making
 from wellworn.mining.cited.writes.runs import Run, runs_in
 from wellworn.mining.cited.writes.shell import SCRIPT
@@ -23,8 +23,13 @@ def named_in(output: Output, calls: Calls) -> Iterator[Task]:
     """A header does not say where to stand, so the build file nearest to the generated file is meant."""
     for _, command, _ in output.commands:
         for folder in upwards(folder_of(output.path)):
-            if tasks := [task for run in runs_in(command, folder) for task in calls.started_by(run)]:
-                yield from (task for task in tasks if task.runner != "go")
+            tasks = [task for run in runs_in(command, folder) for task in calls.started_by(run) if task.runner != "go"]
+            if len({task.home for task in tasks}) > 1:
+                tasks = [task for task in tasks if is_within(output.path, task.home)]
+            if tasks:
+                # With an argument or a variable, it is another command than the task alone.
+                if "=" not in command and " --" not in command.rpartition(tasks[-1].name)[2]:
+                    yield from tasks
                 break
 
 

@@ -15,7 +15,7 @@ REFRESHES = re.compile(r"update|fix|accept|bless|refresh|sync|write|dump|extract
 BUILDS = re.compile(r"build|bundle|compile|make|export|proto|protos|protobuf|mocks?|schemas?|assets")
 NEVER_MAKES = frozenset(
     "check checks verify validate diff clean distclean clobber release publish prepublish deploy watch uninstall "
-    "scaffold new".split()
+    "scaffold new reset".split()
 )
 SELDOM_MAKES = frozenset(
     "test tests spec lint fmt format ci version bump install setup init bootstrap dev serve start bench benchmark "
@@ -81,6 +81,11 @@ def has_another_purpose(name: str) -> bool:
     if any(map(GENERATES.fullmatch, words)):
         return False
     return bool(words & {"version", "bump"} or (words & SELDOM_MAKES and not any(map(REFRESHES.fullmatch, words))))
+
+
+def starts_something(name: str) -> bool:
+    """What `create-rule` writes, a person goes on with."""
+    return not words_of(name).isdisjoint(("new", "add", "create", "init", "scaffold"))
 
 
 def sounds_like_generating(name: str) -> bool:

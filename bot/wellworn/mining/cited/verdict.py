@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wellworn.mining.cited.attributes import Attributes
 from wellworn.mining.cited.files import Files, as_text, folder_of, join, name_of, upwards
 from wellworn.mining.cited.header import Header, header_of, region_in
-from wellworn.mining.cited.task import words_of
+from wellworn.mining.cited.task import starts_something
 from wellworn.mining.cited.writes.write import Extent, Write
 from wellworn.model.claim import Citation
 from wellworn.model.file_roles import CHANGELOG, MANIFEST, has_generated_name
@@ -29,11 +29,14 @@ COMPILES_TO = {
     ".less": ".css",
     ".pyx": ".c",
 }
-OUTPUT_FOLDER = re.compile(r"(?:^|/)(?:_*gen|dist|out|bundles?|compiled)(?:/|$)")
+OUTPUT_FOLDER = re.compile(r"(?:^|/)(?:_*gen|dist|bundles?|compiled)(?:/|$)")
 # Tools touch these, but people write them.
 KEPT_BY_HAND = re.compile(r"(?i)(?:^|/)(?:readme[\w.-]*|_*version_*(?:\.\w+)?|\.env[\w.]*|\.git\w+|makefile)$")
 MESSAGES_IN_ENGLISH = re.compile(r"/en(?:[_-]US)?/LC_MESSAGES/[\w-]+\.po$")
-SCAFFOLDS = frozenset(("new", "add", "create", "init", "scaffold"))
+# controller-gen signs its YAML with an annotation, and no comment.
+ANNOTATED = re.compile(r"^    controller-gen\.kubebuilder\.io/version:", re.MULTILINE)
+# Every Go generator writes a notice, so a Go file with none is not its output, wherever it lies.
+SITS_AMONG_OUTPUTS = re.compile(r"\.(?:go|mod|md)$|/__init__\.py$")
 TRANSLATED = re.compile(r'^msgstr(?:\[\d\])? "[^"]', re.MULTILINE)
 
 
@@ -57,7 +60,8 @@ class Judge:
         self._files.load([*paths, *twins, *(join(folder, ".gitattributes") for folder in folders)])
 
     def wholly(self, path: str) -> Verdict | None:
-        if name_of(path) == ".gitignore" or (not has_generated_name(path) and self._is_a_source(path)):
+        is_known = has_generated_name(path) or path in self._whole
+        if name_of(path) == ".gitignore" or (not is_known and self._is_a_source(path)):
             return None
         said = self._attributes.says(path)
         if notice := self.header(path).notice:
@@ -76,7 +80,11 @@ class Judge:
     def _written_at(self, path: str) -> Citation | None:
         if write := self._whole.get(path):
             return write.at
+        if path.endswith(".yaml") and (signed := ANNOTATED.search(start := self._start(path)[:500])):
+            return Citation(path=path, line=start.count("\n", 0, signed.start()) + 1)
         hint = self.header(path).hint
+        if not hint and SITS_AMONG_OUTPUTS.search(path):
+            return None
         if hint and (OUTPUT_FOLDER.search(folder_of(path)) or self._names_a_generator(path)):
             return Citation(path=path, line=hint[0])
         return next((write.at for write in (self._vague if hint else self._output_folders) if write.covers(path)), None)
@@ -84,7 +92,7 @@ class Judge:
     def _names_a_generator(self, path: str) -> bool:
         """A script of this repository, and not one that starts a file for a person to finish."""
         scripts = [tool for tool in self.header(path).tools if self._files.nearest(folder_of(path), tool)]
-        return any(not words_of(name_of(script)) & SCAFFOLDS for script in scripts)
+        return any(not starts_something(name_of(script)) for script in scripts)
 
     def _is_a_source(self, path: str) -> bool:
         """A template holds its output's notice, and a compiler copies a source's header."""

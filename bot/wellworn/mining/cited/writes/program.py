@@ -19,6 +19,8 @@ WRITES_IN_MODULE = re.compile(r"(?:File|IO|Bun|fs)(?:\.|::)(?:write|binwrite|cre
 WRITES_OWNER = frozenset("write_text write_bytes writeText".split())
 READS_OWNER = frozenset("read_text read_bytes readText read readlines".split())
 READS = re.compile(r"(?i)read|load|parse|^require$|file_get_contents|^open$")
+# To read a file only to see whether it is fresh is not to edit it.
+COMPARES = re.compile(r"[=!]=")
 WRITE_MODE = re.compile(r"""\s*,?\s*(?:mode ?[=:] ?)?["']w[bt+]?["':]""")
 OWNER = re.compile(r"(?:[\w.]*+\((?:[^()]|\([^()]*\))*+\)|(?<![\w.])[\w.]+)$")
 OUTPUT_SETTING = re.compile(
@@ -75,7 +77,7 @@ def _uses(text: str) -> Iterator[tuple[str, str, int]]:
             after = text[call.end() : call.end() + 400].lstrip()[len(argument) :]
             yield "writes" if WRITE_MODE.match(after) else "reads", argument, start
             yield "reads", owner, start
-        elif READS.search(name):
+        elif READS.search(name) and not COMPARES.search(before + text[start : start + 200].partition("\n")[0]):
             yield "reads", argument, start
             yield "reads", owner if name in READS_OWNER else "", start
     for setting in OUTPUT_SETTING.finditer(text):

@@ -43,6 +43,9 @@ def runs_in(script: str, folder: str) -> Iterator[Run]:
             folder = join(folder, words[-1]) if words[-1] not in ("./..", "./../..") else folder
         elif words[start]:
             into = tuple(_value(target, variables) for how, target in stage.redirects if how in (">", "1>", ">|"))
+            # `$PROTOC` is protoc, wherever it is set.
+            if words[start] == "*" and (variable := EXPANSION.fullmatch(stage.words[start].strip('"'))):
+                words[start] = variable[1].lower().replace("_", "-")
             yield Run(tuple(filter(None, words[start:])), folder, into)
 
 

@@ -10,11 +10,12 @@ from wellworn.mining.cited.writes.write import Extent, Write, located
 from wellworn.model.claim import Citation
 
 OUTPUT_FLAG = re.compile(
-    r"(?i)-o|--?(?:[\w-]{1,30}[_-])?(?:out|output|dest|destination)(?:[_-]?(?:file|dir|path|folder))?"
+    r"(?i)-o|--?(?:[\w-]{1,30}[_-])?(?:out|output|dest|destination)(?:[_-]?(?:file|dir|path|folder))?|output:[\w:]+"
 )
 INPUT_FLAG = re.compile(
     r"(?i)-[icf]|--?(?:in|input|file|source|src|config|from|spec|schema|template|exclude|ignore)\S*"
 )
+IN_PLACE = re.compile(r"-[wiar]|-i\S+|--(?:write|fix|in-?place|autocorrect)")
 # What these put in a file is often a setting, a reset, or the file itself with a change.
 ONLY_PASS_ON = frozenset("echo printf true : cat sed awk jq git".split())
 BUNDLER = re.compile(
@@ -40,7 +41,7 @@ def _targets(run: Run) -> Iterator[tuple[str, Extent]]:
         yield target, Extent.FILE if program in ONLY_PASS_ON or program == "tee" else Extent.WHOLE
     if program in ("cp", "mv", "rsync"):
         yield run.words[-1], Extent.FILE
-    elif run.may_write:
+    elif run.may_write and run.words[:2] != ("go", "build"):
         arguments = _arguments(run)
         inputs = {value for flag, value in arguments if not OUTPUT_FLAG.fullmatch(flag)}
         for flag, value in arguments:
@@ -53,11 +54,17 @@ def _targets(run: Run) -> Iterator[tuple[str, Extent]]:
             yield "dist", Extent.FOLDER
 
 
+def edits_or_runs(run: Run, path: str) -> bool:
+    """Either shows that the file was there before."""
+    places = [at for at, word in enumerate(run.words) if join(run.folder, word) == path]
+    return bool(places) and (places[0] == 0 or any(map(IN_PLACE.fullmatch, run.words)))
+
+
 def _arguments(run: Run) -> list[tuple[str, str]]:
     """Each value, with the flag before it."""
     found = []
     for before, word in zip(run.words, run.words[1:], strict=False):
-        if not word.startswith("-"):
+        if not word.startswith(("-", "output:")):
             found.append((before if before.startswith("-") and "=" not in before else "", word))
         elif "=" in word:
             flag, _, value = word.partition("=")

@@ -12,7 +12,7 @@ from wellworn.mining.cited.writes.runs import Run, runs_in
 from wellworn.mining.cited.writes.write import Extent, Write, located
 from wellworn.model.claim import Citation
 
-MAX_RUNS, MAX_FOLLOWED = 200, 300
+MAX_RUNS, MAX_OUTPUTS, MAX_FOLLOWED = 200, 50, 300
 COMMON_NAME = re.compile(r"(?:main|index|__main__)\.\w+|.*\.go|[^.]*")
 SHELL_SCRIPT = re.compile(r"#![^\n]{0,40}\b(?:ba|z|da)?sh\b")
 
@@ -59,14 +59,17 @@ class Follower:
 
     def _own(self, task: Task) -> Iterator[Work]:
         files = self._files
+        runs = [run for script in task.shell[:MAX_RUNS] for run in runs_in(script, task.folder)][:MAX_RUNS]
         writes = [
-            one for output in task.outputs for one in located(output, [task.folder], files, Extent.WHOLE, task.at)
+            write._replace(extent=Extent.FILE) if any(shell.edits_or_runs(run, write.place) for run in runs) else write
+            for output in task.outputs[:MAX_OUTPUTS]
+            for write in located(output, [task.folder], files, Extent.WHOLE, task.at)
         ]
         if task.code:
             _, in_file = self._follow(task.at.path, task.folder, is_script=True)
             writes += [write for write in in_file if write.at.line in task.code]
         yield Work(task, writes=writes)
-        for run in [run for script in task.shell[:MAX_RUNS] for run in runs_in(script, task.folder)][:MAX_RUNS]:
+        for run in runs:
             work = Work(task, [run], writes=list(shell.writes_of(run, [run.folder], files, task.at)))
             if run.may_write:
                 scripts = shell.scripts_of(run, [run.folder], files)
