@@ -13,21 +13,24 @@ from wellworn.text.sentences import CHECKED, CONDITION, sentences, without_when
 from wellworn.text.spans import rewritten, spans
 from wellworn.text.words import verbs
 
+MAX_READ = 20_000
 SKIPPED = re.compile(r"^#.*|^ {0,3}(```|~~~)(?s:.*?)(?:^ {0,3}\1|\Z)|^ {4}- (?:write |remove )?`.*", re.MULTILINE)
 """Headings, code blocks, and the lines that a recipe says to write."""
+STRUCK_OUT = re.compile(r"<!--(?s:(?!<!--).)*?-->|(?<!~)~~[^~]{1,2000}~~")
+WRAPPED = re.compile(r"(?<=[^.\s])[ \t]*+\n(?=[a-z`])")
 NO_NEED = re.compile(r"\W*(?:if|on|optional(?:ly)?|often also|model it)\b|.*\bif needed\b")
-USUALLY = re.compile(r"\b(?:usually|normally|mostly|often|typically|probably|consider)\b")
+USUALLY = re.compile(r"\b(?:usually|normally|mostly|often|typically|probably|consider|if|unless)\b")
 RUNS = re.compile(r"\b(?:run|running|with|using|via)[:,]? $")
-ONLY_MENTIONS = re.compile(r"\b(?:write|remove|like|see|from|as|e\.g\.|example|except)[:,]? $")
-RULES_OUT = re.compile(r"\b(?:never|not|don't|avoid|no need)\b(?! edit by hand: $)")
+ONLY_MENTIONS = re.compile(r"\b(?:write|remove|like|see|from|as(?: in)?|e\.g\.|example|except)[:,]? $")
+RULES_OUT = re.compile(r"\b(?:never|not|don't|avoid|no need)\b(?! edit by hand: $| forget)")
 EVERY = re.compile(r"\b(?:every|each|all)\b[\w ]{0,30}$")
 
 
 def duties_of(pattern_id: str, title: str, markdown: str) -> list[Duty]:
     """One for each path in its "When" line. A recipe has some only if it says when it is checked."""
-    text = unwrap(markdown)
+    text = _as_read(unwrap(markdown))
     found = [(line[1], when) for line in CONDITION.finditer(text) for when in read_conditions(line[2])]
-    needs = needs_in(text) if found else ()
+    needs = needs_in(unwrap(markdown)) if found else ()
     # A recipe's names are not spelt alike in all its files, so any file of the shape will do.
     loose = tuple(need._replace(path=unnamed(need.path)) for need in needs)
     return [
@@ -39,12 +42,17 @@ def duties_of(pattern_id: str, title: str, markdown: str) -> list[Duty]:
 
 def needs_in(text: str) -> tuple[Need, ...]:
     """In the order of the text, each path once."""
-    items = groupby(sentences(SKIPPED.sub("", without_when(text))), lambda one: one[0])
+    items = groupby(sentences(without_when(_as_read(text))), lambda one: one[0])
     needs: dict[str, Need] = {}
     for _, item in items:
         for need in _needs([sentence for _, sentence in item]):
             needs.setdefault(need.path, need)
     return tuple(needs.values())
+
+
+def _as_read(text: str) -> str:
+    """Without what is skipped, struck out or commented out, and with each wrapped sentence on one line."""
+    return WRAPPED.sub(" ", STRUCK_OUT.sub("", SKIPPED.sub("", text[:MAX_READ])))
 
 
 def _needs(item: list[str]) -> Iterator[Need]:

@@ -10,6 +10,7 @@ from wellworn.wording import listed
 
 MAX_SHAPE = 400
 SHAPE = re.compile(r"[^\s`\"'|;&=]*[/.*][^\s`\"'|;&=]*|[A-Z][A-Z_-]{3,}|\w+file")
+QUOTED_WORD = re.compile(r"[“'‘](\w+:?)[”'’]|`([a-z]+:?)`")
 CHANGES = re.compile(r"\b(?:touch|chang|edit|modif|updat)")
 ADDS = re.compile(r"\b(?:adds?|adding|added|creat\w+|new)\b")
 ALSO_CHANGES = re.compile(r"\b(?:or|and) (?:touch|chang|edit|modif|updat)|\b(?:touch|chang|edit|modif|updat)\w* or\b")
@@ -34,7 +35,7 @@ def types_in(words: str) -> tuple[str, ...]:
 def read_conditions(text: str) -> list[When]:
     """One for each path that it names. A task that "touches" a file is known by its meaning, and is none."""
     shapes: dict[bool, list[str]] = {False: [], True: []}
-    words, done = "", 0
+    words, done, text = "", 0, QUOTED_WORD.sub(_plainly_quoted, text)
     for span in spans(text):
         words, done = f"{words}{text[done : span.start].lower()}…", span.end
         if shape := as_shape(span.code):
@@ -53,3 +54,8 @@ def as_shape(code: str) -> str | None:
         return None
     shape = f"{ANY_DEPTH}/{code}" if re.fullmatch(r"\*\.[^/]+", code) else code.removeprefix("./").removeprefix("/")
     return shape + ANY_DEPTH * shape.endswith("/") or None
+
+
+def _plainly_quoted(found: re.Match[str]) -> str:
+    """A title's type may be in any quotes, or in backticks."""
+    return found[0] if found[2] and as_shape(found[2]) else f'"{found[1] or found[2]}"'
