@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from wellworn.mining.match import Match, match
+from wellworn.mining.thresholds import RECENT
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
 from wellworn.text.markdown import code
 
-LATEST = 6
-FEWEST_AGAINST = 4
+LAPSED = {False: (6, 1, 4), True: (12, 2, 8)}
+"""By whether a step is only usual: how many chances are looked at, how many may take it, and how many must not."""
 
 
 @dataclass(frozen=True)
@@ -26,25 +27,28 @@ class Chance:
 
 def chances(steps: Sequence[Step], alike: Iterable[Sequence[Case]]) -> list[Chance]:
     """Oldest first. Each of `alike` is the cases of one witness."""
-    found = []
-    for cases in alike:
-        last = max(cases, key=lambda case: case.time or LONG_AGO)
-        session = next((case.session for case in cases if case.session), None)
-        history = all(case.origin in ("history", "pull_request") for case in cases)
-        found.append(Chance(last.id, session, last.time or LONG_AGO, last.success, history, match(steps, *cases)))
+    found = (chance_of(cases, match(steps, *cases)) for cases in alike)
     return sorted(found, key=lambda chance: (chance.time, chance.case))
 
 
+def chance_of(cases: Sequence[Case], matched: Match) -> Chance:
+    last = max(cases, key=lambda case: case.time or LONG_AGO)
+    session = next((case.session for case in cases if case.session), None)
+    history = all(case.origin in ("history", "pull_request") for case in cases)
+    return Chance(last.id, session, last.time or LONG_AGO, last.success, history, matched)
+
+
 def contradiction(known: Sequence[Chance], *, edited: bool) -> str | None:
-    """Says which step recent successes have done without: the very latest, and all but one of the last six."""
+    """Says which step recent successes have done without: the very latest, and nearly all just before it."""
     successes = [chance.match for chance in known if chance.success]
-    missed = {step for one in successes[-LATEST:] for step in one.missed}
+    missed = {step for one in successes[-RECENT:] for step in one.missed}
     if edited:
         # A step that no case has done may be one that a person has only just written.
         missed &= {step for chance in known for step in chance.match.done}
     for step in sorted(missed, key=lambda step: step.path or step.text or ""):
-        latest = [step in one.missed for one in successes if step in (*one.missed, *one.done)][-LATEST:]
-        if latest[-1] and sum(latest) >= max(FEWEST_AGAINST, len(latest) - 1):
+        looked_at, most_for, fewest_against = LAPSED[step.usually]
+        latest = [step in one.missed for one in successes if step in (*one.missed, *one.done)][-looked_at:]
+        if latest[-1] and sum(latest) >= max(fewest_against, len(latest) - most_for):
             without = code(step.path or step.text or "")
             return f"{sum(latest)} of the last {len(latest)} cases of its kind succeeded without {without}"
     return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wellworn.entries.chances import Chance, contradiction
-from wellworn.entries.parse import gone_paths
+from wellworn.entries.parse import gone_paths, steps_of
 from wellworn.gates.duplicates import Similarity, find_repeat
 from wellworn.gates.passages import passages
 from wellworn.gates.twins import find_twin
@@ -18,6 +18,8 @@ from wellworn.skills.skill import SkillFile, specification_faults
 from wellworn.text.markdown import code
 from wellworn.text.outline import BOM, with_newline
 from wellworn.text.tokens import count_tokens
+from wellworn.upkeep.conventions import gone_from
+from wellworn.wording import listed
 
 Kind = Literal["gone", "contradicted", "duplicate", "drift", "budget", "specification", "loader"]
 
@@ -31,11 +33,26 @@ class Finding:
 
 
 def staleness(pattern: Pattern, tree: FileTree | None, known: Sequence[Chance]) -> Iterator[Finding]:
-    if tree and (gone := gone_paths(pattern, tree)):
+    if tree and (gone := missing_paths(pattern, tree)):
         message = f"{', '.join(map(code, gone))} no longer {'exists' if len(gone) == 1 else 'exist'}"
         yield Finding("gone", pattern.path or "", message, pattern.id)
+    elif lost := _lost_commands(pattern):
+        yield Finding("gone", pattern.path or "", f"the tree no longer gives {listed(lost)} for its files", pattern.id)
     elif why := contradiction(known, edited=pattern.edited):
         yield Finding("contradicted", pattern.path or "", why, pattern.id)
+
+
+def missing_paths(pattern: Pattern, tree: FileTree) -> list[str]:
+    return gone_from(pattern, tree) if pattern.is_convention else gone_paths(pattern, tree)
+
+
+def _lost_commands(pattern: Pattern) -> list[str]:
+    """Those that the last `detect` could no longer cite, for files that are still generated."""
+    today = (
+        {step.path: step.made_with for step in pattern.revised.steps} if pattern.revised and not pattern.edited else {}
+    )
+    cited = {step.made_with for step in steps_of(pattern) if step.path in today} if today else set()
+    return [code(command) for command in sorted(filter(None, cited - set(today.values())))]
 
 
 def duplicates(entries: Sequence[Pattern], skills: Sequence[SkillFile], similarity: Similarity) -> Iterator[Finding]:
@@ -44,7 +61,7 @@ def duplicates(entries: Sequence[Pattern], skills: Sequence[SkillFile], similari
     for index, pattern in enumerate(entries):
         if twin := find_twin(pattern, entries[:index], similarity):
             message = f"it repeats entry {twin.pattern.id} in {code(twin.pattern.path or '')} ({twin.figure})"
-        elif repeat := find_repeat(unwrap(pattern.markdown), written, similarity):
+        elif not pattern.is_convention and (repeat := find_repeat(unwrap(pattern.markdown), written, similarity)):
             message = f"it repeats {code(repeat.passage.path)}, line {repeat.passage.line} ({repeat.figure})"
         else:
             continue

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from wellworn.cases.independence import group, lineages
 from wellworn.entries.chances import Chance, chances
+from wellworn.entries.observance import observed
 from wellworn.entries.parse import steps_of
 from wellworn.mining.match import match
 from wellworn.mining.thresholds import RECENT
@@ -19,6 +20,7 @@ from wellworn.model.case import Case
 from wellworn.model.delivery import Outcome
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Pattern
+from wellworn.model.tree import FileTree
 from wellworn.skills.layout import is_part_of_a_skill
 from wellworn.store import deliveries
 from wellworn.text.tasks import case_text, task_text
@@ -65,11 +67,26 @@ def experience_of(workspace: Workspace, patterns: Sequence[Pattern], cases: Sequ
     }
 
 
-def chances_for(workspace: Workspace, patterns: Sequence[Pattern], cases: Sequence[Case]) -> dict[str, list[Chance]]:
-    """By pattern id. The task's words alone decide the kind: what a case did is the thing being measured."""
+def chances_for(
+    workspace: Workspace, patterns: Sequence[Pattern], cases: Sequence[Case], tree: FileTree | None = None
+) -> dict[str, list[Chance]]:
+    """By pattern id. `tree` is the default branch's, unless it is given."""
+    found: dict[str, list[Chance]] = {pattern.id: [] for pattern in patterns}
+    if cases and (conventions := [pattern for pattern in patterns if pattern.is_convention]):
+        found |= observed(conventions, cases, tree or default_tree(workspace) or FileTree())
     cases = [case for case in cases if not _only_changed_skills(case)]
-    if not patterns or not cases:
-        return {pattern.id: [] for pattern in patterns}
+    if cases and (others := [pattern for pattern in patterns if not pattern.is_convention]):
+        found |= _by_task(workspace, others, cases)
+    return found
+
+
+def default_tree(workspace: Workspace) -> FileTree | None:
+    git = workspace.clone
+    return FileTree(git.tree(tip)) if git and (tip := git.default_tip()) else None
+
+
+def _by_task(workspace: Workspace, patterns: Sequence[Pattern], cases: Sequence[Case]) -> dict[str, list[Chance]]:
+    """The task's words alone decide the kind: what a case did is the thing being measured."""
     vectors = embed(workspace, [case_text(case) for case in cases])
     titles = embed(workspace, [task_text(pattern.title) for pattern in patterns])
     row_of = {case.id: row for row, case in enumerate(cases)}

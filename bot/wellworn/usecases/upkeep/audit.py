@@ -57,7 +57,7 @@ def check_entries(workspace: Workspace, entries: Sequence[Pattern], snapshot: Sn
 
     tree = FileTree(workspace.git.tree(commit))
     unpinned = [pattern for pattern in entries if not pattern.pinned]
-    chances = chances_for(workspace, unpinned, _recent_cases(workspace, commit))
+    chances = chances_for(workspace, unpinned, _recent_cases(workspace, commit), tree)
     oldest_first = sorted(entries, key=lambda pattern: (not pattern.pinned, pattern.merged_at or LONG_AGO))
     return [
         *(one for pattern in entries for one in findings.staleness(pattern, tree, chances.get(pattern.id, ()))),
@@ -77,8 +77,14 @@ def _as_pattern(entry: Entry, path: str, stored: Pattern | None) -> Pattern:
     """On another branch than the default one, an entry may be new or differ from the stored one."""
     pattern = stored or Pattern(id=entry.id, title=entry.title, status=Status.MERGED, markdown="", origin="entry")
     steps = pattern.steps if pattern.markdown == entry.markdown else ()
+    revised = pattern.revised if pattern.markdown == entry.markdown else None
     return pattern.but(
-        markdown=entry.markdown, trigger=read_trigger(entry.when), steps=steps, edited=entry.edited, path=path
+        revised=revised,
+        markdown=entry.markdown,
+        trigger=read_trigger(entry.when),
+        steps=steps,
+        edited=entry.edited,
+        path=path,
     )
 
 

@@ -15,7 +15,7 @@ from wellworn.upkeep.decay import MOST_CHANCES, missed_chances, share_kept
 from wellworn.upkeep.findings import staleness
 from wellworn.upkeep.retention import evidence_of, prunable
 from wellworn.usecases.default_branch.identity import with_self
-from wellworn.usecases.measures.chances import Experience, experience_of
+from wellworn.usecases.measures.chances import Experience, default_tree, experience_of
 from wellworn.usecases.measures.gates import merged_patterns
 from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.upkeep.pause import release
@@ -43,10 +43,10 @@ class Consolidation:
 
 def consolidate(workspace: Workspace) -> Consolidation:
     """Changes only the store. Run twice, it changes nothing more."""
-    store, git = workspace.store, workspace.clone
+    store = workspace.store
     merged, known = merged_patterns(workspace), cases.load(store)
     experience = experience_of(workspace, merged, known)
-    tree = FileTree(git.tree(tip)) if merged and git and (tip := git.default_tip()) else None
+    tree = default_tree(workspace) if merged else None
     twins = list(_unreviewed_twins(workspace))
     changes: list[Change] = []
     with store.write():

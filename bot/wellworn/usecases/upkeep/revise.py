@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import Literal
 
-from wellworn.entries.parse import gone_paths
 from wellworn.entries.render import written
 from wellworn.errors import InputError, ProposeError
 from wellworn.forge.forge import Forge
@@ -13,11 +12,12 @@ from wellworn.model.base import LONG_AGO
 from wellworn.model.pattern import Pattern
 from wellworn.model.proposal import Proposal
 from wellworn.model.status import Status
-from wellworn.model.tree import FileTree
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import patterns
-from wellworn.upkeep.findings import Finding
+from wellworn.upkeep.conventions import successor
+from wellworn.upkeep.findings import Finding, missing_paths
 from wellworn.usecases.default_branch.entries import known_snapshot
+from wellworn.usecases.measures.chances import default_tree
 from wellworn.usecases.measures.gates import gated, merged_patterns
 from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.proposals.pacing import why_not_now
@@ -123,14 +123,16 @@ def _due(
 
 def _revision(workspace: Workspace, pattern: Pattern) -> Pattern | None:
     """When a practice's files have all moved, `detect` takes it for a new pattern. That then is the revision."""
-    revision = pattern.revised
+    revision, tree = pattern.revised, default_tree(workspace)
     if revision is None:
         detected = patterns.load(workspace.store, [Status.DETECTED])
         newer = [other for other in detected if (other.last_seen or LONG_AGO) > (pattern.last_seen or LONG_AGO)]
-        twin = find_twin(pattern, newer, similarity_in(workspace))
-        revision = written(twin.pattern, pattern.id) if twin else None
-    tip = workspace.clone.default_tip() if workspace.clone and revision else None
-    return None if revision and tip and gone_paths(revision, FileTree(workspace.git.tree(tip))) else revision
+        if pattern.is_convention:
+            found = successor(pattern, newer, tree) if tree else None
+        else:
+            found = twin.pattern if (twin := find_twin(pattern, newer, similarity_in(workspace))) else None
+        revision = written(found, pattern.id) if found else None
+    return None if revision and tree and missing_paths(revision, tree) else revision
 
 
 def _own_entry(workspace: Workspace, pattern_id: str) -> Pattern:
