@@ -80,6 +80,7 @@ def test_it_repeats_only_an_entry_that_checks_all_of_it_whatever_their_titles(en
     [
         (GENERATED, "Do not hand-edit outputs. Change `.proto` files, then run `buf generate`.", True),
         (GENERATED, "After editing `proto/`, commit `gen/` too.", True),
+        (GENERATED, "Regenerate the clients whenever a .proto changes.", True),
         (UPDATED, "When cli.py gains a flag, describe it in docs/usage/.", True),
         (GENERATED, "`proto/` has the definitions, and `gen/` the outputs.", False),
         (GENERATED, "Always lint `.proto` files.", False),

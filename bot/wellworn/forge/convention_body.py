@@ -1,5 +1,6 @@
 """The words of a pull request that adds conventions: each in a few lines, with its evidence folded below."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from wellworn.forge.body import FEWER, ROWS, UNDO, first_that_fits, place_of, who_loads
@@ -44,7 +45,10 @@ def _convention(evidence: Evidence, rows: int) -> Iterator[str]:
     pattern = evidence.pattern
     shown = pattern.steps[: max(5, min(rows, MOST_STEPS))]
     yield from (f"When {line[2].strip().removesuffix('.')}:" for line in CONDITION.finditer(pattern.markdown))
-    yield "\n".join(f"- {_rule(step)}: {_held(step)}." for step in shown)
+    alike: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for step in shown:
+        alike[_verb(step), _ending(step)].append(code(step.path or ""))
+    yield "\n".join(f"- {verb} {listed(paths)}{ending}" for (verb, ending), paths in alike.items())
     if len(pattern.steps) > len(shown):
         yield f"The diff has {counted(len(pattern.steps) - len(shown), 'more step')}."
     yield from risks(pattern, rows)
@@ -52,19 +56,16 @@ def _convention(evidence: Evidence, rows: int) -> Iterator[str]:
     yield " ".join(filter(None, [trial(pattern), *citations(evidence, shown), evidence.stated_in and stated]))
 
 
-def _rule(step: Step) -> str:
-    path = code(step.path or "")
-    if step.generated:
-        rule = f"regenerate {path}{f' with {command(step.made_with)}' if step.made_with else ''}"
-    else:
-        rule = f"{'create' if step.action == 'add' else 'update'} {'every one of ' * step.every}{path}"
-    return f"{'usually ' * step.usually}{rule}"
+def _verb(step: Step) -> str:
+    by_hand = f"{'create' if step.action == 'add' else 'update'}{' every one of' * step.every}"
+    return f"{'usually ' * step.usually}{'regenerate' if step.generated else by_hand}"
 
 
-def _held(step: Step) -> str:
+def _ending(step: Step) -> str:
+    made_with = f" with {command(step.made_with)}" if step.made_with else ""
     if step.approved_by:
-        return f"**approved by {plain(step.approved_by)}, not reproduced**"
-    return f"reproduced in **{step.witnesses} of {step.of}** independent cases"
+        return f"{made_with}: **approved by {plain(step.approved_by)}, not reproduced**."
+    return f"{made_with}: reproduced in **{step.witnesses} of {step.of}** independent cases."
 
 
 def _choices(carried: Sequence[Evidence]) -> str:

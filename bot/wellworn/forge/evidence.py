@@ -80,7 +80,7 @@ def citations(evidence: Evidence, steps: Sequence[Step]) -> list[str]:
     marks = dict.fromkeys(cited for step in steps for cited in step.cited[bool(step.made_with) :])
     found = [f"{command(text)} is from {_cited(cited, evidence)}." for text, cited in reversed(commands.items())]
     places = [_cited(cited, evidence) for cited in marks]
-    return [*found, f"That the files are generated is said in {listed(places)}."] if places else found
+    return [*found, f"Marked as generated at {listed(places)}."] if places else found
 
 
 def _cited(cited: Citation, evidence: Evidence) -> str:

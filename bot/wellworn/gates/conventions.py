@@ -18,6 +18,7 @@ ASKS = re.compile(
     r"\b(?:must|should|needs?|requires?|always|remember|after|when(?:ever)?|then|if|every|each|also|sync|regenerate)\b",
     re.IGNORECASE,
 )
+REGENERATES = re.compile(r"\b(?:re-?)?generate\b", re.IGNORECASE)
 
 
 def duties(pattern: Pattern) -> list[Duty]:
@@ -62,7 +63,8 @@ def stated_in(convention: Pattern, written: Iterable[Passage]) -> Passage | None
 def _states(named: Sequence[Mention], text: str, duty: Duty) -> bool:
     wanted = [one for one in named if not one.ruled_out]
     said = [need for need in duty.needs if any(_names(one, need.path) or _runs(one, need) for one in wanted)]
-    if 2 * len(said) <= len(duty.needs):
+    says_to_regenerate = all(need.generated for need in duty.needs) and REGENERATES.search(text)
+    if 2 * len(said) <= len(duty.needs) and not says_to_regenerate:
         return False
     others = [one for one in wanted if not any(_names(one, need.path) for need in said)]
     suffix = splitext(duty.when.path)[1] if is_open(duty.when.path) else ""
