@@ -22,10 +22,8 @@ from wellworn.model.tree import FileTree
 class Observance(Match):
     @property
     def followed(self) -> bool | None:
-        """Whether `check` would not have warned. Only where it could not have do the usual steps decide."""
-        if all(step.usually for step in (*self.done, *self.missed)):
-            return super().followed
-        return all(step.usually for step in self.missed)
+        """False only where `check` would have warned. To leave out a usual step says nothing either way."""
+        return False if any(not step.usually for step in self.missed) else bool(self.done) or None
 
 
 def observed(conventions: Sequence[Pattern], cases: Sequence[Case], tree: FileTree) -> dict[str, list[Chance]]:
