@@ -2,14 +2,16 @@ import pytest
 
 from tests.support.conventions import convention, needed
 from wellworn.gates.conflicts import find_ban
-from wellworn.gates.conventions import checks_all_of, stated_in
+from wellworn.gates.conventions import checks_all_of
 from wellworn.gates.passages import Passage, passages
+from wellworn.gates.statements import stated_in
 from wellworn.gates.twins import find_twin
 from wellworn.skills.entry import unwrap
 
 GENERATED = convention("proto/**/*.proto", needed("gen/**", generated=True, made_with="cd proto && buf generate"))
 UPDATED = convention("src/cli.py", "docs/usage/*.md", title="Update the docs for src/cli.py")
 CREATED = convention("app/models.py", needed("migrations/<name>.sql", "add"), title="Add a migration")
+LOGGED = convention("src/**", needed(".changeset/*.md", "add"))
 
 
 def ban(pattern, rule):
@@ -81,6 +83,8 @@ def test_it_repeats_only_an_entry_that_checks_all_of_it_whatever_their_titles(en
         (GENERATED, "Do not hand-edit outputs. Change `.proto` files, then run `buf generate`.", True),
         (GENERATED, "After editing `proto/`, commit `gen/` too.", True),
         (GENERATED, "Regenerate the clients whenever a .proto changes.", True),
+        (LOGGED, "Run `pnpm changeset` to document changes.", True),
+        (LOGGED, "Do not add a changeset for docs.", False),
         (UPDATED, "When cli.py gains a flag, describe it in docs/usage/.", True),
         (GENERATED, "`proto/` has the definitions, and `gen/` the outputs.", False),
         (GENERATED, "Always lint `.proto` files.", False),

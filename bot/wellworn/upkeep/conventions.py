@@ -12,8 +12,11 @@ from wellworn.model.tree import FileTree
 
 def gone_from(convention: Pattern, tree: FileTree) -> list[str]:
     """Its triggers and needs that the tree has lost. A release leaves no changelog fragments, nor their folder."""
-    named = [one for duty in duties(convention) for one in (duty.when, *duty.needs) if not FRAGMENT.search(one.path)]
-    return list(dict.fromkeys(filter(None, (tree.gone(one.path, is_new=one.adds) for one in named))))
+    own = duties(convention)
+    named = [(duty.when.path, duty.when.adds) for duty in own]
+    named += [(need.path, need.adds) for duty in own for need in duty.needs]
+    gone = (tree.gone(path, is_new=adds) for path, adds in named if not FRAGMENT.search(path))
+    return list(dict.fromkeys(filter(None, gone)))
 
 
 def successor(convention: Pattern, newer: Iterable[Pattern], tree: FileTree) -> Pattern | None:

@@ -7,9 +7,10 @@ from wellworn.entries.chances import Chance
 from wellworn.errors import ProposeError
 from wellworn.gates import measures as gates
 from wellworn.gates.conflicts import Conflict, find_ban, find_conflict
-from wellworn.gates.conventions import checks_all_of, stated_in
+from wellworn.gates.conventions import checks_all_of
 from wellworn.gates.duplicates import Repeat, find_repeat
 from wellworn.gates.passages import Passage, passages
+from wellworn.gates.statements import stated_in
 from wellworn.gates.twins import covering, find_twin
 from wellworn.model.pattern import Gate, Pattern
 from wellworn.model.rule import Rule
