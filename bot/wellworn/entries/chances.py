@@ -9,10 +9,13 @@ from wellworn.mining.thresholds import RECENT
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
+from wellworn.model.pattern import Pattern
 from wellworn.text.markdown import code
 
-LAPSED = {False: (6, 1, 4), True: (12, 2, 8)}
-"""By whether a step is only usual: how many chances are looked at, how many may take it, and how many must not."""
+LAPSED = (6, 1, 4)
+"""How many of the latest chances are looked at, how many may have taken the step, and how many must not have."""
+USUAL_LAPSED = (12, 2, 8)
+"""For a convention's step that changes were already known to skip."""
 
 
 @dataclass(frozen=True)
@@ -38,15 +41,15 @@ def chance_of(cases: Sequence[Case], matched: Match) -> Chance:
     return Chance(last.id, session, last.time or LONG_AGO, last.success, history, matched)
 
 
-def contradiction(known: Sequence[Chance], *, edited: bool) -> str | None:
+def contradiction(known: Sequence[Chance], pattern: Pattern) -> str | None:
     """Says which step recent successes have done without: the very latest, and nearly all just before it."""
     successes = [chance.match for chance in known if chance.success]
     missed = {step for one in successes[-RECENT:] for step in one.missed}
-    if edited:
+    if pattern.edited:
         # A step that no case has done may be one that a person has only just written.
         missed &= {step for chance in known for step in chance.match.done}
     for step in sorted(missed, key=lambda step: step.path or step.text or ""):
-        looked_at, most_for, fewest_against = LAPSED[step.usually]
+        looked_at, most_for, fewest_against = USUAL_LAPSED if step.usually and pattern.is_convention else LAPSED
         latest = [step in one.missed for one in successes if step in (*one.missed, *one.done)][-looked_at:]
         if latest[-1] and sum(latest) >= max(fewest_against, len(latest) - most_for):
             without = code(step.path or step.text or "")

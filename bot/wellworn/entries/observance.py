@@ -10,7 +10,7 @@ from wellworn.entries.duties import duties_of
 from wellworn.mining.claims import file, written_step
 from wellworn.mining.conventions.ledger import Ledger
 from wellworn.mining.match import Match
-from wellworn.mining.obligation import Existing, asked, causes, is_titled_for, unmet
+from wellworn.mining.obligation import Existing, asked, causes, for_its_type, is_titled_for, unmet
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
 from wellworn.model.duty import Change, Duty, Need
@@ -54,7 +54,7 @@ def _observance(duties: Sequence[Duty], cases: list[Case], existing: Existing) -
     is_met: dict[Need, bool] = {}
     for duty in duties:
         caused = _causes(duty, change)
-        for need in duty.needs:
+        for need in for_its_type(duty.needs, change):
             shapes = asked(duty.when, need, change, caused, existing)
             if any(existing(shape) or not need.every for shape in shapes):
                 is_met[need] = is_met.get(need, True) and not any(unmet(need, shapes, change, existing))

@@ -9,6 +9,7 @@ from wellworn.forge.marker import Marker
 from wellworn.model.claim import Step
 from wellworn.skills.conventions import described_paths, trigger_paths
 from wellworn.skills.target import Target
+from wellworn.text.conditions import titled
 from wellworn.text.markdown import code, command, plain
 from wellworn.text.sentences import CONDITION
 from wellworn.wording import counted, listed
@@ -62,10 +63,11 @@ def _verb(step: Step) -> str:
 
 
 def _ending(step: Step) -> str:
-    made_with = f" with {command(step.made_with)}" if step.made_with else ""
+    how = f" with {command(step.made_with)}" if step.made_with else ""
+    how += f", and always in a change{titled(step.always_for)}" if step.usually and step.always_for else ""
     if step.approved_by:
-        return f"{made_with}: **approved by {plain(step.approved_by)}, not reproduced**."
-    return f"{made_with}: reproduced in **{step.witnesses} of {step.of}** independent cases."
+        return f"{how}: **approved by {plain(step.approved_by)}, not reproduced**."
+    return f"{how}: reproduced in **{step.witnesses} of {step.of}** independent cases."
 
 
 def _choices(carried: Sequence[Evidence]) -> str:

@@ -66,10 +66,15 @@ def unmet(need: Need, shapes: dict[str, str], change: Change, existing: Existing
             yield Lack(need, next(iter(known)) if len(known) == 1 else shape, cause)
 
 
+def for_its_type(needs: Sequence[Need], change: Change) -> list[Need]:
+    """What is usual for any change may be a must for a fix."""
+    types = set(map(type_of, change.titles))
+    return [need if types.isdisjoint(need.always_for) else need._replace(usually=False) for need in needs]
+
+
 def lacks(when: When, needs: Sequence[Need], change: Change, existing: Existing) -> list[Lack]:
     """Whatever its title is."""
-    caused, types = causes(when, change), set(map(type_of, change.titles))
-    needs = [need if types.isdisjoint(need.always_for) else need._replace(usually=False) for need in needs]
+    caused, needs = causes(when, change), for_its_type(needs, change)
     return [
         lack for need in needs for lack in unmet(need, asked(when, need, change, caused, existing), change, existing)
     ]

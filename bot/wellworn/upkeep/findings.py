@@ -38,7 +38,7 @@ def staleness(pattern: Pattern, tree: FileTree | None, known: Sequence[Chance]) 
         yield Finding("gone", pattern.path or "", message, pattern.id)
     elif lost := _lost_commands(pattern):
         yield Finding("gone", pattern.path or "", f"the tree no longer gives {listed(lost)} for its files", pattern.id)
-    elif why := contradiction(known, edited=pattern.edited):
+    elif why := contradiction(known, pattern):
         yield Finding("contradicted", pattern.path or "", why, pattern.id)
 
 

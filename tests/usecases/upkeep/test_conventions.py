@@ -107,6 +107,14 @@ def test_a_usual_step_is_flagged_only_when_it_has_clearly_lapsed(kept):
     assert [finding[:2] for finding in kept.findings()] == [("contradicted", DRIVERS.id)]
 
 
+def test_a_usual_step_is_held_strictly_for_the_type_of_change_that_always_needs_it(kept):
+    logged = store_pattern(kept.workspace, convention("cli.py", needed("NEWS.md", usually=True, always_for=("fix",))))
+    kept.merge(propose(kept.workspace, logged.id, dry_run=True))
+    for number in range(4):
+        kept.repo.commit("fix: a crash", {"cli.py": f"{number}\n"})
+    assert [finding[:2] for finding in kept.findings()] == [("contradicted", logged.id)]
+
+
 def test_only_the_one_that_changes_did_without_decays_and_a_pause_is_for_one(kept):
     kept.repo.time += timedelta(days=40)
     kept.change("proto/v1/a.proto", "db/sqlite/a.go", "db/mysql/a.go", times=2)

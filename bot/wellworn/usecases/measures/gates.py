@@ -104,7 +104,7 @@ def as_passage(pattern: Pattern) -> Passage:
 
 def _rules_for(pattern: Pattern, rules: Sequence[Rule]) -> list[Passage]:
     """Those that hold for the files that the pattern names."""
-    paths = list(filter(None, (pattern.trigger.path, *(step.path for step in pattern.steps))))
+    paths = list(filter(None, (pattern.trigger.path, *pattern.trigger.others, *(step.path for step in pattern.steps))))
     # A rule file's text comes without its front matter, so its lines cannot be numbered.
     return [Passage(rule.path, int(rule.instruction_file), rule.text) for rule in rules if rule.holds_for(paths)]
 
