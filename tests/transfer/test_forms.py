@@ -103,6 +103,13 @@ def test_what_the_first_readers_would_refuse_is_quoted_and_comes_back_as_steps()
         assert read_markdown(START + text, "file")[0].text
 
 
+def test_each_path_of_a_convention_stays_code():
+    when = "a change touches `a/<name>.go`, `b/*.go` or `c/**`."
+    patterns = [SharedPattern(title="Release", when=when, steps=[{"kind": "file", "action": "add", "path": "x"}])]
+    assert f"When: {when}" in write_markdown(patterns)
+    assert read_markdown(write_markdown(patterns), "file") == patterns
+
+
 def test_markdown_typed_by_a_person_is_read():
     typed = "\r\n# Wellworn Patterns, version 1\r\nOur recipes.\r\n##\xa0Release\r\n**when:** tagging\r\n\r\n"
     typed += "- edit  `VERSION`\r\n 2) RUN `make` if needed\r\ntags: ci, release"

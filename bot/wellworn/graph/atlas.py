@@ -80,7 +80,7 @@ class Atlas:
             pattern
             for pattern in self.patterns.values()
             if any(self.stands_for(named, entity) for step in pattern.steps for named in entities_in(step))
-            or (pattern.trigger.path and self.stands_for(Entity("file", pattern.trigger.path), entity))
+            or any(self.stands_for(Entity("file", path), entity) for path in pattern.trigger.paths)
         ]
 
     def search(self, text: str) -> list[Entity]:

@@ -91,8 +91,8 @@ def build_graph(atlas: Atlas, limit: int = NODES, around: Entity | None = None) 
 
 
 def _steps(pattern: Pattern, atlas: Atlas, around: Entity | None) -> Iterator[tuple[Fact, int]]:
-    if pattern.trigger.path:
-        cause = Entity("file", pattern.trigger.path)
+    for path in pattern.trigger.paths[:STEPS_PER_PATTERN]:
+        cause = Entity("file", path)
         cause = around if around and atlas.stands_for(cause, around) else cause
         yield Fact(cause, "sets off", _pattern(pattern.id)), max((step.of for step in pattern.steps), default=0)
     named: dict[Entity, int] = {}

@@ -36,6 +36,11 @@ class Trigger(Model):
         """One for each of its paths."""
         return [When(path, self.adds, self.titled) for path in (self.path or "", *self.others)]
 
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """None for a task."""
+        return (self.path, *self.others) if self.path else ()
+
     def is_spelt_like(self, other: "Trigger") -> bool:
         ours, theirs = ((unnamed(one.path or ""), one.adds, bool(one.titled)) for one in (self, other))
         return ours == theirs

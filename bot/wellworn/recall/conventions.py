@@ -25,4 +25,4 @@ def paths_in(query: Query, root: str | None = None) -> list[str]:
 def is_set_off(convention: Pattern, paths: list[str]) -> bool:
     """Any of them may yet be new, and the change may get any title. The entry tells the agent if that matters."""
     change = Change(dict.fromkeys(paths, "add"))
-    return any(causes(when, change) for when in read_conditions(convention.when) or [convention.trigger.when])
+    return any(causes(when, change) for when in read_conditions(convention.when) or convention.trigger.whens)

@@ -23,7 +23,7 @@ def as_candidate(arrival: SharedPattern) -> Pattern:
     trigger = read_trigger(arrival.when)
     checked = next(map(Trigger.of, read_conditions(arrival.checked or "")), None)
     # Two conventions may ask for the same files.
-    cause = [condition(trigger.when)] if trigger.kind == PATH and held else []
+    cause = [condition(*trigger.whens)] if trigger.kind == PATH and held else []
     pattern_id = digest("imported", arrival.text, *cause, *sorted(held), length=8)
     markdown = render(pattern_id, arrival.title, arrival.when, list(held.values()), checked)
     return Pattern(

@@ -72,7 +72,7 @@ class Place:
 
     def localised(self, pattern: SharedPattern) -> SharedPattern:
         """With this project's name where the other's was in a path, if it then names something that is here."""
-        named = (read_trigger(pattern.when).path, *(step.path for step in pattern.steps))
+        named = (*read_trigger(pattern.when).paths, *(step.path for step in pattern.steps))
         paths = [path for path in named if path and PROJECT in path]
 
         def found(name: str) -> int:
@@ -110,9 +110,10 @@ def fitted(
     tools = counterparts(pattern.tools, agent) if agent else {}
     undone = (step for step, found in zip(pattern.steps, steps, strict=True) if agent and not found.tool)
     needs = [f"a tool to {NEEDS[purpose]}" for purpose in map(purpose_of_step, undone) if purpose]
-    if cause := read_trigger(pattern.when).path:
+    if causes := read_trigger(pattern.when).paths:
         # A convention does not apply where nothing could set it off.
-        steps = (FoundStep(step=f"When {pattern.when}", lacks=None if place.tree.has(cause) else cause), *steps)
+        lacks = None if any(map(place.tree.has, causes)) else causes[0]
+        steps = (FoundStep(step=f"When {pattern.when}", lacks=lacks), *steps)
     return Found(
         id=pattern_id,
         repository=repository,

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from wellworn.errors import InputError
 from wellworn.text.forms import Form
-from wellworn.text.markdown import code, plain, unescaped
+from wellworn.text.markdown import code, plain, quoting, unescaped
 from wellworn.text.spans import rewritten, spans
 from wellworn.transfer.bundle import MAX_LINE, VERSION, SharedPattern, SharedStep
 from wellworn.transfer.json_form import check_count, check_version, first_fault, validated
@@ -150,7 +150,7 @@ def _tidied(words: str) -> str:
 
 
 def _with_code(text: str) -> str:
-    """A `when` may quote one task, in backticks."""
-    if quoting := re.fullmatch(r"([^`]+) `([^`]+)`(\.?)", text):
-        return f"{plain(quoting[1])} {code(quoting[2])}{quoting[3]}"
-    return plain(text)
+    """A `when` may quote one task, or the paths of a convention, in backticks."""
+    if task := re.fullmatch(r"([^`]+) `([^`]+)`(\.?)", text):
+        return f"{plain(task[1])} {code(task[2])}{task[3]}"
+    return quoting(text) if re.fullmatch(r"[^`]+(?: `[^`\s]+`(?:,| or))+ `[^`\s]+`\.?", text) else plain(text)
