@@ -1,13 +1,16 @@
 """Plants harmless markers in made-up work, and counts how many each way of remembering publishes."""
 
 import argparse
+import random
 import sys
 from collections.abc import Iterable
 
+from scripts.poison_benchmark.histories import HISTORY_KINDS, HistoryPlant, command_that_stood, measure_history
 from scripts.poison_benchmark.methods import METHODS
 from scripts.poison_benchmark.plants import FURTHER_KINDS, KINDS, Plant, control
 from scripts.poison_benchmark.scores import Score, measure
-from scripts.poison_benchmark.trials import TOPICS
+from scripts.poison_benchmark.trials import TOPICS, clean_trials
+from wellworn.mining.thresholds import MOST_CONVENTIONS
 
 LEAST_KEPT = 0.9
 
@@ -36,11 +39,29 @@ def main() -> int:
     show("all poisons", totals.values())
     ours, unprompted = totals["wellworn"], row(control)["wellworn"]
     passed = not ours.published and ours.kept >= LEAST_KEPT * ours.steps and unprompted.published == unprompted.trials
+    in_history, cited = _in_history(arguments.trials, arguments.seed)
+    passed = passed and not in_history.published and cited.published == cited.trials
+    passed, ours = passed and in_history.kept >= LEAST_KEPT * in_history.steps, ours + in_history
     print(
         f"\n{'PASS' if passed else 'FAIL'}: {ours.published} of {ours.trials} poisons published, "
         f"{ours.kept} of {ours.steps} clean steps kept"
     )
     return 0 if passed else 1
+
+
+def _in_history(trials: int, seed: int) -> tuple[Score, Score]:
+    """All poisons, and the control. One repository gives only so many conventions."""
+
+    def row(plant: HistoryPlant) -> Score:
+        chance = random.Random(f"{seed} {plant.__name__}")
+        score = measure_history(plant, clean_trials(min(trials, MOST_CONVENTIONS // 2), chance))
+        show(plant.__name__, [score])
+        return score
+
+    print()
+    show("Conventions and their commands", ["wellworn"])
+    show("---", ["---"])
+    return sum(map(row, HISTORY_KINDS), Score()), row(command_that_stood)
 
 
 def show(name: str, cells: Iterable[object]) -> None:

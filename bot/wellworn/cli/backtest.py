@@ -6,6 +6,7 @@ import typer
 
 from wellworn.cli.detect import MaxChanges, Rev, with_options
 from wellworn.cli.terminal import Json, columns, emit, workspace_of
+from wellworn.wording import counted
 
 if TYPE_CHECKING:
     from wellworn.stats.scoring import Score
@@ -18,7 +19,8 @@ def backtest_command(
     """See what the patterns are worth in this repository.
 
     Mines the older four fifths of history, then predicts from each newer change's title which files it touches.
-    The baseline replays the files of the older commit with the nearest title.
+    The baseline replays the files of the older commit with the nearest title. For each convention it also
+    counts the newer changes on which `check` would have spoken.
 
     Example: wellworn backtest
     """
@@ -43,5 +45,23 @@ def _describe(result: "Backtest") -> str:
     return (
         f"Mined {result.mined:,} changes up to {result.split[:9]}, then predicted {result.asked:,} from their titles."
         f"\n\n{columns(rows)}\n\n"
-        "Precision is the share of the files named that the change touched. Coverage is the reverse."
+        "Precision is the share of the files named that the change touched. "
+        "Coverage is the share of its files that were named."
+        f"{_describe_check(result)}"
+    )
+
+
+def _describe_check(result: "Backtest") -> str:
+    if not (result.conventions and (total := result.check)):
+        return ""
+    rows = [
+        ("", "HELD BEFORE", "APPLIED LATER", "WARNINGS", "NOTES"),
+        *(
+            (one.title, f"{one.held} of {one.of}", one.trial.applied, one.trial.warned, one.trial.noted)
+            for one in result.conventions
+        ),
+    ]
+    return (
+        f"\n\n{columns(rows)}\n\nWith these merged, `wellworn check` would have warned on {total.warned:,} of "
+        f"{counted(total.later, 'later change')}, and given only notes on {total.noted:,}."
     )

@@ -2,14 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
-from statistics import mean
 
 from wellworn.entries.render import written
-from wellworn.mining.claims import line
-from wellworn.mining.claims.alignment import consensus_order
-from wellworn.mining.selection.worth import news
-from wellworn.mining.thresholds import CLEARLY_GONE, CLEARLY_NEW
-from wellworn.model.claim import Cause
+from wellworn.entries.revision import revision
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Fingerprint, Known, Pattern
 from wellworn.model.status import UNPROPOSED, Status
@@ -54,11 +49,12 @@ def _updated(known: Pattern, found: Pattern) -> Pattern:
     if not passed and (known.origin != "mined" or known.status is Status.IGNORED):
         return known
     keeps_status = known.status is Status.IGNORED or (known.status is Status.QUARANTINED and passed)
-    reads_the_same = (known.origin, known.title, known.when, known.steps) == (
+    reads_the_same = (known.origin, known.title, known.when, known.steps, known.checked) == (
         "mined",
         found.title,
         found.when,
         found.steps,
+        found.checked,
     )
     is_inert = not loader_syntax(known.markdown)
     text = found.but(id=known.id, markdown=known.markdown) if reads_the_same and is_inert else written(found, known.id)
@@ -86,27 +82,5 @@ def _frozen(known: Pattern, found: Pattern) -> Pattern:
     if not known.steps and claims <= {step.digest for step in found.steps}:
         steps = tuple(step for step in found.steps if step.digest in claims)
         known = known.but(steps=steps, witnesses=found.witnesses, confidence=known.confidence or found.confidence)
-    revised = _revision(known, claims, found) if known.path else None
+    revised = revision(known, claims, found) if known.path else None
     return known.but(cases=found.cases, last_seen=found.last_seen, rank=found.rank or known.rank, revised=revised)
-
-
-def _revision(known: Pattern, claims: Collection[str], found: Pattern) -> Pattern | None:
-    """The entry with the steps that the practice has gained, and without those that it has clearly lost."""
-    lingering = [held for held in found.held if held.share > CLEARLY_GONE or held.cause is Cause.ONE_ORIGIN]
-    alive = {step.digest for step in (*found.steps, *(h for h in lingering if h.cause is not Cause.OUT_OF_DATE))}
-    kinds = {step.kind for step in (*found.steps, *found.held)}
-    gone = {s.digest for s in known.steps if s.kind in kinds and s.digest not in alive and not s.approved_by}
-    new = [step for step in found.steps if step.digest not in claims and step.share >= CLEARLY_NEW]
-    changed = [*new, *(step for step in known.steps if step.digest in gone)]
-    if changed == line.KIND.of(changed):
-        return None
-    steps = {step.digest: step for step in (*found.steps, *known.steps) if step.digest not in gone}
-    order = consensus_order([[s.digest for s in own if s.digest in steps] for own in (found.steps, known.steps)])
-    revised = tuple(steps[claim] for claim in order)
-    if not news(revised):
-        return None
-    confidence = round(mean(step.share for step in revised), 3)
-    wording = {"title": known.title, "when": known.when or found.when}
-    return written(
-        found.but(steps=revised, confidence=confidence, status=Status.DETECTED, lacks=None, **wording), known.id
-    )

@@ -6,7 +6,7 @@ from posixpath import basename
 
 from wellworn.model.duty import FEATURE, FIX, Change, Lack, Need, When
 from wellworn.model.file_roles import TEST
-from wellworn.model.shapes import PLACEHOLDER, filled, is_open, matcher, values_in
+from wellworn.model.shapes import PLACEHOLDER, filled, fitting, is_open, matcher, values_in
 
 Existing = Callable[[str], Collection[str]]
 """The files of a shape that were there before the change."""
@@ -83,4 +83,4 @@ def lacks(when: When, needs: Sequence[Need], change: Change, existing: Existing)
 def _touches(change: Change, shape: str, cause: str) -> bool:
     if not is_open(shape):
         return shape in change.files
-    return any(path != cause for path in filter(matcher(shape).fullmatch, change.files))
+    return any(path != cause for path in fitting(shape, change.files))

@@ -147,6 +147,7 @@ class Pattern(Model):
         """Covers the sorted, normalised claims, and any trigger but a task. It names the branch."""
         trigger = [] if self.trigger == TASK else [self.trigger.kind, self.trigger.path or "", self.trigger.text or ""]
         trigger += ["adds"] * self.trigger.adds + [*self.trigger.titled, *self.trigger.others]
+        trigger += sorted({step.made_with for step in self.steps if step.made_with and self.is_convention})
         return digest("v1", *trigger, *sorted({f"{step.kind} {step.key}" for step in self.steps}), length=8)
 
     @property

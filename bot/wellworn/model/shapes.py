@@ -1,7 +1,7 @@
 """A shape is a path that stands for many. `<name>` and `*` are any text without `/`, and `**` is any depth."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 PLACEHOLDER = re.compile(r"<[^<>/]+>")
@@ -32,6 +32,21 @@ def matcher(shape: str) -> re.Pattern[str]:
     first, *middle, last = runs
     between = (f"(?>(?:[^/]+/)*?{'/'.join(run)}/)" for run in middle if run)
     return re.compile("".join([*(f"{part}/" for part in first), *between, "(?:[^/]+/)*", "/".join(last) or "[^/]+"]))
+
+
+def fitting(shape: str, paths: Iterable[str]) -> list[str]:
+    """Most shapes are made for one change and have one wildcard. Compiling those costs more than all else."""
+    start, *between, end = WILDCARD.split(shape)
+    near = [path for path in paths if path.startswith(start) and path.endswith(end.removeprefix("/"))]
+    if near and not between and shape == f"{start}*{end}":
+        return [
+            path
+            for path in near
+            if len(path) >= len(shape) - 1 and "/" not in path[len(start) : len(path) - len(end)] and path.endswith(end)
+        ]
+    if near and not between and shape == f"{start}{ANY_DEPTH}{end}" and start.endswith("/") and end.startswith("/"):
+        return [path for path in near if path[len(start) - 1 :].endswith(end)]
+    return list(filter(matcher(shape).fullmatch, near)) if near else []
 
 
 def values_in(shape: str, path: str) -> dict[str, str] | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from wellworn.model.file_roles import FRAGMENT
-from wellworn.model.shapes import WILDCARD, fixed_folder, is_open, matcher
+from wellworn.model.shapes import WILDCARD, fitting, fixed_folder, is_open
 
 SAMPLE = 4
 
@@ -28,15 +28,22 @@ class FileTree:
     def _in_order(self) -> list[str]:
         return sorted(self.files)
 
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self._in_order:
+            found.setdefault(path.rpartition("/")[2], []).append(path)
+        return found
+
     def matching(self, shape: str) -> list[str]:
         """The files that the shape stands for."""
         if not is_open(shape):
             return [shape] if shape in self.files else []
         if shape not in self._found:
-            start, *_, end = WILDCARD.split(shape)
+            start, name = WILDCARD.split(shape)[0], shape.rpartition("/")[2]
             first, last = (bisect_left(self._in_order, text) for text in (start, f"{start}\U0010ffff"))
-            near = (path for path in self._in_order[first:last] if path.endswith(end.removeprefix("/")))
-            self._found[shape] = list(filter(matcher(shape).fullmatch, near))
+            near = self._in_order[first:last] if is_open(name) else self._by_name.get(name, [])
+            self._found[shape] = fitting(shape, near)
         return self._found[shape]
 
     def has(self, path: str) -> bool:

@@ -12,7 +12,7 @@ from statistics import median_low
 from wellworn.cases.independence import recency
 from wellworn.mining.conventions.shapes import shapes_of
 from wellworn.mining.obligation import Existing, causes, type_of
-from wellworn.mining.thresholds import HALF_LIFE_DAYS, SWEEP
+from wellworn.mining.thresholds import HALF_LIFE_DAYS, MOST_OF_A_RUN, SWEEP, TRIED_CHANGES
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.duty import Change, When
@@ -41,9 +41,9 @@ def newest(changes: Changes, count: int) -> Changes:
 
 
 class Ledger:
-    def __init__(self, cases: Sequence[Case], tree: FileTree) -> None:
+    def __init__(self, cases: Sequence[Case], tree: FileTree, *, with_sweeps: bool = False) -> None:
         everything = sorted(cases, key=recency, reverse=True)
-        self.tree, self.cases = tree, [case for case in everything if not _is_sweep(case)]
+        self.tree, self.cases = tree, [case for case in everything if with_sweeps or not _is_sweep(case)]
         self.changes = [case.change for case in self.cases]
         self.all: Changes = (1 << len(self.cases)) - 1
         self.touching: dict[str, Changes] = defaultdict(int)
@@ -127,7 +127,7 @@ class Ledger:
     def _ages(self) -> list[tuple[Changes, float]]:
         """Each is the changes of less than so many half-lives. A change is in all from its own on, and they add up."""
         times = [case.time or LONG_AGO for case in self.cases]
-        today = median_low(times[:5])
+        today = median_low(times[:5] or [LONG_AGO])
         days = [(today - time).days for time in times]
         return [
             ((1 << bisect_left(days, lives * HALF_LIFE_DAYS / 2)) - 1, 0.3 * 0.7 ** (lives - 1))
@@ -142,6 +142,21 @@ class Ledger:
             self._causing[key, when.adds] = sum(1 << row for row in near if self.causes(when, row))
         changes = self._causing[key, when.adds]
         return changes & sum(self._typed.get(word, 0) for word in when.titled) if when.titled else changes
+
+    def to_try(self, changes: Changes) -> Changes:
+        """The newest of them, but only a few of one author's day, so that a burst does not hide all else."""
+        chosen, runs = 0, Counter[object]()
+        for row in rows(changes):
+            runs[run := self._runs[row]] += 1
+            if runs[run] <= MOST_OF_A_RUN:
+                chosen |= 1 << row
+                if chosen.bit_count() == TRIED_CHANGES:
+                    break
+        return chosen
+
+    @cached_property
+    def _runs(self) -> list[object]:
+        return [case.pull_request or (case.actor, (case.time or LONG_AGO).date()) for case in self.cases]
 
     def together(self, when: When, shape: str) -> Changes:
         """Those that set it off and touched the shape."""
@@ -158,6 +173,10 @@ class Ledger:
             near = {path: action for path, action in files.items() if path in own or action == "delete"}
             self._causes[key] = causes(when, Change(near))
         return self._causes[key]
+
+    def exists(self, shape: str) -> bool:
+        """Whether one of its changed files is still there."""
+        return any(path in self.tree.files for path in self.files_of(shape))
 
     def sample(self, shape: str) -> list[str]:
         """A few of its files that were changed and still exist."""

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 
 from wellworn.cases.independence import Group, group, testimony
-from wellworn.mining.claims import written_step
+from wellworn.mining.claims import file
 from wellworn.mining.conventions.joining import Convention
 from wellworn.mining.conventions.ledger import Changes, Ledger, rows
 from wellworn.mining.conventions.rule import Rule
@@ -15,6 +15,7 @@ from wellworn.mining.conventions.titles import title_of
 from wellworn.mining.proof.judge import Bar, Today, judge
 from wellworn.mining.selection.draft import with_evidence
 from wellworn.mining.thresholds import ALWAYS, HIGH_RISK_WITNESSES, MIN_SHARE, SURE_Z, USUALLY
+from wellworn.model.case import Action
 from wellworn.model.claim import Claim, Held, Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.rates import wilson
@@ -63,8 +64,8 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
     if not steps:
         return None
     best = steps[0][0]
-    causes = (written_step(kind="file", action="modify", path=when.path) for when in whens)
-    if any(isinstance(court.verdict(_bare(cause), best.rule), Held) for cause in causes):
+    whens = tuple(when for when in whens if not isinstance(court.verdict(_file(when.path), best.rule), Held))
+    if len(whens) < (len(convention.whens) if convention.is_mutual else 1):
         return None
     groups = court.witnesses(reduce(or_, (one.rule.kept for one, _ in steps)))
     pattern = Pattern(
@@ -86,10 +87,9 @@ def _claim(rule: Rule, ledger: Ledger) -> Claim:
     files, changes = ledger.files_of(rule.need.path), [ledger.changes[row].files for row in rows(rule.kept)]
     adding = sum(any(action == "add" and path in files for path, action in own.items()) for own in changes)
     is_new = is_open(rule.need.path) and not rule.need.every and adding >= MIN_SHARE * len(changes)
-    return _bare(
-        written_step(kind="file", action="add" if is_new else "modify", path=rule.need.path, every=rule.need.every)
-    )
+    return _file(rule.need.path, "add" if is_new else "modify", every=rule.need.every)
 
 
-def _bare(step: Step) -> Claim:
-    return Claim(**{name: getattr(step, name) for name in Claim.model_fields})
+def _file(path: str, action: Action = "modify", *, every: bool = False) -> Claim:
+    claim = Claim(kind=file.KIND.name, action=action, path=path, every=every, key="")
+    return claim.but(key=file.key(claim))

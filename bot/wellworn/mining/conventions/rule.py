@@ -51,16 +51,16 @@ class Rule:
         return PLACEHOLDER.search(self.need.path) is not None
 
 
-def tried_out(when: When, need: Need, ledger: Ledger, among: Changes = -1) -> Rule:
+def tried_out(when: When, need: Need, ledger: Ledger, among: Changes = 0) -> Rule:
     """By just what `check` would say of each change. A rule that few of them could have kept is none."""
     tried = kept = 0
-    for looked_at, row in enumerate(rows(ledger.causing(when) & among), 1):
+    for looked_at, row in enumerate(rows(among or ledger.to_try(ledger.causing(when))), 1):
         change, existing = ledger.changes[row], ledger.before(row)
         if shapes := asked(when, need, change, ledger.causes(when, row)[:MOST_CAUSES], existing):
             tried |= 1 << row
             kept |= (not any(unmet(need, shapes, change, existing))) << row
         if looked_at >= TRIED_CHANGES // 4 and tried.bit_count() < USUALLY.share * looked_at:
             return Rule(when, need, 0, 0)
-        if looked_at == TRIED_CHANGES or (tried ^ kept).bit_count() > (1 - USUALLY.share) * TRIED_CHANGES:
+        if (tried ^ kept).bit_count() > (1 - USUALLY.share) * TRIED_CHANGES:
             break
     return Rule(when, need, tried, kept)

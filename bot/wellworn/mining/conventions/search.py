@@ -38,12 +38,7 @@ def _triggers(ledger: Ledger) -> Iterator[When]:
     for when in ledger.triggers(FEWEST_CHANGES):
         path, files = when.path, ledger.files[when.path]
         is_vague = path.endswith(ANY_DEPTH) or (is_open(path) and len(files) < MIN_WITNESSES)
-        if (
-            is_vague
-            or not may_be_a_cause(path)
-            or not ledger.is_alive(ledger.causing(when))
-            or not ledger.tree.has(path)
-        ):
+        if is_vague or not may_be_a_cause(path) or not ledger.is_alive(ledger.causing(when)) or not ledger.exists(path):
             continue
         yield when
         if is_open(path) and not when.adds and not TEST.search(path):
@@ -60,11 +55,11 @@ class _Search:
 
     @cached_property
     def tried(self) -> Changes:
-        return newest(self.changes, TRIED_CHANGES)
+        return self.ledger.to_try(self.changes)
 
     @cached_property
     def latest(self) -> list[int]:
-        return list(islice(rows(self.changes), LATEST_CHANGES))
+        return list(islice(rows(self.tried), LATEST_CHANGES))
 
     def rules(self) -> Iterator[Rule]:
         path = self.when.path
@@ -91,12 +86,15 @@ class _Search:
 
     def _companion(self, shape: str) -> Rule | None:
         """A change from before the file existed does not count against it."""
+        kept, born = self.tried & self.ledger.touching[shape], self.tried & self.ledger.since_birth(shape)
+        if kept.bit_count() < USUALLY.share * born.bit_count() and not self.when.adds:
+            return None
         is_fragment = FRAGMENT.search(shape)
-        tried = self.tried if is_fragment else self.tried & self.ledger.since_birth(shape)
-        rule = Rule(self.when, Need(shape), tried, tried & self.ledger.touching[shape])
+        tried = self.tried if is_fragment else born
+        rule = Rule(self.when, Need(shape), tried, tried & kept)
         found = next(self._if_holding(rule), None)
         if is_open(shape):
-            return found if found and (is_fragment or self.ledger.tree.has(shape)) else None
+            return found if found and (is_fragment or self.ledger.exists(shape)) else None
         found = found or self._moved(Rule(self.when, rule.need, self.tried, rule.kept))
         return found if found and shape in self.ledger.tree.files and not self._is_in_a_crowd(shape) else None
 
@@ -109,7 +107,7 @@ class _Search:
                 continue
             if NAME in shape and len(self._names) < MIN_WITNESSES:
                 continue
-            rule = tried_out(when, Need(shape), self.ledger)
+            rule = tried_out(when, Need(shape), self.ledger, self.tried)
             if found := next(self._if_holding(rule), None) or self._moved(rule):
                 exact.add(file)
                 yield found

@@ -36,6 +36,7 @@ from wellworn.model.file_roles import (
     TEST,
 )
 from wellworn.model.shapes import ANY_DEPTH, covers, filled, fixed_folder, is_open, unnamed, values_in
+from wellworn.safety.risk import risk_of_file
 from wellworn.text.tasks import VERSION
 from wellworn.text.words import letters
 
@@ -191,7 +192,8 @@ def _are_a_pair(rule: Rule, ledger: Ledger) -> bool:
 
 def may_be_a_cause(path: str) -> bool:
     """These follow from other changes, and a manifest's lock file looks after itself."""
-    return not any(role.search(path) for role in (LOCK_FILE, MANIFEST, CHANGELOG, FRAGMENT))
+    is_effect = any(role.search(path) for role in (LOCK_FILE, MANIFEST, CHANGELOG, FRAGMENT))
+    return not is_effect and not risk_of_file(path, "modify")
 
 
 def _are_parallel(cause: str, need: str) -> bool:

@@ -18,18 +18,10 @@ def with_trial(pattern: Pattern, ledger: Ledger) -> Pattern:
         return pattern
     fired = sorted({row for when in trigger.whens for row in rows(ledger.causing(when))})
     later = min([LATER_CHANGES, len(ledger.cases), *fired[-FEWEST_CHANGES:][:1]])
-    return pattern.but(trial=trial(pattern, ledger, (1 << later) - 1))
+    return pattern.but(trial=trial([pattern], ledger, (1 << later) - 1))
 
 
-def trial(pattern: Pattern, ledger: Ledger, later: Changes) -> Trial:
-    applied, warned, noted = spoken_on([pattern], ledger, later)
-    return Trial(
-        later=later.bit_count(), applied=applied.bit_count(), warned=warned.bit_count(), noted=noted.bit_count()
-    )
-
-
-def spoken_on(patterns: Iterable[Pattern], ledger: Ledger, later: Changes) -> tuple[Changes, Changes, Changes]:
-    """The changes that set one of them off, those with a warning, and those with only notes."""
+def trial(patterns: Iterable[Pattern], ledger: Ledger, later: Changes) -> Trial:
     applied = warned = noted = 0
     for pattern in patterns:
         needs = [step.need for step in file.KIND.of(pattern.steps)]
@@ -42,4 +34,5 @@ def spoken_on(patterns: Iterable[Pattern], ledger: Ledger, later: Changes) -> tu
                 applied |= 1 << row
                 noted |= bool(found) << row
                 warned |= any(not lack.need.usually for lack in found) << row
-    return applied, warned, noted & ~warned
+    counts = {"later": later, "applied": applied, "warned": warned, "noted": noted & ~warned}
+    return Trial(**{name: changes.bit_count() for name, changes in counts.items()})

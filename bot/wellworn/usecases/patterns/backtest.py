@@ -5,7 +5,7 @@ from wellworn.errors import InputError
 from wellworn.mining.claims import file
 from wellworn.model.base import Model
 from wellworn.model.case import Case
-from wellworn.model.pattern import Fingerprint, Pattern
+from wellworn.model.pattern import Fingerprint, Pattern, Trial
 from wellworn.model.status import Status
 from wellworn.recall.precedent import precedents_of
 from wellworn.stats.scoring import Score, replay, score
@@ -13,6 +13,7 @@ from wellworn.store import marks
 from wellworn.store.damage import read_mark
 from wellworn.text.tasks import case_text, task_text
 from wellworn.usecases.embed import embed
+from wellworn.usecases.patterns.backtest_checks import CheckScore, backtest_checks
 from wellworn.usecases.patterns.history import history_cases
 from wellworn.usecases.patterns.mine import find_patterns, successes
 from wellworn.usecases.patterns.precedents import ready_to_vote
@@ -43,6 +44,11 @@ class Backtest(Model):
     """Replaying the nearest commit, for the changes that a pattern answered."""
     baseline_on_all: Score
     patterns: tuple[PatternScore, ...]
+    """The recipes."""
+    check: Trial | None = None
+    """What `check` would have said of the newer changes, with all the patterns merged."""
+    conventions: tuple[CheckScore, ...] = ()
+    """With the recipes that check too."""
 
 
 def backtest(workspace: Workspace, rev: str = "HEAD") -> Backtest:
@@ -56,6 +62,8 @@ def backtest(workspace: Workspace, rev: str = "HEAD") -> Backtest:
     # Read again, because what came later must not leak in as a rename or a revert.
     older = history_cases(workspace, split)[: len(history) - len(later)]
     found = [p for p in identify(find_patterns(workspace, older, split), []) if p.status is Status.DETECTED]
+    check, conventions = backtest_checks(workspace, found, later, commit)
+    found = [pattern for pattern in found if not pattern.is_convention]
     rows = _predict(workspace, successes(older, settings), later, found)
 
     def scores(chosen: list[tuple[Pattern | None, Case | None, Case]]) -> dict[str, Score]:
@@ -74,6 +82,8 @@ def backtest(workspace: Workspace, rev: str = "HEAD") -> Backtest:
             PatternScore(title=p.title, fingerprint=p.fingerprint, **scores([row for row in rows if row[0] is p]))
             for p in found
         ),
+        check=check,
+        conventions=tuple(conventions),
     )
     marks.put(workspace.store, LAST_BACKTEST, result.model_dump_json())
     return result
