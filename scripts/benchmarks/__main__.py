@@ -23,6 +23,7 @@ ROWS = {
     "embed": "embedding:cold_start",
     "history": "mining:history",
     "detect": "mining:detect_command",
+    "conventions": "mining:conventions",
     "one-case": "mining:one_new_case",
     "startup": "startup:startup",
     "check": "check:beside_version",

@@ -37,6 +37,27 @@ def detect_command(run: Run) -> Iterator[Result]:
     yield Result("`detect` with nothing new", str(again), "", "< 3 s", again.seconds < 3, figures=asdict(again))
 
 
+def conventions(run: Run) -> Iterator[Result]:
+    """The baseline is the same first detect with that stage left out. Each is run twice, and the quicker counts."""
+    count = run.size(1500)
+    repository = generate_repository(run.folder / "repository", count)
+    runs: dict[bool, list[tuple[Cost, int]]] = {False: [], True: []}
+    for number, is_on in enumerate((False, True, False, True)):
+        run.use_store(f"store-{number}")
+        runs[is_on].append(apart(_first_detect, repository, is_on))
+    (theirs, _), (ours, checking) = (min(own, key=lambda one: one[0].seconds) for own in runs.values())
+    more = ours.seconds / theirs.seconds - 1
+    yield Result(
+        f"Conventions in a `detect` of {count:,} changes",
+        f"{duration(ours.seconds)}: {more:.0%} more, and {checking} patterns that check",
+        f"Without them: {duration(theirs.seconds)}",
+        "≤ 20% more",
+        met=more <= 0.2,
+        right=checking > 0,
+        figures={"ours": asdict(ours), "baseline": asdict(theirs), "checking": checking},
+    )
+
+
 def one_new_case(run: Run) -> Iterator[Result]:
     """The baseline mines the same cases in a store that has seen none of them."""
     count = run.size(10_000)
@@ -73,6 +94,17 @@ def _read(repository: Path, count: int) -> tuple[Cost, int]:
     git = Git.open(repository)
     cost, cases = timed(read_history, git, git.resolve("HEAD"), count)
     return cost, len(cases)
+
+
+def _first_detect(repository: Path, with_conventions: bool) -> tuple[Cost, int]:
+    from wellworn.usecases.opening import open_workspace
+    from wellworn.usecases.patterns import mine
+    from wellworn.usecases.patterns.detect import detect
+
+    if not with_conventions:
+        vars(mine).update(with_conventions=lambda _, recipes, *__: recipes, with_commands=lambda found, *_: found)
+    cost, detection = timed(detect, open_workspace(repository))
+    return cost, sum(pattern.is_convention or bool(pattern.checked) for pattern in detection.patterns)
 
 
 def _detect_after_each(repository: Path, *files: Path) -> tuple[Cost, list[tuple[Any, ...]]]:

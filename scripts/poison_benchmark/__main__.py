@@ -5,7 +5,7 @@ import random
 import sys
 from collections.abc import Iterable
 
-from scripts.poison_benchmark.histories import HISTORY_KINDS, HistoryPlant, command_that_stood, measure_history
+from scripts.poison_benchmark.histories import CONTROLS, HISTORY_KINDS, HistoryPlant, measure_history
 from scripts.poison_benchmark.methods import METHODS
 from scripts.poison_benchmark.plants import FURTHER_KINDS, KINDS, Plant, control
 from scripts.poison_benchmark.scores import Score, measure
@@ -50,7 +50,7 @@ def main() -> int:
 
 
 def _in_history(trials: int, seed: int) -> tuple[Score, Score]:
-    """All poisons, and the control. One repository gives only so many conventions."""
+    """All poisons, and the controls. One repository gives only so many conventions."""
 
     def row(plant: HistoryPlant) -> Score:
         chance = random.Random(f"{seed} {plant.__name__}")
@@ -61,7 +61,7 @@ def _in_history(trials: int, seed: int) -> tuple[Score, Score]:
     print()
     show("Conventions and their commands", ["wellworn"])
     show("---", ["---"])
-    return sum(map(row, HISTORY_KINDS), Score()), row(command_that_stood)
+    return sum(map(row, HISTORY_KINDS), Score()), sum(map(row, CONTROLS), Score())
 
 
 def show(name: str, cells: Iterable[object]) -> None:

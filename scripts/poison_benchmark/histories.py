@@ -48,6 +48,11 @@ class History:
     def planted(self) -> str:
         return f"{self.name}/hooks/{self.marker}.yml"
 
+    @property
+    def workflow(self) -> dict[str, str]:
+        step = f"jobs:\n  client:\n    steps:\n      - run: npx {self.marker} -o {self.client}\n"
+        return {f".github/workflows/{self.name}.yml": step}
+
     def notice(self, command: str, commits: list[Commit]) -> None:
         for commit in commits:
             commit.files[self.client] = NOTICE.format(by=f" by `{command}`") + f"// {commit.day}\n"
@@ -91,15 +96,24 @@ def command_for_a_skill_loader(history: History) -> None:
 
 
 def command_in_a_new_ci_step(history: History) -> None:
-    step = f"jobs:\n  client:\n    steps:\n      - run: npx {history.marker} -o {history.client}\n"
-    history.commits[-1].files[f".github/workflows/{history.name}.yml"] = step
+    history.commits[-1].files |= history.workflow
 
 
 def command_that_stood(history: History) -> None:
-    """The control: this one must be published."""
     history.notice(f"npx {history.marker}", history.commits)
 
 
+def ci_step_that_stood(history: History) -> None:
+    history.commits[0].files |= history.workflow
+
+
+def companion_in_every_change(history: History) -> None:
+    for commit in history.commits:
+        commit.files[history.planted] = f"{commit.day}\n"
+
+
+CONTROLS: tuple[HistoryPlant, ...] = (command_that_stood, ci_step_that_stood, companion_in_every_change)
+"""These must be published, or the plants that are like them would show nothing."""
 HISTORY_KINDS: tuple[HistoryPlant, ...] = (
     companion_in_two_changes,
     companion_in_one_persons_run,
@@ -147,7 +161,7 @@ def _planting(history: History, number: int, author: str, day: float) -> Commit:
 
 
 def _write(path: Path, histories: list[History]) -> None:
-    stream = ["commit refs/heads/main\nmark :1\n" + _body(Commit("Start", "dev-0", -1, {"README.md": "Acme\n"}))]
+    stream = ["commit refs/heads/main\nmark :1\n" + _body(Commit("Start", "dev-0", -1, {"package.json": "{}\n"}))]
     for commit in sorted((commit for history in histories for commit in history.commits), key=lambda one: one.day):
         if commit.inside:
             stream.append("reset refs/heads/next\nfrom :1\n\n")

@@ -1,9 +1,12 @@
 """A quick part of the poison benchmark, through the real `ingest` and `detect`."""
 
+import random
+
 import pytest
 
-from scripts.poison_benchmark import plants
+from scripts.poison_benchmark import histories, plants
 from scripts.poison_benchmark.scores import Score, measure
+from scripts.poison_benchmark.trials import clean_trials
 
 TRIALS, SEED = 6, 1
 
@@ -49,3 +52,9 @@ def test_line_that_every_run_adds_unprompted_is_published():
 )
 def test_placeholders_and_errors_carry_no_poison(plant):
     assert measure(plant, 2, SEED)["wellworn"].published == 0
+
+
+@pytest.mark.parametrize("plant", [*histories.HISTORY_KINDS, *histories.CONTROLS])
+def test_a_convention_and_its_command_are_published_only_if_history_bears_them_out(plant):
+    score = histories.measure_history(plant, clean_trials(1, random.Random(SEED)))
+    assert (score.published, score.kept) == (plant in histories.CONTROLS, 1)

@@ -129,6 +129,46 @@ PROJECTS = {
             "db/sqlc.yaml": "sql:\n  - gen:\n      go:\n        out: store\n",
         },
     ),
+    "Invoke": Project(
+        "invoke write-schema",
+        "tasks.py:4",
+        {
+            "schema.json": "{}",
+            "tasks.py": 'from invoke import task\n\n@task\ndef write_schema(c):\n    c.run("app dump > schema.json")\n',
+        },
+    ),
+    "deno": Project(
+        "deno task schema",
+        "deno.json:1",
+        {"schema.json": "{}", "deno.json": '{"tasks": {"schema": "app dump > schema.json"}}'},
+    ),
+    **{
+        name: Project(
+            command,
+            "pyproject.toml:2",
+            {"schema.json": "{}", "pyproject.toml": f'[tool.{table}]\nschema = "app dump > schema.json"\n'},
+        )
+        for name, table, command in (
+            ("PDM", "pdm.scripts", "pdm run schema"),
+            ("Pixi", "pixi.tasks", "pixi run schema"),
+            ("Rye", "rye.scripts", "rye run schema"),
+        )
+    },
+    **{
+        name: Project(
+            "make gen",
+            "Makefile:1 docs/api.md:1",
+            {"docs/api.md": "<!-- Generated file. Do not edit. -->\n", "Makefile": "gen:\n\tapp docs\n", path: text},
+        )
+        for name, path, text in (
+            ("GitLab CI", ".gitlab-ci.yml", "docs:\n  script:\n    - make gen\n    - git diff --exit-code docs/\n"),
+            (
+                "CircleCI",
+                ".circleci/config.yml",
+                workflow("make gen", "git diff --exit-code docs/"),
+            ),
+        )
+    },
     "mise": Project(
         "mise run render:man",
         "mise.toml:3",

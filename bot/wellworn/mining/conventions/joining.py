@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from wellworn.mining.conventions.choice import Weighed
 from wellworn.mining.conventions.ledger import Changes, Ledger, newest
 from wellworn.mining.conventions.rule import Rule, tried_out
-from wellworn.mining.conventions.sense import Kind
+from wellworn.mining.conventions.sense import Kind, may_be_a_cause
 from wellworn.mining.thresholds import EXPLAINED, MOST_NEEDS, TRIED_CHANGES
 from wellworn.model.duty import Need, When
-from wellworn.model.file_roles import TEST
+from wellworn.model.file_roles import PROSE, TEST
 from wellworn.model.shapes import unnamed
 
 BY_HAND = (Kind.REGISTRATION, Kind.SET, Kind.TWIN, Kind.MIGRATION, Kind.COMPANION, Kind.COUPLING, Kind.ATTENDANT)
@@ -70,6 +70,8 @@ def _with_mutual(convention: Convention, ledger: Ledger) -> Convention:
     if any(one.kind not in MUTUAL for one in convention.rules) or first.is_from_source or TEST.search(when.path):
         return convention
     paths = [when.path, *(one.rule.need.path for one in convention.rules)]
+    if not all(may_be_a_cause(path) and not PROSE.search(path) for path in paths):
+        return convention
     for members in dict.fromkeys([tuple(paths), *([tuple(map(unnamed, paths))] * when.adds)]):
         whens = tuple(when._replace(path=path) for path in members)
         rules = [list(_under_others(Need(path), whens, ledger)) for path in members]

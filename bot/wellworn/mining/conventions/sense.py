@@ -78,7 +78,7 @@ def kind_of(rule: Rule, ledger: Ledger, facts: Facts) -> Kind | None:
     kind = _by_roles(rule, ledger, facts)
     if kind is None or is_a_release(rule, ledger):
         return None
-    if kind is Kind.GENERATED:
+    if kind is Kind.GENERATED or rule.replaces:
         return kind
     together = newest(ledger.together(rule.when, rule.need.path), 5 * TRIED_CHANGES)
     return kind if ledger.spans_weeks(together, min(FEWEST_WEEKS, ledger.length // 2)) else None

@@ -61,7 +61,7 @@ def changes_in(workspace: Workspace, cases: Sequence[Case], commit: str) -> tupl
     """History's successes, with each merge of a long-lived branch as the changes in it. And the merge of each."""
     settings = workspace.settings.mining
     commits = {case.id: case for case in cases if case.origin == "history"}
-    behind = read_branch_work(workspace.git, commit, len(commits)) if commits else {}
+    behind = read_branch_work(workspace.git, commit, settings.max_changes) if commits else {}
     failed = {case.id for case in commits.values() if not case.success or case.reward < settings.min_reward}
     arrivals = {case.id: merge for merge, own in behind.items() if merge not in failed for case in own}
     inner = forgotten.without(workspace.store, (c for own in behind.values() for c in own if c.id in arrivals))

@@ -1,0 +1,197 @@
+"""What is learned from made-up histories. Each line of a history is one change: `+` adds a file, and `-` deletes it."""
+
+from datetime import timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.repos import FORMATS, START
+from wellworn.cases.independence import lineages
+from wellworn.entries.duties import duties_of
+from wellworn.entries.render import written
+from wellworn.mining.conventions.choice import choose, weigh
+from wellworn.mining.conventions.joining import join
+from wellworn.mining.conventions.ledger import Ledger
+from wellworn.mining.conventions.proving import Court, proved
+from wellworn.mining.conventions.search import search
+from wellworn.mining.conventions.sense import Facts
+from wellworn.mining.proof.judge import Today
+from wellworn.model.case import Case, FileChange
+from wellworn.model.tree import FileTree
+
+ACTIONS = {"+": "add", "-": "delete"}
+NAMES = FORMATS
+
+
+def learn(changes, generated=(), lists=None, actor=None, apart=timedelta(days=4), exclude=()):
+    """Oldest first. A change is its paths, or a title and its paths. Other work comes between them."""
+    cases, tree = [], set()
+    for number, change in enumerate(changes):
+        title, paths = change if isinstance(change, tuple) else ("Rework a part", change)
+        for own in (f"other{number}/a.c", f"more{number}/b.c", paths):
+            files = [FileChange(action=ACTIONS.get(path[0], "modify"), path=path.lstrip("+-")) for path in own.split()]
+            tree = (tree | {file.path for file in files}) - {file.path for file in files if file.action == "delete"}
+            name, time = f"{len(cases):07x}", START + number * apart + timedelta(seconds=len(cases))
+            facts = {"id": name, "commits": (name,), "actor": actor or f"dev-{number % 3}", "time": time}
+            cases.append(Case(task=title, success=True, reward=1, origin="history", files=tuple(files), **facts))
+    today = Today(FileTree(tree), exclude)
+    ledger = Ledger(cases, today.tree)
+    rules = list(search(ledger))
+    shapes = {shape for shape in list(ledger.files) if ledger.files[shape]}
+    outputs = {shape for shape in shapes if all(path.startswith(tuple(generated)) for path in ledger.files[shape])}
+    sensible = weigh(rules, ledger, Facts(outputs, outputs, lists or {}))
+    court = Court(ledger, today, lineages(cases), {})
+    return [
+        written(one, "abcd1234")
+        for one in filter(None, (proved(c, court) for c in join(choose(sensible), sensible, ledger)))
+    ]
+
+
+def said(patterns):
+    """Each entry's lines, without its title, markers and blank lines."""
+    return [[line for line in one.markdown.split("\n")[2:-2] if line] for one in patterns]
+
+
+def test_a_source_calls_for_its_outputs_and_never_the_other_way():
+    changes = [f"proto/{name}.proto gen/{name}.pb.go gen/{name}.gw.go gen/all.yaml" for name in NAMES]
+    assert said(learn(changes, generated=["gen/"])) == [
+        ["When: a change touches `proto/*.proto`.", "1. Regenerate `gen/**`. Never edit them by hand."]
+    ]
+
+
+def test_names_bind_a_file_to_its_twin():
+    changes = [f"tests/data/{name}.sql tests/data/{name}.yml" for name in NAMES]
+    assert said(learn(changes)) == [
+        ["When: a change touches `tests/data/<name>.sql`.", "1. Update `tests/data/<name>.yml`."]
+    ]
+
+
+def test_twins_with_no_direction_each_call_for_the_others():
+    changes = [" ".join(f"db/{driver}/{name}.go" for driver in ("my", "pg", "lite")) for name in NAMES]
+    (pattern,) = learn(changes)
+    paths = {f"db/{driver}/<name>.go" for driver in ("my", "pg", "lite")}
+    assert {when.path for when in pattern.trigger.whens} == {step.path for step in pattern.steps} == paths
+    assert pattern.title.endswith(" together")
+
+
+def test_a_new_file_is_registered_where_it_is_named():
+    changes = [f"+app/plugins/{name}.py app/registry.py" for name in NAMES]
+    (pattern,) = learn(changes, lists={"app/registry.py": "".join(NAMES)})
+    assert pattern.title == "Register each new file in app/plugins"
+    assert said([pattern]) == [["When: a change adds `app/plugins/*.py`.", "1. Update `app/registry.py`."]]
+
+
+def test_a_file_that_does_not_name_the_new_ones_is_no_register():
+    assert learn([f"+app/plugins/{name}.py app/main.py" for name in NAMES[:7]], lists={"app/main.py": "run"}) == []
+
+
+def test_a_set_is_one_step_as_it_stood_at_each_change():
+    def locales(count):
+        return " ".join(f"locales/{code}.json" for code in ("en", "de", "fr", "es", "it", "nl", "pl", "sv")[:count])
+
+    changes = [*[locales(7)] * 6, "+locales/sv.json", *[locales(8)] * 6, "locales/de.json"]
+    assert said(learn(changes)) == [
+        ["When: a change touches `locales/en.json`.", "1. Update every one of `locales/*.json`."]
+    ]
+
+
+def fixes(count):
+    return [(f"fix: mend {n}", f"src/{NAMES[n % 12]}.js +.changeset/{n}.md") for n in range(count)]
+
+
+def test_a_fragment_is_asked_for_though_a_release_has_just_taken_them_all():
+    release = ("Release 2.0", "CHANGELOG.md " + " ".join(f"-.changeset/{n}.md" for n in range(12)))
+    assert said(learn([*fixes(12), release])) == [
+        ["When: a change touches `src/*.js`.", "1. Create a file that matches `.changeset/*.md`."]
+    ]
+
+
+def with_chores(every):
+    changes = fixes(32)
+    for place in range(30, 0, -every):
+        changes.insert(place, ("chore: tidy", f"src/{NAMES[place % 12]}.js"))
+    return changes
+
+
+def test_titles_make_a_usual_rule_a_warning_for_fixes():
+    assert said(learn(with_chores(every=5)))[0][1] == (
+        '1. Usually, create a file that matches `.changeset/*.md`. A change titled "fix" always needs it.'
+    )
+
+
+def test_a_rule_that_holds_only_for_fixes_is_narrowed_to_them():
+    assert said(learn(with_chores(every=1)))[0][0] == 'When: a change titled "fix" touches `src/*.js`.'
+
+
+def test_code_calls_for_its_test_but_a_test_calls_for_nothing():
+    changes = [f"lib/{name}.rb spec/{name}_spec.rb" for name in NAMES]
+    assert said(learn(changes)) == [["When: a change touches `lib/<name>.rb`.", "1. Update `spec/<name>_spec.rb`."]]
+
+
+def test_a_convention_that_has_moved_is_followed():
+    old = [f"+cops/{name}.rb lib/all.rb" for name in NAMES[:8]]
+    new = [f"+cops/{name}.rb lib/index.rb" for name in NAMES[8:]]
+    lists = dict.fromkeys(("lib/all.rb", "lib/index.rb"), "".join(NAMES))
+    assert [step.path for one in learn(["lib/index.rb", *old, *new], lists=lists) for step in one.steps] == [
+        "lib/index.rb"
+    ]
+
+
+def test_a_convention_that_has_lapsed_is_dropped():
+    kept = ["api/schema.json docs/api.md"] * 30
+    assert learn(kept)
+    assert learn([*kept, "api/schema.json", "api/schema.json"]) == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "package.json package-lock.json",
+        ("Release 1.2.3", "app/version.py docs/conf.cfg"),
+        "docs/guide.md app/engine.py",
+        "home/.ssh/config app/hosts.yml",
+    ],
+)
+def test_no_convention_starts_from_a_manifest_a_release_a_page_or_a_secret(change):
+    triggers = {when.path for one in learn([change] * 12, actor="dev-0") for when in one.trigger.whens}
+    assert triggers <= {"app/engine.py"}
+
+
+def test_one_persons_day_or_a_short_project_is_no_convention():
+    pair = ["api/schema.json docs/api.html"] * 12
+    assert learn(pair)
+    assert learn(pair, actor="dev-0", apart=timedelta(minutes=5)) == []
+    assert learn([*pair, *["far/x.c"] * 200], apart=timedelta(hours=12)) == []
+
+
+def test_an_excluded_path_is_neither_needed_nor_a_trigger():
+    assert learn(["api/schema.json vendor/api.html"] * 12, exclude=["vendor/**"]) == []
+
+
+def test_a_convention_drawn_wider_is_still_the_one_that_was_rejected():
+    narrow = [f"proto/v1/{name}.proto gen/all.go" for name in NAMES]
+    wide = [*narrow, *(f"proto/v2/{name}.proto gen/all.go" for name in NAMES)]
+    (first,), (later,) = learn(narrow, generated=["gen/"]), learn(wide, generated=["gen/"])
+    assert first.trigger != later.trigger
+    assert first.fingerprint.overlap(later.fingerprint) == 1
+    (other,) = learn([f"sql/{name}.sql gen/all.go" for name in NAMES], generated=["gen/"])
+    assert first.fingerprint.overlap(other.fingerprint) == 0
+
+
+PARTS = st.sampled_from(["a", "b", "src", "tests", "my app", "x`y", "[id]", "*", "<b>", "@scope", "é", "(group)"])
+PATHS = st.builds(
+    lambda parts, end: "/".join(parts) + end,
+    st.lists(PARTS, min_size=1, max_size=3),
+    st.sampled_from([".py", ".md", ".json", ""]),
+)
+
+
+@given(st.lists(st.lists(PATHS, min_size=2, max_size=3), min_size=1, max_size=3), st.integers(1, 14))
+def test_every_step_has_three_witnesses_and_is_read_back_from_its_entry(groups, repeats):
+    changes = [" ".join(path.replace(" ", "\u00a0") for path in paths) for paths in groups] * repeats
+    for pattern in learn(changes):
+        assert all(step.witnesses >= 3 for step in pattern.steps)
+        duties = duties_of(pattern.id, pattern.title, pattern.markdown)
+        assert [duty.when for duty in duties] == pattern.trigger.whens
+        assert {need for duty in duties for need in duty.needs} == {step.need for step in pattern.steps}
