@@ -48,6 +48,12 @@ def test_rule_for_fixes_is_only_a_note_until_the_change_has_a_title():
     assert found([CHANGESET], "src/a.js", titles=("chore: tidy",)) == []
 
 
+def test_usual_need_warns_for_a_title_that_always_needs_it():
+    docs = convention("src/**", needed("docs/api.md", usually=True, always_for=("feat",)))
+
+    assert [found([docs], "src/a.js", titles=(title,))[0].level for title in ("feat: x", "Tidy")] == ["warning", "note"]
+
+
 def test_path_that_two_entries_ask_for_is_said_once_at_the_stronger_level():
     usual, sure = convention("src/**", needed("docs/api.md", usually=True)), convention("src/*.js", "docs/api.md")
 
