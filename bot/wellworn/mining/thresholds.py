@@ -69,6 +69,8 @@ USUALLY, ALWAYS = Reliability(0.75, 0.6), Reliability(0.92, 0.8)
 """For a note, and for a warning. Seven changes in a row give a warning."""
 TRIED_CHANGES = 40
 """A rule is judged by this many of the newest changes that it applies to. A dozen cannot tell 80% from 95%."""
+LONGER_CHANGES = 120
+"""A warning must hold over this many too. Forty good changes in a row gave warnings on a tenth of the next ones."""
 MOST_OF_A_RUN = 2
 """One author's commits of one day are one witness, and forty of them would leave no room for others."""
 LATEST_CHANGES = 5

@@ -10,7 +10,8 @@ from tests.support.repos import FORMATS, START
 from wellworn.cases.independence import lineages
 from wellworn.entries.duties import duties_of
 from wellworn.entries.render import written
-from wellworn.mining.conventions.choice import choose, weigh
+from wellworn.mining.conventions.choice import choose
+from wellworn.mining.conventions.exactness import weigh
 from wellworn.mining.conventions.joining import join
 from wellworn.mining.conventions.ledger import Ledger
 from wellworn.mining.conventions.proving import Court, proved

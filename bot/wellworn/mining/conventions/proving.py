@@ -55,10 +55,9 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
         if isinstance(verdict, Held):
             held.append(verdict)
             continue
-        is_sure = one.rule.always_holds and wilson(verdict.share, verdict.of, SURE_Z)[0] >= ALWAYS.sure
-        usually = not is_sure or one.kind is Kind.TESTS
+        is_sure = one.always_holds and wilson(verdict.share, verdict.of, SURE_Z)[0] >= ALWAYS.sure
         steps.append(
-            (one, verdict.but(usually=usually, always_for=one.always_for, generated=one.kind is Kind.GENERATED))
+            (one, verdict.but(usually=not is_sure, always_for=one.always_for, generated=one.kind is Kind.GENERATED))
         )
         worth = max(worth, one.worth)
     if not steps:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from wellworn.cases.evidence import Sessions
 from wellworn.cases.independence import lineages
-from wellworn.mining.conventions.choice import choose, weigh
+from wellworn.mining.conventions.choice import choose
+from wellworn.mining.conventions.exactness import weigh
 from wellworn.mining.conventions.joining import join
 from wellworn.mining.conventions.ledger import Ledger
 from wellworn.mining.conventions.proving import Court, proved
