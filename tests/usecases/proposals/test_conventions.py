@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 
 from tests.support.conventions import convention, needed
-from tests.support.patterns_to_propose import SKILL, SKILL_TEXT
+from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, proved
+from tests.support.repos import Repo
 from wellworn.errors import ProposeError
 from wellworn.model.status import Status
 from wellworn.skills.conventions import LEAD
@@ -202,3 +203,25 @@ def test_retiring_one_takes_out_its_entry_and_its_path_and_no_more(team):
 def test_the_one_asked_for_must_pass_its_own_gates(team):
     with pytest.raises(ProposeError, match="confidence"):
         team.propose(team.add(LATER.but(confidence=0.3)))
+
+
+def test_a_new_default_branch_gets_them_all_with_the_new_skills_symlink(team_of, tmp_path, writer):
+    team = team_of(Repo(tmp_path / "bare", {"AGENTS.md": "# Rules\n"}), writer)
+    team.pattern, *_ = [team.add(one) for one in ALL]
+    proposal = team.propose()
+    team.hosted.push("develop", {"NOTES.md": "Notes\n"})
+    team.hosted.change_default_branch("develop")
+    team.new_store()
+    assert "#1: moved to develop" in team.sync().changes
+    assert team.hosted.git("diff", "--name-only", "develop", proposal.branch).split() == [
+        proposal.path,
+        *proposal.links,
+    ]
+    assert (team.hosted.read(proposal.path, proposal.branch), statuses(team)) == (proposal.content, ["proposed"] * 3)
+
+
+def test_a_recipe_is_not_put_among_the_conventions(team):
+    team.hosted.merge(team.propose().number)
+    team.sync()
+    recipe = team.add(proved("Update the conventions", ["a.md", "b.md"]))
+    assert team.propose(recipe, dry_run=True).path == "skills/update-conventions/SKILL.md"
