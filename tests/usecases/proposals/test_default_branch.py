@@ -7,11 +7,11 @@ import pytest
 from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, proved, store_pattern
 from wellworn.cli.proposals import _describe_synced
 from wellworn.forge.errors import UnavailableError
+from wellworn.skills import changes
 from wellworn.skills.entry import append_entry
 from wellworn.sources.git import Git
 from wellworn.usecases.agents.catalogue import catalogue_of
 from wellworn.usecases.default_branch.entries import read_skills, refresh_entries
-from wellworn.usecases.proposals import planning
 from wellworn.usecases.proposals.propose import propose
 
 
@@ -137,7 +137,7 @@ class TestForcePush:
 def test_an_earlier_releases_new_skill_is_not_written_again_if_an_agent_would_act_on_it(team, monkeypatch):
     pattern = store_pattern(team.workspace, proved("Add a query", ["README.md", "queries/$1.sql"]))
     with monkeypatch.context() as earlier:
-        earlier.setattr(planning, "refuse_loader_syntax", lambda *_: None)
+        earlier.setattr(changes, "refuse_loader_syntax", lambda *_: None)
         propose(team.workspace, pattern.id, target_skill="queries", forge=team.forge)
     switch(team)
     assert "withdrawn, since it no longer applies" in team.sync().changes[0]
