@@ -15,8 +15,9 @@ CHANGELOG = re.compile(
     r"(^|/)(change(s|log)[\w-]*|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$", re.IGNORECASE
 )
 FRAGMENT = re.compile(
-    r"(^|/)\.?(change(s|sets?|logs?)(\.d)?|news(\.d|[-_]?fragments)?|release[-_]?notes|unreleased|upcoming[-_]changes)"
-    r"/(.*/)?([^/.]+|[^/]*\.(md|rst|txt|adoc|ya?ml|toml|json|bugfix|feature))$",
+    r"(^|/)(\.?(change(s|sets?|logs?)(\.d)?|news(\.d|[-_]?fragments)?|release[-_]?notes|unreleased|upcoming[-_]changes)"
+    r"/(.*/)?([^/.]+|[^/]*\.(md|rst|txt|adoc|ya?ml|toml|json|bugfix|feature))|(docs?|whatsnew|change\w+)/fragments/[^/]+"
+    r"|(newsfragments|changelog\.d)/[^/]+)$",
     re.IGNORECASE,
 )
 """One change's part of the changelog. A release gathers these and deletes them."""

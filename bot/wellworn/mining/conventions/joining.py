@@ -1,7 +1,7 @@
 """Joins the chosen rules into conventions: all that a trigger needs, and all triggers that need the same."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from wellworn.mining.conventions.ledger import Changes, Ledger, newest
@@ -11,7 +11,7 @@ from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.thresholds import EXPLAINED, MOST_NEEDS, TRIED_CHANGES
 from wellworn.model.duty import Need, When
 from wellworn.model.file_roles import PROSE, TEST
-from wellworn.model.shapes import unnamed
+from wellworn.model.shapes import fixed_folder, is_open, unnamed
 
 BY_HAND = (Kind.REGISTRATION, Kind.SET, Kind.TWIN, Kind.MIGRATION, Kind.COMPANION, Kind.COUPLING, Kind.ATTENDANT)
 """The others hold for much of a repository, or have a cause of their own, and are said once."""
@@ -39,6 +39,8 @@ def join(chosen: Sequence[Weighed], sensible: Sequence[Weighed], ledger: Ledger)
     found: list[Convention] = []
     for group in groups.values():
         convention = _with_mutual(_of_one_trigger(group), ledger)
+        if any(_is_one_side_of(convention, other) for other in found):
+            continue
         if same := [number for number, other in enumerate(found) if _has_same_needs(other, convention)]:
             found[same[0]] = _with_trigger(found[same[0]], convention)
         else:
@@ -67,21 +69,31 @@ def _of_one_trigger(group: list[Weighed]) -> Convention:
 def _with_mutual(convention: Convention, ledger: Ledger) -> Convention:
     """Where history shows no direction, a change to any of the files calls for the others."""
     when, first = convention.whens[0], convention.rules[0]
-    if any(one.kind not in MUTUAL for one in convention.rules) or first.is_from_source or TEST.search(when.path):
+    if first.kind not in MUTUAL or first.is_from_source or TEST.search(when.path):
         return convention
-    paths = [when.path, *(one.rule.need.path for one in convention.rules)]
-    if not all(may_be_a_cause(path) and not PROSE.search(path) for path in paths):
+    own = [(Need(when.path), first), *((one.rule.need, one) for one in convention.rules)]
+    # The names of new files need not be the same in each place.
+    needs = {need._replace(path=unnamed(need.path)) if when.adds else need: one for need, one in own}
+    sides: dict[str, tuple[When, list[Rule]]] = {}
+    for need, one in needs.items():
+        if one.kind in MUTUAL and may_be_a_cause(need.path) and not PROSE.search(need.path):
+            cause = when._replace(path=need.path)
+            rules = [tried_out(cause, other, ledger) for other in needs if other != need]
+            if all(rule.holds for rule in rules):
+                sides.setdefault(fixed_folder(need.path) if is_open(need.path) else need.path, (cause, rules))
+    whens = tuple(cause for cause, _ in sides.values())
+    if len(whens) <= 1 or unnamed(whens[0].path) != unnamed(when.path):
         return convention
-    for members in dict.fromkeys([tuple(paths), *([tuple(map(unnamed, paths))] * when.adds)]):
-        whens = tuple(when._replace(path=path) for path in members)
-        rules = [list(_under_others(Need(path), whens, ledger)) for path in members]
-        if all(rule.holds for own in rules for rule in own):
-            return Convention(whens, tuple(replace(first, rule=_pooled(own)) for own in rules), is_mutual=True)
-    return convention
+    tried = [rule for _, rules in sides.values() for rule in rules]
+    pooled = (replace(one, rule=_pooled([r for r in tried if r.need == need])) for need, one in needs.items())
+    return Convention(whens, tuple(pooled), is_mutual=True)
 
 
-def _under_others(need: Need, whens: Sequence[When], ledger: Ledger) -> Iterator[Rule]:
-    return (tried_out(when, need, ledger) for when in whens if when.path != need.path)
+def _is_one_side_of(convention: Convention, mutual: Convention) -> bool:
+    own = convention.rules[0]
+    if not mutual.is_mutual or convention.whens[0].adds < mutual.whens[0].adds:
+        return False
+    return own.kind in (*MUTUAL, Kind.ATTENDANT) and any(not own.causes.isdisjoint(one.needed) for one in mutual.rules)
 
 
 def _has_same_needs(first: Convention, second: Convention) -> bool:

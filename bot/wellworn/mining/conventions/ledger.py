@@ -56,6 +56,7 @@ class Ledger:
         self._distinct: dict[str, list[str]] = {}
         self._shapes_in: dict[int, Counter[str]] = {}
         self._causes: dict[tuple[str, bool, int], list[str]] = {}
+        self._samples: dict[str, list[str]] = {}
         self._enter()
 
     def _enter(self) -> None:
@@ -180,7 +181,9 @@ class Ledger:
 
     def sample(self, shape: str) -> list[str]:
         """A few of its files that were changed and still exist."""
-        return spread(path for path in self.files_of(shape) if path in self.tree.files)
+        if shape not in self._samples:
+            self._samples[shape] = spread(path for path in self.files_of(shape) if path in self.tree.files)
+        return self._samples[shape]
 
     @cached_property
     def length(self) -> int:

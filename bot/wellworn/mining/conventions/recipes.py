@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wellworn.mining.claims import file
+from wellworn.mining.claims import file, written_step
 from wellworn.mining.conventions.joining import Convention
 from wellworn.mining.conventions.ledger import Ledger
 from wellworn.mining.conventions.rule import Rule, tried_out
@@ -12,7 +12,7 @@ from wellworn.model.claim import Step
 from wellworn.model.duty import Need, When
 from wellworn.model.file_roles import PROSE, TEST
 from wellworn.model.pattern import Pattern
-from wellworn.model.shapes import is_open, unnamed
+from wellworn.model.shapes import WILDCARD, is_open, unnamed
 from wellworn.model.trigger import Trigger
 
 
@@ -37,6 +37,21 @@ def only_repeats(convention: Convention, recipe: Pattern, ledger: Ledger) -> boo
         and (fired & one.rule.kept).bit_count() >= EXPLAINED * one.rule.kept.bit_count()
         for one in convention.rules
     )
+
+
+def repeats_a_rejection(convention: Pattern, rejected: Pattern) -> bool:
+    """By hashes, since a closed pull request may be all that is left of the recipe."""
+    if not convention.is_convention or rejected.is_convention:
+        return False
+
+    def digests(path: str) -> set[str]:
+        slotted = WILDCARD.sub("<name>", path)
+        return {written_step(kind=file.KIND.name, action=action, path=slotted).digest for action in ("add", "modify")}
+
+    claims = {claim for own in rejected.selves for claim in own.claims}
+    known = sum(not claims.isdisjoint(digests(step.path or "")) for step in convention.steps)
+    causes = (when.path for when in convention.trigger.whens if when.adds or not is_open(when.path))
+    return any(not claims.isdisjoint(digests(path)) for path in causes) and 2 * known >= len(convention.steps)
 
 
 def _causes(files: list[Step]) -> Iterator[When]:

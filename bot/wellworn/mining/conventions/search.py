@@ -94,7 +94,7 @@ class _Search:
         rule = Rule(self.when, Need(shape), tried, tried & kept)
         found = next(self._if_holding(rule), None)
         if is_open(shape):
-            return found if found and (is_fragment or self.ledger.exists(shape)) else None
+            return found if found and (is_fragment or len(self.ledger.sample(shape)) > 1) else None
         found = found or self._moved(Rule(self.when, rule.need, self.tried, rule.kept))
         return found if found and shape in self.ledger.tree.files and not self._is_in_a_crowd(shape) else None
 

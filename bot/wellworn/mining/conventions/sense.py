@@ -23,6 +23,7 @@ from wellworn.mining.thresholds import (
     SWEEP,
     TRIED_CHANGES,
 )
+from wellworn.model.duty import When
 from wellworn.model.file_roles import (
     BUILT,
     CHANGELOG,
@@ -33,10 +34,11 @@ from wellworn.model.file_roles import (
     MANIFEST,
     MIGRATION,
     PROSE,
+    SOURCE_LOCALE,
     TEST,
 )
 from wellworn.model.shapes import ANY_DEPTH, covers, filled, fixed_folder, is_open, unnamed, values_in
-from wellworn.safety.risk import risk_of_file
+from wellworn.safety.risk import AUTOMATION_FILE, risk_of_file
 from wellworn.text.tasks import VERSION
 from wellworn.text.words import letters
 
@@ -90,14 +92,18 @@ def _by_roles(rule: Rule, ledger: Ledger, facts: Facts) -> Kind | None:
     if LOCK_FILE.search(need) or (cause in facts.mostly_outputs and not (is_output and _is_rendered_from(need, cause))):
         return None
     if rule.need.every:
-        return None if is_output else Kind.SET if covers(need, cause) else Kind.ATTENDANT
+        return None if is_output else Kind.SET if covers(need, cause) and _is_text(cause) else Kind.ATTENDANT
     if _is_met_by_its_cause(rule, ledger) or _only_describes(cause, need):
         return None
     if is_output:
         return None if rule.when.titled else Kind.GENERATED
+    if AUTOMATION_FILE.search(cause):
+        return None
+    if TEST.search(cause):
+        return Kind.TWIN if BUILT.search(need) and not BUILT.search(cause) else None
     if CHANGELOG.search(need) or FRAGMENT.search(need):
         return Kind.CHANGELOG if is_open(cause) and not PROSE.search(cause) and not need.endswith(ANY_DEPTH) else None
-    if TEST.search(need) and not TEST.search(cause):
+    if TEST.search(need):
         return None if PROSE.search(cause) or rule.when.titled else _of_tests(rule)
     return None if rule.when.titled else _of_sources(rule, cause, need, ledger, facts)
 
@@ -106,6 +112,11 @@ def _only_describes(cause: str, need: str) -> bool:
     """A page is the cause of what lists or renders it, and never of the code that it is about."""
     is_elsewhere = cause.partition("/")[0] != need.partition("/")[0]
     return bool(PROSE.search(cause)) and is_elsewhere and not (PROSE.search(need) or BUILT.search(need))
+
+
+def _is_text(path: str) -> bool:
+    """Modules that all change at once were swept. Translations and fixtures are kept alike."""
+    return bool(SOURCE_LOCALE.search(path) or DATA.search(path))
 
 
 def _is_rendered_from(need: str, cause: str) -> bool:
@@ -133,7 +144,7 @@ def _of_sources(rule: Rule, cause: str, need: str, ledger: Ledger, facts: Facts)
             return Kind.TWIN
         return Kind.MIGRATION if MIGRATION.search(need) and not MIGRATION.search(cause) else None
     if rule.when.adds and _lists_its_causes(rule, ledger, facts):
-        return Kind.REGISTRATION
+        return Kind.ATTENDANT if _is_no_list(rule, ledger) else Kind.REGISTRATION
     if PROSE.search(cause) or MANIFEST.search(need) or _is_swept_along(rule, ledger):
         return None
     if rule.when.adds:
@@ -160,9 +171,14 @@ def _lists_its_causes(rule: Rule, ledger: Ledger, facts: Facts) -> bool:
         *folders, name = path[start:].strip("/").split("/")
         is_a_package = folders and (not is_open(basename(rule.when.path)) or INDEX.match(name))
         naming += letters(folders[-1] if is_a_package else name.partition(".")[0]) in facts.names_in.get(own, "")
-    changes = ledger.touched(rule.need.path) & ledger.span_of(rule.tried)
-    is_hub = rule.kept.bit_count() < ITS_OWN_CHANGES * changes.bit_count()
-    return not is_hub and len(lists) >= MIN_WITNESSES and naming >= MIN_SHARE * len(lists)
+    return len(lists) >= MIN_WITNESSES and naming >= MIN_SHARE * len(lists)
+
+
+def _is_no_list(rule: Rule, ledger: Ledger) -> bool:
+    """It is a hub that changes for many other reasons, or it is as new as the files that it names."""
+    changes, kept = ledger.touched(rule.need.path) & ledger.span_of(rule.tried), rule.kept.bit_count()
+    created = ledger.causing(When(rule.need.path, adds=True)) & rule.kept
+    return kept < ITS_OWN_CHANGES * changes.bit_count() or 2 * created.bit_count() > kept
 
 
 def _is_swept_along(rule: Rule, ledger: Ledger) -> bool:

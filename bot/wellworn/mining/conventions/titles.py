@@ -67,4 +67,5 @@ def _told_apart(paths: Sequence[str]) -> list[str]:
     names = [basename(path) for path in paths]
     if len(set(names)) == len(names) and not any(map(is_open, names)):
         return names
-    return [_shortened(fixed_folder(path) if is_open(path) else path) for path in paths]
+    places = [_shortened(fixed_folder(path) if is_open(path) else path) for path in paths]
+    return places if len(set(places)) == len(places) else [_files(path) for path in paths]

@@ -69,8 +69,9 @@ class Weighed:
         """A busy trigger's newest changes span a few weeks, in which nobody may have had a reason to do without."""
         longer = newest(self.fired, LONGER_CHANGES) if self.rule.tried.bit_count() == TRIED_CHANGES else 0
         kept = longer & self.ledger.touched(self.rule.need.path)
+        is_optional = self.kind is Kind.TESTS or (self.kind is Kind.OWN_TEST and not self.rule.when.adds)
         is_habit = self.kind is Kind.GENERATED or kept.bit_count() >= ALWAYS.share * longer.bit_count()
-        return self.rule.always_holds and is_habit and self.kind is not Kind.TESTS and not self.always_for
+        return self.rule.always_holds and is_habit and not is_optional and not self.always_for
 
     @property
     def _is_built(self) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from wellworn.cases.evidence import gather
 from wellworn.embedding.choice import chosen_model
 from wellworn.entries.identity import identify
+from wellworn.mining.conventions.recipes import repeats_a_rejection
 from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.hashes import digest
@@ -144,7 +145,11 @@ def _store_patterns(workspace: Workspace, found: Sequence[Pattern]) -> list[Patt
     store, approved = workspace.store, approvals.load(workspace.store)
     stored = {pattern.id: pattern for pattern in patterns.load(store)}
     kept, candidates = [], 0
-    for pattern in identify(found, stored.values()):
+    identified = list(identify(found, stored.values()))
+    rejected = [pattern for pattern in (*stored.values(), *identified) if pattern.status is Status.IGNORED]
+    for pattern in identified:
+        if pattern.status in UNPROPOSED and any(repeats_a_rejection(pattern, other) for other in rejected):
+            continue
         if pattern.status in UNPROPOSED:
             pattern = with_approved(workspace, pattern, approved.get(pattern.id, ()))
         before = stored.pop(pattern.id, None)

@@ -8,6 +8,7 @@ from wellworn.forge.body import append_body, change_body, introduction
 from wellworn.forge.convention_body import conventions_body
 from wellworn.forge.evidence import Evidence
 from wellworn.forge.marker import Marker
+from wellworn.mining.conventions.recipes import repeats_a_rejection
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Known, Pattern
 from wellworn.model.proposal import Kind, Proposal, Subject
@@ -157,7 +158,9 @@ def _refuse_status(workspace: Workspace, pattern: Pattern) -> None:
     if pattern.status in NOT_PROPOSED:
         lacks = (pattern.lacks or "it lacks witnesses").rstrip(".")
         raise ProposeError(f"Pattern {pattern.id} {NOT_PROPOSED[pattern.status].format(id=pattern.id, lacks=lacks)}.")
-    if rejected := Known(patterns.load(workspace.store, [Status.IGNORED])).same_as(pattern.fingerprint):
+    ignored = patterns.load(workspace.store, [Status.IGNORED])
+    repeated = [other for other in ignored if repeats_a_rejection(pattern, other)]
+    if rejected := Known(ignored).same_as(pattern.fingerprint) or repeated:
         undo = f"`wellworn restore {rejected[0].id}` undoes that"
         raise ProposeError(f"Pattern {pattern.id} is much the same as {rejected[0].id}, which was rejected. {undo}.")
 
