@@ -1,6 +1,6 @@
 """A chance is an independent case of a pattern's kind of task. It followed the pattern, or it did not."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -41,8 +41,8 @@ def chance_of(cases: Sequence[Case], matched: Match) -> Chance:
     return Chance(last.id, session, last.time or LONG_AGO, last.success, history, matched)
 
 
-def contradiction(known: Sequence[Chance], pattern: Pattern) -> str | None:
-    """Says which step recent successes have done without: the very latest, and nearly all just before it."""
+def lapsed(known: Sequence[Chance], pattern: Pattern) -> Iterator[tuple[Step, str]]:
+    """Each step that recent successes have done without, and how many: the latest, and nearly all just before it."""
     successes = [chance.match for chance in known if chance.success]
     missed = {step for one in successes[-RECENT:] for step in one.missed}
     if pattern.edited:
@@ -53,5 +53,4 @@ def contradiction(known: Sequence[Chance], pattern: Pattern) -> str | None:
         latest = [step in one.missed for one in successes if step in (*one.missed, *one.done)][-looked_at:]
         if latest[-1] and sum(latest) >= max(fewest_against, len(latest) - most_for):
             without = code(step.path or step.text or "")
-            return f"{sum(latest)} of the last {len(latest)} cases of its kind succeeded without {without}"
-    return None
+            yield step, f"{sum(latest)} of the last {len(latest)} cases of its kind succeeded without {without}"

@@ -102,7 +102,7 @@ def _in_sentence(sentence: str, line: int) -> list[Mention]:
 
 def _verb(before: str) -> Verb | None:
     said = verbs(before)
-    if before == "in ":
+    if before in ("in ", "usually, in "):
         return "modify"
     return "generate" if "generate" in said and "by hand" in before else next(reversed(said), None)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from wellworn.entries.chances import Chance, contradiction
+from wellworn.entries.chances import Chance, lapsed
 from wellworn.entries.parse import gone_paths, steps_of
 from wellworn.gates.duplicates import Similarity, find_repeat
 from wellworn.gates.passages import passages
@@ -38,8 +38,8 @@ def staleness(pattern: Pattern, tree: FileTree | None, known: Sequence[Chance]) 
         yield Finding("gone", pattern.path or "", message, pattern.id)
     elif lost := _lost_commands(pattern):
         yield Finding("gone", pattern.path or "", f"the tree no longer gives {listed(lost)} for its files", pattern.id)
-    elif why := contradiction(known, pattern):
-        yield Finding("contradicted", pattern.path or "", why, pattern.id)
+    elif first := next(lapsed(known, pattern), None):
+        yield Finding("contradicted", pattern.path or "", first[1], pattern.id)
 
 
 def missing_paths(pattern: Pattern, tree: FileTree) -> list[str]:

@@ -48,6 +48,9 @@ class Kept:
         for _ in range(times):
             self.repo.commit("Work", dict.fromkeys(paths, f"{self.repo.time}\n"))
 
+    def store_history(self):
+        cases.replace_history(self.workspace.store, history_cases(self.workspace, self.workspace.git.resolve("HEAD")))
+
     def findings(self):
         return [(one.kind, one.pattern, one.message) for one in audit(self.workspace).findings]
 
@@ -118,7 +121,7 @@ def test_a_usual_step_is_held_strictly_for_the_type_of_change_that_always_needs_
 def test_only_the_one_that_changes_did_without_decays_and_a_pause_is_for_one(kept):
     kept.repo.time += timedelta(days=40)
     kept.change("proto/v1/a.proto", "db/sqlite/a.go", "db/mysql/a.go", times=2)
-    cases.replace_history(kept.workspace.store, history_cases(kept.workspace, kept.workspace.git.resolve("HEAD")))
+    kept.store_history()
     assert [(change.pattern, change.event) for change in consolidate(kept.workspace).changes] == [(PROTO.id, "decayed")]
     pause(kept.workspace, PROTO.id)
     assert (kept.stored(PROTO).status, kept.stored(DRIVERS).status) == (Status.PAUSED, Status.MERGED)
@@ -144,6 +147,17 @@ def test_one_whose_files_have_moved_is_revised_and_the_description_follows(kept)
     store_pattern(kept.workspace, moved)
     paths = described_paths(kept.merge(revise(kept.workspace, LOCALES.id, dry_run=True)).content)
     assert ("i18n/en.json" in paths, "locales/en.json" in paths, kept.findings()) == (True, False, [])
+
+
+@pytest.mark.parametrize("fate", ["gone", "lapsed"])
+def test_a_revision_drops_the_one_step_that_no_longer_holds(kept, fate):
+    if fate == "gone":
+        kept.repo.commit("Drop the news", {"NEWS.md": None})
+    else:
+        kept.change("db/sqlite/a.go", "db/mysql/a.go", times=8)
+        kept.store_history()
+    text = kept.merge(revise(kept.workspace, DRIVERS.id, dry_run=True)).content
+    assert ("NEWS.md" in text, "db/mysql/<name>.go" in text, kept.findings()) == (False, True, [])
 
 
 def test_rolling_back_the_last_entry_leaves_the_rest_of_its_proposal(kept):

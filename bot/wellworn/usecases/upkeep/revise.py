@@ -12,12 +12,13 @@ from wellworn.model.base import LONG_AGO
 from wellworn.model.pattern import Pattern
 from wellworn.model.proposal import Proposal
 from wellworn.model.status import Status
+from wellworn.model.tree import FileTree
 from wellworn.skills.snapshot import Snapshot
-from wellworn.store import patterns
-from wellworn.upkeep.conventions import successor
+from wellworn.store import cases, patterns
+from wellworn.upkeep.conventions import successor, what_still_holds
 from wellworn.upkeep.findings import Finding, missing_paths
 from wellworn.usecases.default_branch.entries import known_snapshot
-from wellworn.usecases.measures.chances import default_tree
+from wellworn.usecases.measures.chances import chances_for, default_tree
 from wellworn.usecases.measures.gates import gated, merged_patterns
 from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.proposals.pacing import why_not_now
@@ -128,11 +129,18 @@ def _revision(workspace: Workspace, pattern: Pattern) -> Pattern | None:
         detected = patterns.load(workspace.store, [Status.DETECTED])
         newer = [other for other in detected if (other.last_seen or LONG_AGO) > (pattern.last_seen or LONG_AGO)]
         if pattern.is_convention:
-            found = successor(pattern, newer, tree) if tree else None
+            found = _mended(workspace, pattern, newer, tree) if tree else None
         else:
             found = twin.pattern if (twin := find_twin(pattern, newer, similarity_in(workspace))) else None
         revision = written(found, pattern.id) if found else None
     return None if revision and tree and missing_paths(revision, tree) else revision
+
+
+def _mended(workspace: Workspace, convention: Pattern, newer: Sequence[Pattern], tree: FileTree) -> Pattern | None:
+    if found := successor(convention, newer, tree):
+        return found
+    known = chances_for(workspace, [convention], cases.load(workspace.store), tree)[convention.id]
+    return what_still_holds(convention, known, tree)
 
 
 def _own_entry(workspace: Workspace, pattern_id: str) -> Pattern:
