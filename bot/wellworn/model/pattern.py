@@ -75,6 +75,15 @@ class Trial(Model):
     """Those with a note and no warning."""
 
 
+class Example(Model):
+    """A typical change to copy from. It is no part of a pattern's hash or identity."""
+
+    commit: str | None
+    """None if each such change also did something else, so that only its file is named."""
+    files: tuple[str, ...]
+    """Those of its files that still exist, with the one to copy first."""
+
+
 class Pattern(Model):
     id: str
     title: str
@@ -87,6 +96,9 @@ class Pattern(Model):
     markdown: str
     """The exact text to append. Once merged, the entry as people have edited it."""
     steps: tuple[Step, ...] = ()
+    often: tuple[Step, ...] = ()
+    """Files that many of its cases changed too, but too few for a step."""
+    example: Example | None = None
     held: tuple[Held, ...] = ()
     held_unlisted: int = 0
     """How many more claims were held, all for too few witnesses, than `held` lists."""
@@ -98,6 +110,8 @@ class Pattern(Model):
     """Higher is better: how much a newcomer would have missed, and how often it comes up."""
     lacks: str | None = None
     """Why it is only a candidate, or why it is quarantined."""
+    aside: str | None = None
+    """Why it is proposed only when a person asks: it is a chore, or too slight to be worth their review."""
     trial: Trial | None = None
     gates: tuple[Gate, ...] = ()
     origin: Literal["mined", "taught", "imported", "entry"] = "mined"
