@@ -10,6 +10,7 @@ from wellworn.mining.claims import file as file_claims
 from wellworn.mining.claims.kind import ClaimKind, Reading
 from wellworn.mining.claims.layout import Place, lay_out
 from wellworn.mining.claims.line_choice import chosen_lines
+from wellworn.mining.claims.line_declarations import head_of
 from wellworn.mining.claims.line_forms import (
     OPEN_VALUE,
     Forms,
@@ -20,6 +21,7 @@ from wellworn.mining.claims.line_forms import (
     unwrapped,
     without_comments,
 )
+from wellworn.mining.claims.line_names import aliases_of, own_words_of
 from wellworn.mining.thresholds import quorum
 from wellworn.model.case import Action, Case
 from wellworn.model.claim import Claim, Step
@@ -28,7 +30,6 @@ from wellworn.safety.risk import AUTOMATION, AUTOMATION_FILE, risk_of_file, risk
 from wellworn.text.forms import Form
 
 MAX_LINES_PER_FILE = 400
-MAX_TASK_NAMES = 8
 INSTALL_HOOK = re.compile(r'"(?:(?:pre|post)install|prepare)" ?:')
 ONE_WORD = re.compile(r"\W*([A-Za-z][a-z]*[(\[]|[A-Z]+[(\[])\W*")
 DEPENDENCY = re.compile(r"(?!\W*version\b)\S+(?:\s[^\w<]*+(?:[\w./-]+[^\w<]+)?)?v?(?:<version>|\d)")
@@ -54,14 +55,15 @@ def claims(cases: Sequence[Case]) -> list[list[Claim]]:
     players = Counter(key for places in layouts for key in {place.key for place in places.values()})
     has_named_paths = any("name" in place.values for places in layouts for place in places.values())
     lines = []
-    for case, places, own_words in zip(cases, layouts, _own_words(cases), strict=True):
+    all_aliases = aliases_of(cases) if has_named_paths else [None] * len(cases)
+    for case, places, own_words, aliases in zip(cases, layouts, own_words_of(cases), all_aliases, strict=True):
         at = {file.was or file.path: place for file, place in places.items()}
         names = {value: name for place in places.values() for name, value in place.values.items()}
         names = names if has_named_paths else dict.fromkeys(own_words, "name")
         files = [file for file in parse_diff(case.diff or "") if file.path in at and _may_teach(file)]
         # In a file that few cases touch no line can be proved, and the file's own claim is held for that.
         shared = [file for file in files if players[at[file.path].key] >= needed]
-        lines.append([line for file in shared for line in _lines(file, at[file.path], names)])
+        lines.append([line for file in shared for line in _lines(file, at[file.path], names, aliases)])
 
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for found in lines:
@@ -76,16 +78,8 @@ def _may_teach(file: FileDiff) -> bool:
     return file.action != "delete" and is_small and not has_generated_name(file.path)
 
 
-def _own_words(cases: Sequence[Case]) -> list[list[str]]:
-    """The words of each short task that no other has, such as the name of the thing added."""
-    words = [list(dict.fromkeys(re.findall(r"[a-z][\w-]{2,40}", case.task[:200].lower()))) for case in cases]
-    counts = Counter(word for found in words for word in found)
-    own = [[word for word in found if counts[word] == 1] for found in words]
-    return [found if len(found) <= MAX_TASK_NAMES else [] for found in own]
-
-
-def _lines(file: FileDiff, place: Place, names: dict[str, str]) -> Iterator[Line]:
-    forms = Forms(names, local_names(file.added, file.removed + file.context))
+def _lines(file: FileDiff, place: Place, names: dict[str, str], aliases: list[str] | None) -> Iterator[Line]:
+    forms = Forms(names, local_names(file.added, file.removed + file.context), aliases)
     added, removed = without_comments(file.path, file.added), without_comments(file.path, file.removed)
     is_changelog = CHANGELOG.search(file.path)
     moved = set(map(key_of, added)) & set(map(key_of, removed))
@@ -116,6 +110,8 @@ def _claims_of(lines: list[Line], enough: set[str], spellings: dict[str, Counter
         key = key or next(iter(line.forms))
         usual = min(spellings[key].items(), key=lambda spelling: (-spelling[1], spelling[0]))[0]
         yield Claim(kind="line", action=line.action, path=line.place.path, text=usual, key=key)
+        if line.place.action == "add" and (head := head_of(usual)):
+            yield Claim(kind="line", action="add", path=line.place.path, text=head, key=key.removesuffix(" {"))
 
 
 def _risk(claim: Claim) -> str | None:

@@ -12,8 +12,10 @@ STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 QUOTED = re.compile(STRING)
 VARIABLE = re.compile(rf"{STRING}|(?<![\w.])\w+")
 SUBWORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W_A-Z]+")
+CAMEL_WORD = re.compile(r"[A-Z][a-z]")
 SEPARATORS = str.maketrans("", "", "-_ ")
 MAX_NAME_WORDS = 6
+MAX_STRINGS = 4
 HASH_COMMENTS = "py pyi rb sh bash zsh pl r toml yml yaml cfg ini tf ex exs nix cmake mk Makefile Dockerfile"
 SLASH_COMMENTS = "c h cc cpp hpp cs go java js jsx mjs cjs ts tsx kt kts rs scala swift php dart proto zig gradle"
 COMMENTS = {
@@ -34,6 +36,7 @@ CHANGELOG_ENTRY = re.compile(
     re.I,
 )
 BARE_VALUE = re.compile(r"<version>|\W*<(name|locale)>\W*|.*<summary>.*", re.IGNORECASE)
+OWN_NAME = re.compile(r"<(?:name|locale)>", re.IGNORECASE)
 FILLER = re.compile(r"\b(?:else|try|finally|return|pass|break|continue|end|fi|done|import|nil|None|null|self)\b")
 
 
@@ -53,10 +56,10 @@ def without_comments(path: str, lines: Sequence[str]) -> list[str]:
 
 
 def says_something(form: str) -> bool:
-    """`}` and `else:` do not. An item of a list does, such as `"<name>",`."""
-    return (
-        bool(BARE_VALUE.fullmatch(form)) or len(re.findall(r"[^\W\d_]", FILLER.sub("", OPEN_VALUE.sub("", form)))) >= 3
-    )
+    """`}` and `else:` do not. An item of a list or a map does, such as `"<name>",` and `<name>: <Name>,`."""
+    if BARE_VALUE.fullmatch(form) or (OWN_NAME.search(form) and len(OPEN_VALUE.findall(form)) > 1):
+        return True
+    return len(re.findall(r"[^\W\d_]", FILLER.sub("", OPEN_VALUE.sub("", form)))) >= 3
 
 
 def changelog_form(line: str) -> str | None:
@@ -92,37 +95,38 @@ def unwrapped(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
 
 
 def is_whole(line: str) -> bool:
-    return _depth(line) == 0
+    """Whether it closes each bracket and quote that it opens, and no other."""
+    marks = re.sub(r"""[^][(){}"`]""", "", QUOTED.sub("", line))
+    while (fewer := re.sub(r"\(\)|\[]|\{}|``", "", marks)) != marks:
+        marks = fewer
+    return not marks
 
 
 class Forms:
     """Makes the forms of one file's lines in one case."""
 
-    def __init__(self, names: Mapping[str, str], local: Collection[str]) -> None:
-        """`names` gives the placeholder for each value that is particular to this case."""
+    def __init__(self, names: Mapping[str, str], local: Collection[str], aliases: Collection[str] | None) -> None:
+        """`names` gives the placeholder for each value that is particular to this case.
+
+        `aliases` are its other words for `<name>`. They are None unless the cases each made a thing of their own.
+        """
         self.names = {letters: name for value, name in names.items() if len(letters := _letters(value)) >= 2}
+        self.aliased = {} if aliases is None else dict.fromkeys(map(_letters, aliases), "name") | self.names
         self.local = set(local)
 
     def of(self, line: str) -> list[str]:
         versioned = VERSION.sub(r"\1<version>", LONG_DATE.sub("<date>", DATE.sub("<date>", line)))
-        named = self._without_own_names(versioned)
-        unquoted = QUOTED.sub(lambda text: f"{text[0][0]}<text>{text[0][0]}", named)
-        return list(dict.fromkeys([line, versioned, named, self._without_local_names(versioned), unquoted]))
+        named = _without_names(versioned, self.names)
+        forms = [line, versioned, named, self._without_local_names(versioned), *self._naming(versioned)]
+        return list(dict.fromkeys([*forms, QUOTED.sub(_any_text, named)]))
 
-    def _without_own_names(self, line: str) -> str:
-        """`my_format` is found as `MyFormat` and `MY-FORMAT` too, and its placeholder keeps the letter case."""
-        letters = _letters(line)
-        if not any(value in letters for value in self.names):
-            return line
-        words, result, done = list(SUBWORD.finditer(line)), "", 0
-        for index, first in enumerate(words):
-            spellings = (line[first.start() : last.end()] for last in words[index : index + MAX_NAME_WORDS][::-1])
-            value = next((text for text in spellings if _letters(text) in self.names), None)
-            if value and first.start() >= done and line[first.start() - 1 : first.start()] != "<":
-                name = self.names[_letters(value)]
-                name = name.upper() if value.isupper() else name.capitalize() if value[0].isupper() else name
-                result, done = f"{result}{line[done : first.start()]}<{name}>", first.start() + len(value)
-        return result + line[done:]
+    def _naming(self, line: str) -> list[str]:
+        """With the thing's other names open too, and then with values of its own, such as a label or a URL."""
+        if not OWN_NAME.search(named := _without_names(line, self.aliased)):
+            return []
+        strings = list(QUOTED.finditer(named))[:MAX_STRINGS]
+        one_open = [named[: text.start()] + _any_text(text) + named[text.end() :] for text in strings]
+        return [named, *one_open, QUOTED.sub(lambda s: s[0] if OWN_NAME.search(s[0]) else _any_text(s), named)]
 
     def _without_local_names(self, line: str) -> str:
         seen: dict[str, str] = {}
@@ -132,6 +136,27 @@ class Forms:
             return seen.setdefault(found[0], f"<local{len(seen) + 1 if seen else ''}>") if is_local else found[0]
 
         return VARIABLE.sub(placeholder, line) if self.local else line
+
+
+def _without_names(line: str, names: Mapping[str, str]) -> str:
+    """`my_format` is found as `MyFormat` and `MY-FORMAT` too, and its placeholder keeps the letter case."""
+    letters = _letters(line)
+    if not any(value in letters for value in names):
+        return line
+    words, result, done = list(SUBWORD.finditer(line)), "", 0
+    for index, first in enumerate(words):
+        spellings = (line[first.start() : last.end()] for last in words[index : index + MAX_NAME_WORDS][::-1])
+        value = next((text for text in spellings if _letters(text) in names), None)
+        if value and first.start() >= done and line[first.start() - 1 : first.start()] != "<":
+            name = names[_letters(value)]
+            is_shouted = value.isupper() and not CAMEL_WORD.match(line, first.start() + len(value))
+            name = name.upper() if is_shouted else name.capitalize() if value[0].isupper() else name
+            result, done = f"{result}{line[done : first.start()]}<{name}>", first.start() + len(value)
+    return result + line[done:]
+
+
+def _any_text(string: re.Match[str]) -> str:
+    return f"{string[0][0]}<text>{string[0][0]}"
 
 
 def _letters(text: str) -> str:

@@ -24,6 +24,7 @@ from wellworn.usecases.embed import embed
 from wellworn.usecases.patterns.commands import with_commands
 from wellworn.usecases.patterns.conventions import with_conventions
 from wellworn.usecases.patterns.drafts import KeptDrafts
+from wellworn.usecases.patterns.lines import with_todays_lines
 from wellworn.usecases.workspace import Workspace
 
 
@@ -58,12 +59,13 @@ def find_patterns(
         whole = {case.id: case for case in map(Sessions(cases).behind, in_full(git, list(wanted.values())))}
     heard = [hear(gathering, whole) for gathering in drafts.lacking]
 
-    # 3. Their claims are proved, one by one.
+    # 3. Their claims are proved, one by one, and their lines are held against today's files.
     proofs = []
     with workspace.progress.stage("Proving", len(heard)) as advance:
         for one in heard:
             proofs.append(prove(one.witnesses, today))
             advance(1)
+    proofs = with_todays_lines(git, files, today, heard, proofs, pool.commits)
 
     # 4. The proved claims are arranged and named.
     named = {path for one, proof in zip(heard, proofs, strict=True) for path, _ in examples(proof, one.witnesses)}
