@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ from wellworn.mining.match import Touches, match
 from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
+from wellworn.recall.aims import Aim, request_of
+from wellworn.recall.names import names_of
 from wellworn.text.likeness import Likeness
 from wellworn.text.subjects import intent_of
 from wellworn.text.tasks import case_text, task_text
@@ -32,6 +35,9 @@ MIN_LIKENESS = 0.45
 MIN_VOTE = 0.72
 MIN_VOTE_IF_ASKED = 0.25
 """For a task that says in so many words what the pattern's title says."""
+FOLLOWED_FROM = 0.6
+SMOOTHING = 10.0
+"""Keeps a direction in which few texts differ from counting for too much."""
 
 
 class Precedent(Model):
@@ -40,6 +46,18 @@ class Precedent(Model):
     weight: float = 1.0
     followed: dict[str, float] = {}  # noqa: RUF012 - pydantic copies it.
     """By pattern id, how much of it these cases did, from 0 to 1."""
+
+
+class Past(Model):
+    precedents: list[Precedent]
+    names: dict[str, list[str]] = {}  # noqa: RUF012 - pydantic copies it.
+    """By pattern id, the things of its kind that past cases worked on."""
+
+
+def past_of(cases: Sequence[Case], patterns: Sequence[Pattern]) -> Past:
+    paths = {changed.path for case in cases for changed in case.files}
+    names = {pattern.id: names_of(pattern, paths) for pattern in patterns if not pattern.is_convention}
+    return Past(precedents=precedents_of(cases, patterns), names={i: found for i, found in names.items() if found})
 
 
 def precedents_of(cases: Iterable[Case], patterns: Sequence[Pattern]) -> list[Precedent]:
@@ -87,14 +105,44 @@ def _followed(cases: Sequence[Case], patterns: Sequence[Pattern]) -> dict[str, d
 
 
 class Precedents:
-    def __init__(
-        self, precedents: Sequence[Precedent], vectors: NDArray[np.float32], titles: Mapping[str, str]
-    ) -> None:
+    def __init__(self, past: Past, vectors: NDArray[np.float32], titles: Mapping[str, str]) -> None:
         """`titles` has those of the patterns that may be voted for, by id."""
-        self.precedents = precedents
+        self.precedents = precedents = past.precedents
+        self.names = past.names
         self.known = {i for precedent in precedents for i in precedent.followed} & titles.keys()
         self.intents = {i: intent for i in self.known if (intent := intent_of(titles[i]))}
         self.likeness = Likeness([p.text for p in precedents], vectors, [p.cases for p in precedents])
+
+    def nearness(self, vector: NDArray[np.float32]) -> dict[str, float]:
+        """For each pattern: 1 if the task reads as its cases do, and 0 if it reads like history as a whole."""
+        if not self._followers:
+            return {}
+        middle, directions = self._directions
+        return dict(zip(self._followers, np.einsum("ij,j->i", directions, vector - middle).tolist(), strict=True))
+
+    def answers_questions(self, pattern_id: str) -> bool:
+        """Whether its cases often began with one, as sessions do."""
+        rows = self._followers.get(pattern_id, [])[:ALWAYS_KEPT]
+        return 3 * sum(request_of(self.precedents[row].text).aim is Aim.LEARN for row in rows) > len(rows)
+
+    @cached_property
+    def _followers(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, precedent in enumerate(self.precedents):
+            for pattern_id, share in precedent.followed.items():
+                if share >= FOLLOWED_FROM and pattern_id in self.known:
+                    rows[pattern_id].append(row)
+        return dict(rows)
+
+    @cached_property
+    def _directions(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Fisher's discriminant: the way from all texts to a pattern's, less the ways in which any texts differ."""
+        middle = self.likeness.vectors.mean(axis=0)
+        spread = self.likeness.vectors - middle
+        offsets = np.array([spread[rows].mean(axis=0) for rows in self._followers.values()])
+        scatter = spread.T @ spread + SMOOTHING * np.eye(len(middle), dtype=np.float32)
+        directions = np.linalg.solve(scatter, offsets.T).T
+        return middle, directions / np.maximum(np.einsum("ij,ij->i", directions, offsets), 1e-6)[:, None]
 
     def vote(self, task: str, vector: NDArray[np.float32]) -> dict[str, float]:
         """The patterns that this task is likely to follow, best first, with the share of them that its like took."""

@@ -13,6 +13,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from wellworn.errors import WellwornError
 from wellworn.model.rule import Rule
 from wellworn.model.settings import Settings
+from wellworn.recall.precedent import Past
 from wellworn.skills.snapshot import Snapshot
 from wellworn.store import cases, clones, damage, marks, patterns, transcripts, upkeep_notes, usage
 from wellworn.store.damage import Damage, Reader
@@ -35,7 +36,7 @@ MARK_READERS: dict[str, Reader] = {
     copies.SKILLS: TypeAdapter(Snapshot).validate_json,
     detect.LAST_RUN: detect.Run.model_validate_json,
     merges.MARK: merges.Reading.model_validate_json,
-    precedents.MARK: precedents.Kept.model_validate_json,
+    precedents.MARK: Past.model_validate_json,
     push.MARK: push.read_sent,
     rules.MARK: TypeAdapter(list[Rule]).validate_json,
     tokens.SETTINGS_MARK: Settings.model_validate_json,

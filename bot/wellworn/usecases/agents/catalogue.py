@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import PROVED, WITHDRAWN
+from wellworn.recall.choice import Chooser
 from wellworn.recall.cues import description
-from wellworn.recall.precedent import Precedents
 from wellworn.recall.ranking import Ranker
 from wellworn.store import marks, patterns
 from wellworn.store.database import Store
@@ -27,7 +30,7 @@ MAX_WARM_REPOSITORIES = 64
 
 @dataclass
 class Catalogue:
-    """Its ranker and precedents are made on first use, so that a repository with nothing to give loads no model."""
+    """Its ranker and chooser are made on first use, so that a repository with nothing to give loads no model."""
 
     workspace: Workspace
     rows: list[Sourced]
@@ -43,12 +46,17 @@ class Catalogue:
 
     @cached_property
     def ranker(self) -> Ranker:
-        listed = [row.pattern for row in self.by_meaning]
-        return Ranker(listed, embed(self.workspace, list(map(description, listed))))
+        return Ranker([row.pattern for row in self.by_meaning], self._vectors)
 
     @cached_property
-    def precedents(self) -> Precedents:
-        return load_precedents(self.workspace, self.own)
+    def chooser(self) -> Chooser:
+        borrowed_rows = {number for number, row in enumerate(self.by_meaning) if row.source}
+        listed = [row.pattern for row in self.by_meaning]
+        return Chooser(listed, self._vectors, load_precedents(self.workspace, self.own), borrowed_rows)
+
+    @cached_property
+    def _vectors(self) -> NDArray[np.float32]:
+        return embed(self.workspace, [description(row.pattern) for row in self.by_meaning])
 
 
 @dataclass

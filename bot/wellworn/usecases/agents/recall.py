@@ -114,9 +114,10 @@ def _ranked(
     if workspace.clone:
         query = replace(query, files=tuple(file.removeprefix(f"{workspace.clone.path}/") for file in query.files))
     readable = latin_share(query.text) if chosen_model().name == DEFAULT_MODEL else 1.0
-    votes: dict[str, float] = {}
+    rows = catalogue.by_meaning
+    votes: list[float | None] = [None] * len(rows)
     if query.task.strip() and vector is not None:
-        votes = dict.fromkeys(catalogue.precedents.known, 0.0) | catalogue.precedents.vote(query.text, vector)
-    for row, signs in zip(catalogue.by_meaning, catalogue.ranker.signs(query, vector), strict=True):
-        if found := rank(query, signs, readable, None if row.source else votes.get(row.pattern.id)):
+        votes = catalogue.chooser.votes(query.text, vector)
+    for row, signs, vote in zip(rows, catalogue.ranker.signs(query, vector), votes, strict=True):
+        if found := rank(query, signs, readable, vote):
             yield found, row

@@ -7,7 +7,9 @@ from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.pattern import Fingerprint, Pattern, Trial
 from wellworn.model.status import Status
-from wellworn.recall.precedent import precedents_of
+from wellworn.recall.choice import Chooser
+from wellworn.recall.cues import description
+from wellworn.recall.precedent import past_of
 from wellworn.stats.scoring import Score, replay, score
 from wellworn.store import marks
 from wellworn.store.damage import read_mark
@@ -97,11 +99,12 @@ def _predict(
     workspace: Workspace, older: list[Case], later: list[Case], found: list[Pattern]
 ) -> list[tuple[Pattern | None, Case | None, Case]]:
     """For each later case: the pattern that recall would give, the nearest older case, and the case."""
-    precedents = ready_to_vote(workspace, precedents_of(older, found), found)
-    by_id = {pattern.id: pattern for pattern in found}
+    precedents = ready_to_vote(workspace, past_of(older, found), found)
+    chooser = Chooser(found, embed(workspace, list(map(description, found))), precedents)
     older_vectors = embed(workspace, [case_text(case) for case in older])
     rows = []
     for case, vector in zip(later, embed(workspace, [task_text(case.task) for case in later]), strict=True):
-        best = next(iter(precedents.vote(case.task, vector)), "")
-        rows.append((by_id.get(best), older[int((older_vectors @ vector).argmax())] if older else None, case))
+        votes = [vote or 0.0 for vote in chooser.votes(case.task, vector)]
+        best = found[votes.index(max(votes))] if any(votes) else None
+        rows.append((best, older[int((older_vectors @ vector).argmax())] if older else None, case))
     return rows

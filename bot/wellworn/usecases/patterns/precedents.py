@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
-from wellworn.recall.precedent import Precedent, Precedents, precedents_of
+from wellworn.recall.precedent import Past, Precedents, past_of
 from wellworn.store import marks
 from wellworn.store.damage import read_mark
 from wellworn.usecases.embed import embed
@@ -14,19 +13,15 @@ from wellworn.usecases.workspace import Workspace
 MARK = "precedents"
 
 
-class Kept(Model):
-    precedents: list[Precedent]
-
-
-def save_precedents(workspace: Workspace, cases: Iterable[Case], patterns: Sequence[Pattern]) -> None:
-    marks.put(workspace.store, MARK, Kept(precedents=precedents_of(cases, patterns)).model_dump_json())
+def save_precedents(workspace: Workspace, cases: Sequence[Case], patterns: Sequence[Pattern]) -> None:
+    marks.put(workspace.store, MARK, past_of(cases, patterns).model_dump_json())
 
 
 def load_precedents(workspace: Workspace, patterns: Iterable[Pattern]) -> Precedents:
-    kept = read_mark(workspace.store, MARK, Kept.model_validate_json)
-    return ready_to_vote(workspace, kept.precedents if kept else [], patterns)
+    kept = read_mark(workspace.store, MARK, Past.model_validate_json)
+    return ready_to_vote(workspace, kept or Past(precedents=[]), patterns)
 
 
-def ready_to_vote(workspace: Workspace, precedents: Sequence[Precedent], patterns: Iterable[Pattern]) -> Precedents:
-    vectors = embed(workspace, [precedent.text for precedent in precedents])
-    return Precedents(precedents, vectors, {pattern.id: pattern.title for pattern in patterns})
+def ready_to_vote(workspace: Workspace, past: Past, patterns: Iterable[Pattern]) -> Precedents:
+    vectors = embed(workspace, [precedent.text for precedent in past.precedents])
+    return Precedents(past, vectors, {pattern.id: pattern.title for pattern in patterns})

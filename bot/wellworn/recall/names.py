@@ -1,0 +1,62 @@
+"""The things of a recipe's kind that exist, and how a task names them: as a model, or as the place to work in."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from wellworn.entries.parse import steps_of
+from wellworn.model.pattern import Pattern
+from wellworn.model.shapes import WILDCARD, fitting, is_open
+from wellworn.recall.aims import MAX_CHARACTERS
+from wellworn.text.words import FILLER, letters, root
+
+WORD = re.compile(r"[^\W_]+")
+MOST_WORDS = 3
+FEWEST_LETTERS = 3
+COMPARISON = re.compile(
+    r"(?:(?<!would )(?<!'d )\blike|\bthe (?:same )?way|\b(?:same|just|such|much) as|\bas (?:with|for|we|you|it|they)"
+    r"|\b(?:similar|analogous|comparable|akin|next) to|\balong(?:side| the lines of)|\b(?:based|modell?ed) on)\b[^,;]*",
+    re.I,
+)
+
+
+class Mentions(NamedTuple):
+    """By their letters, the words and short runs of words that could be names."""
+
+    models: frozenset[str]
+    """Those in a comparison: "like the Zig one"."""
+    places: frozenset[str]
+    """The others that are written as a name, or as a title's label."""
+    kinds: frozenset[tuple[str, str]]
+    """Each with the root of the word after it, which may say that it is a name: "the zig lexer"."""
+
+
+def names_of(pattern: Pattern, paths: Iterable[str]) -> list[str]:
+    """`zig`, if the pattern works on `lexers/<name>.py` and one of the paths is `lexers/zig.py`."""
+    steps = [step for step in steps_of(pattern) if step.kind == "file" and is_open(step.path or "")]
+    shapes = [step.path or "" for step in [step for step in steps if step.action != "modify"] or steps]
+    found = set[str]()
+    for shape in shapes:
+        start, *_, end = fixed = WILDCARD.split(shape)
+        for path in fitting(shape, paths):
+            parts = path[len(start) : len(path) - len(end)].split("/")
+            found.update(set(map(letters, parts)) - set(map(letters, fixed)))
+    return sorted(name for name in found if len(name) >= FEWEST_LETTERS and name not in FILLER)
+
+
+def mentions_in(task: str) -> Mentions:
+    text = task[:MAX_CHARACTERS]
+    models = {name for comparison in COMPARISON.findall(text) for name, _, _ in _runs(comparison)}
+    runs = list(_runs(COMPARISON.sub(" ", text)))
+    places = {name for name, is_written_so, _ in runs if is_written_so}
+    return Mentions(frozenset(models), frozenset(places), frozenset((name, after) for name, _, after in runs))
+
+
+def _runs(text: str) -> Iterator[tuple[str, bool, str]]:
+    words, label_end = list(WORD.finditer(text)), text.find(": ")
+    for first, word in enumerate(words):
+        is_in_label = word.start() < label_end and " " not in text[:label_end]
+        is_written_so = is_in_label or not word[0][not first :].islower()
+        for end in range(first + 1, min(first + MOST_WORDS, len(words)) + 1):
+            after = root(words[end][0]) if end < len(words) else ""
+            yield "".join(one[0] for one in words[first:end]).casefold(), is_written_so, after
