@@ -72,6 +72,12 @@ def test_an_edit_that_cannot_be_given_whole_and_clear_gives_no_line(lines):
     assert in_index(*lines) == []
 
 
+@pytest.mark.parametrize(("line", "is_given"), [("- Needs Node {}", True), ("To build it you need Node {} or", False)])
+def test_a_line_from_the_middle_of_a_paragraph_is_not_given(line, is_given):
+    cases = [case(n, edit("README.md", line.format(f"2{n}.1.0")), origin="history") for n in range(4)]
+    assert given(cases, "README.md", {"README.md": line.format("23.1.0")})[0] == [line.format("<version>")] * is_given
+
+
 def test_a_type_that_is_not_named_after_its_file_is_still_the_name():
     types = dict(zip(NAMES, ["SMS", "Pager", "Mail", "Chat"], strict=False))
     cases = [
@@ -92,6 +98,12 @@ def test_a_new_file_gives_its_type_and_its_one_method_or_its_name(body, second):
     sender = ['import Sender from "./base";', "class Name extends Sender {", *body]
     cases = [added(name, sender=sender) for name in NAMES[:4]]
     assert given(cases, SENDER)[0] == ["class <Name> extends Sender", second]
+
+
+def test_a_method_that_some_new_files_do_without_is_not_given():
+    head = ["class Name extends Sender {"]
+    cases = [added(name, sender=head + ["async retry(message) {"] * (name != "ant")) for name in NAMES[:6]]
+    assert given(cases, SENDER)[0] == ["class <Name> extends Sender"]
 
 
 @pytest.mark.parametrize("line", ["sql := `", "call(a, {", "}, {", ") + f(", 'say("hello'])

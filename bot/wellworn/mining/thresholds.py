@@ -54,6 +54,8 @@ MOST_EDITED = 3
 """Cases that each edit more files of one kind have no one such file in common."""
 MOST_WITH_ONE_VALUE = 2 / 3
 """A path that just misses the quorum must not pass as a template, with a few strays making up the count."""
+REQUIRED_SHARE = 0.9
+"""A method that fewer new files have is a popular hook, and not one that each must implement."""
 LINES_PER_EDIT = 4
 """A recipe gives an edit whole or not at all. A longer one is better read in its example."""
 LINES_PER_RECIPE_FILE, LINES_PER_FIX = 2, 16

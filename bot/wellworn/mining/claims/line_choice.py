@@ -10,13 +10,21 @@ from wellworn.mining.claims.kind import Proved
 from wellworn.mining.claims.line_declarations import ATTRIBUTE, IMPORT, TYPE, is_method
 from wellworn.mining.claims.line_edits import are_whole_edit
 from wellworn.mining.claims.line_forms import OPEN_VALUE, OWN_NAME, is_whole
-from wellworn.mining.thresholds import LINES_PER_EDIT, LINES_PER_FIX, LINES_PER_RECIPE_FILE, MIN_WITNESSES
+from wellworn.mining.thresholds import (
+    LINES_PER_EDIT,
+    LINES_PER_FIX,
+    LINES_PER_RECIPE_FILE,
+    MIN_WITNESSES,
+    REQUIRED_SHARE,
+)
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
-from wellworn.model.file_roles import DATA, MANIFEST, TEST
+from wellworn.model.file_roles import DATA, MANIFEST, PROSE, TEST
 from wellworn.model.shapes import PLACEHOLDER
 
 VAGUE = re.compile(r"<(local\d*|name\d+)>|(<version>.*){4}|(<text>.*){3}|^\"\"\"|^\w+$", re.IGNORECASE)
+RUNNING_TEXT = re.compile(r"[\w`]\S*(?: +\S+){4}")
+"""A line of a paragraph, which starts and ends wherever it was wrapped."""
 QUOTED_NAME = re.compile(r"""["']<\w+>["'],?""")
 PART_OF_A_PATH = re.compile(r"<(?:file|folder)>")
 
@@ -42,6 +50,8 @@ def _of_one_fix(lines: list[Step]) -> list[Step]:
 def _of_recipe(step: Step, lines: list[Step], witnesses: Sequence[Case], in_paths: Collection[str]) -> list[Step]:
     """Cases that each made their own thing share pages of boilerplate. A few lines that name it say more."""
     clear = [line for line in lines if line.action == "add" and _is_clear(line.text or "", in_paths)]
+    if PROSE.search(step.path or ""):
+        clear = [line for line in clear if not RUNNING_TEXT.match(line.text or "")]
     if step.action == "add":
         return _declarations(step, clear)
     if entries := [line for line in clear if "<summary>" in (line.text or "")]:
@@ -66,7 +76,7 @@ def _declarations(step: Step, lines: list[Step]) -> list[Step]:
     types = [text for text in texts if TYPE.match(text) and OPEN_VALUE.search(text)][:1]
     methods = [] if TEST.search(step.path or "") else [text for text in texts if is_method(text)]
     # One of several methods would read as if it were the only one.
-    only = methods if len(methods) == 1 else []
+    only = methods if len(methods) == 1 and texts[methods[0]].share >= REQUIRED_SHARE else []
     named = [text for text in texts if ATTRIBUTE.fullmatch(text) and OWN_NAME.search(text) and "<text>" not in text]
     if not (types or only or DATA.search(step.path or "")):
         return []  # In code, a constant by itself does not say what the file is.
