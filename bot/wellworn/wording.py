@@ -16,3 +16,10 @@ def first_line(text: str, width: int = 120) -> str:
 def listed(names: Sequence[str], joint: str = "and") -> str:
     """`a, b and c`."""
     return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def one(noun: str) -> str:
+    """With its article. Capitals are read letter by letter, as in "an SQL dialect"."""
+    vowels = "AEFHILMNORSX" if noun.partition(" ")[0].isupper() else "aeio"
+    is_vowel = noun[0] in vowels or (noun.startswith(("un", "up", "ut")) and not noun.startswith(("uni", "uti")))
+    return f"{'an' if is_vowel else 'a'} {noun}"

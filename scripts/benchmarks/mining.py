@@ -102,7 +102,7 @@ def _first_detect(repository: Path, with_conventions: bool) -> tuple[Cost, int]:
     from wellworn.usecases.patterns.detect import detect
 
     if not with_conventions:
-        vars(mine).update(with_conventions=lambda _, recipes, *__: recipes, with_commands=lambda found, *_: found)
+        vars(mine).update(with_conventions=lambda recipes, *_: recipes, with_commands=lambda found, *_: found)
     cost, detection = timed(detect, open_workspace(repository))
     return cost, sum(pattern.is_convention or bool(pattern.checked) for pattern in detection.patterns)
 

@@ -7,6 +7,7 @@ from posixpath import splitext
 from typing import NamedTuple
 
 from wellworn.model.case import Action, Case, FileChange, Signal
+from wellworn.model.file_roles import FRAGMENT
 from wellworn.model.proposal import BRANCH_PREFIX
 from wellworn.skills.layout import is_part_of_a_skill
 
@@ -111,7 +112,8 @@ def _files(commit: Commit, renamed: Mapping[str, str]) -> tuple[FileChange, ...]
     for status, path, old_path in commit.changes:
         if status == "R" and old_path:
             files.append(FileChange(action="delete", path=old_path))
-        today = path if status == "D" else renamed.get(path, path)
+        # A release may move the fragments that it has used. New ones still go where these first went.
+        today = path if status == "D" or FRAGMENT.search(path) else renamed.get(path, path)
         files.append(FileChange(action=ACTIONS.get(status, "modify"), path=today, was=path if today != path else None))
     return tuple(files)
 

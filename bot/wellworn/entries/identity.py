@@ -49,12 +49,22 @@ def _updated(known: Pattern, found: Pattern) -> Pattern:
     if not passed and (known.origin != "mined" or known.status is Status.IGNORED):
         return known
     keeps_status = known.status is Status.IGNORED or (known.status is Status.QUARANTINED and passed)
-    reads_the_same = (known.origin, known.title, known.when, known.steps, known.checked) == (
+    reads_the_same = (
+        known.origin,
+        known.title,
+        known.when,
+        known.steps,
+        known.checked,
+        known.example,
+        known.often,
+    ) == (
         "mined",
         found.title,
         found.when,
         found.steps,
         found.checked,
+        found.example,
+        found.often,
     )
     is_inert = not loader_syntax(known.markdown)
     text = found.but(id=known.id, markdown=known.markdown) if reads_the_same and is_inert else written(found, known.id)

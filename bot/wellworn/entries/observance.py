@@ -8,7 +8,7 @@ from wellworn.cases.independence import group, lineages, testimony
 from wellworn.entries.chances import Chance, chance_of
 from wellworn.entries.duties import duties_of
 from wellworn.mining.claims import file, written_step
-from wellworn.mining.conventions.ledger import Ledger
+from wellworn.mining.ledger import Ledger
 from wellworn.mining.match import Match
 from wellworn.mining.obligation import Existing, asked, causes, for_its_type, is_titled_for, unmet
 from wellworn.model.case import Case

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from wellworn.mining.claims import describe, file, kind_of, line
 from wellworn.mining.triggers import read_trigger
 from wellworn.model.claim import Step
-from wellworn.model.pattern import Pattern
+from wellworn.model.pattern import Example, Pattern
+from wellworn.model.shapes import matcher
 from wellworn.model.trigger import PATH, Trigger
 from wellworn.skills.entry import wrap
 from wellworn.text.conditions import condition, titled
@@ -15,10 +16,19 @@ from wellworn.text.sentences import CHECKED
 from wellworn.wording import listed
 
 OPTIONAL, WITH, ITEM = " if needed", ", with", "    - "
+OFTEN, SHORT_COMMIT = "Often also: ", 10
 USUALLY = "Usually, "
 
 
-def render(pattern_id: str, title: str, when: str, steps: Sequence[Step], checked: Trigger | None = None) -> str:
+def render(
+    pattern_id: str,
+    title: str,
+    when: str,
+    steps: Sequence[Step],
+    checked: Trigger | None = None,
+    example: Example | None = None,
+    often: Sequence[Step] = (),
+) -> str:
     notes = [step for step in steps if kind_of(step).is_note]
     # An imported convention may have steps of any kind.
     are_needs = all(kind_of(step) is file.KIND and step.action != "delete" for step in steps if step not in notes)
@@ -27,23 +37,35 @@ def render(pattern_id: str, title: str, when: str, steps: Sequence[Step], checke
     blocks = [
         f"### {plain(title)}",
         f"When: {quoting(when)}" if when else "",
+        _pointing_to(example, steps) if example else "",
         "\n".join(f"{number}. {text}" for number, text in enumerate(procedure, 1)),
         "\n".join(f"- {describe(step)}." for step in notes),
+        f"{OFTEN}{listed([code(step.path or '') for step in often])}." if often else "",
         f"{CHECKED}: {quoting(condition(checked.when))}" if checked else "",
     ]
     return wrap(pattern_id, "\n\n".join(filter(None, blocks)), [step.digest for step in steps])
 
 
 def written(pattern: Pattern, pattern_id: str) -> Pattern:
-    markdown = render(pattern_id, pattern.title, pattern.when, pattern.steps, pattern.checked)
+    markdown = render(
+        pattern_id, pattern.title, pattern.when, pattern.steps, pattern.checked, pattern.example, pattern.often
+    )
     return pattern.but(id=pattern_id, markdown=markdown)
+
+
+def _pointing_to(example: Example, steps: Sequence[Step]) -> str:
+    """Git shows a merge's diff only when asked."""
+    show = code(f"git show {'--first-parent ' * example.is_merge}{example.commit and example.commit[:SHORT_COMMIT]}")
+    if not any(step.action == "add" and matcher(step.path or "").fullmatch(example.files[0]) for step in steps):
+        return f"Model it on the change that {show} prints."
+    return f"Model it on {code(example.files[0])}{f' ({show} is that whole change)' if example.commit else ''}."
 
 
 def _duties(steps: Sequence[Step]) -> Iterator[str]:
     """A convention does not know whether an unmarked file is written by hand, so it never says to edit one."""
     for step in steps:
         if not step.generated:
-            verb = "Create" if step.action == "add" else "Update"
+            verb = "Create" if step.action == "add" else "Register it in" if step.registers else "Update"
             files = "every one of " if step.every else "a file that matches " * ("*" in (step.path or ""))
             yield _hedged(f"{verb} {files}{code(step.path or '')}.", step)
     yield from _generated(steps)

@@ -47,6 +47,20 @@ FAMILY_SIZES = (4, 16, 64, 256)
 SHARED_BY = 0.55
 """A title takes only words that most witnesses use, so a minority cannot word it."""
 
+MOST_MADE = 3
+"""A change with more files of one shape than this moves or sweeps them, and makes no one thing."""
+NAMED_BY, NAMED_BY_IF_IN_PATH = 0.35, 0.15
+"""The share of titles that must use a noun, for it to name what they make. Fewer will do if its folder does too."""
+TIMES_AS_OFTEN = 4
+"""A word that other titles use nearly as often, such as the project's name, names nothing."""
+
+SET_FROM = 4
+"""This many files of one set are one step."""
+OFTEN_SHARE, MOST_OFTEN = 0.33, 3
+"""What a third of the cases did too is worth a mention, and more than three mentions hide the steps."""
+CHORE_RANK = 0.05
+"""Releases are the surest and commonest work in any history, and the least worth telling."""
+
 # Files and lines
 SAME_VALUE_SHARE = 0.6
 """Two slots are one placeholder if they agree this often. Names are not always spelt alike in a file and its test."""
@@ -75,7 +89,7 @@ TRIED_CHANGES = 40
 """A rule is judged by this many of the newest changes that it applies to. A dozen cannot tell 80% from 95%."""
 LONGER_CHANGES = 120
 """A warning must hold over this many too. Forty good changes in a row gave warnings on a tenth of the next ones."""
-MOST_OF_A_RUN = 2
+MOST_OF_A_RUN, MOST_OF_A_MERGE = 2, 10
 """One author's commits of one day are one witness, and forty of them would leave no room for others."""
 LATEST_CHANGES = 5
 """Most of these must keep it too, so that a convention is dropped soon after it lapses."""
@@ -99,6 +113,8 @@ MOST_ABOUT_TESTS = 2
 """Every folder has a place for its tests, and a reader needs only the main ones."""
 SECOND_HAND = 0.7
 """A trigger that is itself an output is worth less, so that its source is named where history shows one."""
+PROPOSED_FROM = 8
+"""A convention with fewer witnesses is listed, and proposed only when asked for."""
 MOST_NEEDS = 8
 """More than this is a recipe."""
 MOST_CONVENTIONS, MOST_FROM_HISTORY = 12, 20

@@ -59,6 +59,8 @@ class Step(Claim):
     """Whether enough changes do without it that `check` gives a note, and no warning."""
     always_for: tuple[str, ...] = ()
     """The types of change, such as `fix`, that get a warning all the same."""
+    registers: bool = False
+    """Whether its file lists the things that the pattern makes."""
     generated: bool = False
     made_with: str | None = None
     """The command that writes its generated files. It is cited from the tree, and not reproduced."""

@@ -23,8 +23,9 @@ FRAGMENT = re.compile(
 """One change's part of the changelog. A release gathers these and deletes them."""
 MIGRATION = re.compile(r"(^|[/_])(migrat(e|ions?)|alembic)/", re.IGNORECASE)
 SOURCE_LOCALE = re.compile(r"(^|[/_.-])(en([-_](us|gb))?|english|default|base|values)[/.]|\.pot$", re.IGNORECASE)
+DOCS = re.compile(r"(^|/)doc(s|umentation)?/")
 DATA = re.compile(r"\.(json|ya?ml|toml|xml|kdl|graphqls?|gql|proto|sql)$")
-INDEX = re.compile(r"(__init__|index|mod|main)\.")
+INDEX = re.compile(r"(__init__|index|mod|main|lib)\.(py|[jt]sx?|rs|go)$")
 BUILT = re.compile(r"\.(html[\w-]*|css|js|json|ya?ml|out|golden|expected|stderr|stdout|txt|svg|png)$")
 """Where two files of one name change together, one with such an ending is more likely made from the other."""
 TEST = re.compile(

@@ -82,6 +82,7 @@ class Example(Model):
     """None if each such change also did something else, so that only its file is named."""
     files: tuple[str, ...]
     """Those of its files that still exist, with the one to copy first."""
+    is_merge: bool = False
 
 
 class Pattern(Model):

@@ -11,6 +11,10 @@ MAX_WORDS = 12
 GAP, A_VERSION = "…", "<version>"
 TOKEN = re.compile(rf"{A_VERSION}|[^\W_]+(?:[_'’-][^\W_]+|\.(?:md|rst|txt|json|toml|ya?ml|js|py)\b)*\+*")
 CLOSES_ISSUE = re.compile(r"^\[(?:fix|close|resolve)[^\]]*#\d[^\]]*\]\s*", re.I)
+WRAPPING = re.compile(
+    r"^(?:Merged PR \d+: *|\[?[A-Z][A-Z\d]{1,9}-\d+(?:\]:?|:| -)? +)+|\s*\[(?:(?:skip|no) ci|ci skip|skip actions)\]"
+)
+"""What a forge, a tracker or CI wants in a title, and that says nothing of the task."""
 IMPERATIVES = {
     root(word): word.capitalize()
     for word in (
@@ -50,7 +54,7 @@ def action_of(task: str) -> str:
 def subject_of(task: str) -> str:
     """The first sentence, without references and pictures."""
     line = next((line for line in task[:2000].split("\n") if TOKEN.search(line)), "")
-    line = CLOSES_ISSUE.sub("", line)
+    line = CLOSES_ISSUE.sub("", WRAPPING.sub("", line).lstrip())
     line = re.split(r"(?<=[a-z]{2}[.?!])\s+(?=[A-Z])", line[:300])[0]
     line = VERSION.sub(A_VERSION, DATE.sub(A_VERSION, REFERENCE.sub(" ", line)))
     return line.replace(f"{A_VERSION}.x", A_VERSION)

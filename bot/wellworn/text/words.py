@@ -36,6 +36,14 @@ def letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text).casefold()
 
 
+def singular(noun: str) -> str:
+    if len(noun) <= 3 or noun.endswith(("ss", "us", "is", "ics", "news", "series")):
+        return noun
+    if noun.endswith("ies"):
+        return f"{noun.removesuffix('ies')}y"
+    return re.sub(r"(?:(?<=[cs]h|ss)e|(?<=x)e)?s$", "", noun)
+
+
 def stem(word: str) -> str:
     word = word.lower().removesuffix("()")
     return re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|e|s)$", "", word) if word.isalpha() and word not in QUALIFIERS else word

@@ -13,10 +13,10 @@ from wellworn.entries.render import written
 from wellworn.mining.conventions.choice import choose
 from wellworn.mining.conventions.exactness import weigh
 from wellworn.mining.conventions.joining import join
-from wellworn.mining.conventions.ledger import Ledger
 from wellworn.mining.conventions.proving import Court, proved
 from wellworn.mining.conventions.search import search
 from wellworn.mining.conventions.sense import Facts
+from wellworn.mining.ledger import Ledger
 from wellworn.mining.proof.judge import Today
 from wellworn.model.case import Case, FileChange
 from wellworn.model.tree import FileTree
@@ -42,7 +42,7 @@ def learn(changes, generated=(), lists=None, actor=None, apart=timedelta(days=4)
     shapes = {shape for shape in list(ledger.files) if ledger.files[shape]}
     outputs = {shape for shape in shapes if all(path.startswith(tuple(generated)) for path in ledger.files[shape])}
     sensible = weigh(rules, ledger, Facts(outputs, outputs, lists or {}))
-    court = Court(ledger, today, lineages(cases), {})
+    court = Court(ledger, today, lineages(cases))
     return [
         written(one, "abcd1234")
         for one in filter(None, (proved(c, court) for c in join(choose(sensible), sensible, ledger)))
@@ -80,7 +80,7 @@ def test_a_new_file_is_registered_where_it_is_named():
     changes = [f"+app/plugins/{name}.py app/registry.py" for name in NAMES]
     (pattern,) = learn(changes, lists={"app/registry.py": "".join(NAMES)})
     assert pattern.title == "Register each new file in app/plugins"
-    assert said([pattern]) == [["When: a change adds `app/plugins/*.py`.", "1. Update `app/registry.py`."]]
+    assert said([pattern]) == [["When: a change adds `app/plugins/*.py`.", "1. Register it in `app/registry.py`."]]
 
 
 def test_a_file_that_does_not_name_the_new_ones_is_no_register():
@@ -127,7 +127,9 @@ def test_a_rule_that_holds_only_for_fixes_is_narrowed_to_them():
 
 def test_code_calls_for_its_test_but_a_test_calls_for_nothing():
     changes = [f"lib/{name}.rb spec/{name}_spec.rb" for name in NAMES]
-    assert said(learn(changes)) == [["When: a change touches `lib/<name>.rb`.", "1. Update `spec/<name>_spec.rb`."]]
+    assert said(learn(changes)) == [
+        ["When: a change touches `lib/<name>.rb`.", "1. Usually, update `spec/<name>_spec.rb`."]
+    ]
 
 
 def test_a_convention_that_has_moved_is_followed():

@@ -1,17 +1,19 @@
 """`file` claims: the case added, changed or deleted a path."""
 
 from collections.abc import Sequence
+from posixpath import basename
 
 from wellworn.mining.claims.kind import ClaimKind, Proved
 from wellworn.mining.claims.layout import lay_out
-from wellworn.mining.thresholds import FILE_NEWS
+from wellworn.mining.thresholds import FILE_NEWS, MIN_WITNESSES
 from wellworn.model.case import Case
 from wellworn.model.claim import NAMED_PLACEHOLDER, Claim, Step
 from wellworn.model.file_roles import CHANGELOG, LOCK_FILE, MANIFEST, PROSE, TEST
-from wellworn.model.shapes import PLACEHOLDER, matcher
+from wellworn.model.shapes import PLACEHOLDER, is_open, matcher
 from wellworn.model.templates import SLOT
 from wellworn.safety.risk import risk_of_file
 from wellworn.text.forms import Form
+from wellworn.text.words import letters
 
 
 def records(case: Case) -> bool:
@@ -47,7 +49,7 @@ def _arranged(own: list[Step], proved: Proved) -> list[Step]:
         is_generated = step.action != "delete" and step.path in proved.generated
         return step.but(generated=is_generated, routine=bool(CHANGELOG.search(step.path or "")))
 
-    return sorted(map(flagged, own), key=_editing_order)
+    return sorted(map(flagged, own), key=editing_order)
 
 
 def is_obvious(step: Step) -> bool:
@@ -58,13 +60,31 @@ def is_obvious(step: Step) -> bool:
 
 def _news(own: list[Step]) -> float:
     """Anyone finds the one file that they came to change."""
-    return FILE_NEWS * max(0, sum(not is_obvious(step) for step in own) - 1)
+    missable = [step for step in own if not is_obvious(step) or is_unlikely_test(step, own)]
+    return FILE_NEWS * (max(0, len(missable) - 1) + sum(step.registers for step in own))
 
 
-def _editing_order(step: Step) -> tuple[object, ...]:
+def is_unlikely_test(step: Step, own: Sequence[Step]) -> bool:
+    """One particular test that is named after none of the other files, such as a snapshot of them all."""
+    if not TEST.search(path := step.path or "") or is_open(path) or len(own) > MIN_WITNESSES:
+        return False
+    others = (basename(one.path or "").partition(".")[0] for one in own if one is not step)
+    return not any(is_open(name) or letters(name) in letters(path) for name in others)
+
+
+def editing_order(step: Step) -> tuple[object, ...]:
     path = step.path or ""
     is_prose, is_test = bool(PROSE.search(path)), bool(TEST.search(path))
-    return step.generated, step.routine, is_prose, step.action == "modify", is_test, path.count("/"), path
+    return (
+        step.generated,
+        step.routine,
+        is_prose,
+        step.action == "modify",
+        is_test,
+        not step.registers,
+        path.count("/"),
+        path,
+    )
 
 
 KIND = ClaimKind(
@@ -75,6 +95,7 @@ KIND = ClaimKind(
         Form("Create every one of {path}", action="add", every=True),
         Form("Edit every one of {path}", action="modify", every=True),
         Form("Create {path}", action="add"),
+        Form("Register it in {path}", action="modify", registers=True),
         Form("Edit {path}", action="modify"),
         Form("Delete {path}", action="delete"),
     ],

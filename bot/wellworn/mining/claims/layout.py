@@ -107,7 +107,14 @@ def _name_slots(parts: dict[Part, Values]) -> dict[Part, list[str]]:
 
     names = {part: [""] * part[1].count(SLOT) for part in parts}
     taken: set[str] = set()
-    for values, slots in sorted(variables, key=lambda variable: (-len(variable[1]), _is_folder(*variable[1][0]))):
+
+    def order(variable: tuple[dict[int, set[str]], list[tuple[Part, int]]]) -> tuple[bool, int, bool]:
+        """What is new in each case is the thing's name. A folder that many cases share is only where it goes."""
+        values, slots = variable
+        is_a_place = _is_folder(*slots[0]) and len(set().union(*values.values())) < len(values) - 1
+        return is_a_place and len(variables) > 1, -len(slots), _is_folder(*slots[0])
+
+    for values, slots in sorted(variables, key=order):
         name = next(name for name in _names_for(values, _is_folder(*slots[0])) if name not in taken)
         taken.add(name)
         for part, slot in slots:

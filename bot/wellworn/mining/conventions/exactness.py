@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from posixpath import basename
 
-from wellworn.mining.conventions.ledger import Ledger, newest
 from wellworn.mining.conventions.rule import Rule
 from wellworn.mining.conventions.sense import Facts, Kind, kind_of
 from wellworn.mining.conventions.weighed import Weighed
+from wellworn.mining.ledger import Ledger, newest
 from wellworn.mining.thresholds import (
     EXPLAINED,
     MIN_WITNESSES,

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from wellworn.mining.conventions.ledger import Changes, Ledger, newest
 from wellworn.mining.conventions.rule import Rule, tried_out
 from wellworn.mining.conventions.sense import Kind, may_be_a_cause
 from wellworn.mining.conventions.weighed import Weighed
+from wellworn.mining.ledger import Changes, Ledger, newest
 from wellworn.mining.thresholds import EXPLAINED, MOST_NEEDS, TRIED_CHANGES
 from wellworn.model.duty import Need, When
 from wellworn.model.file_roles import PROSE, TEST

@@ -4,19 +4,30 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from posixpath import basename
 
 from wellworn.cases.independence import Group, group, testimony
 from wellworn.mining.claims import file
 from wellworn.mining.conventions.joining import Convention
-from wellworn.mining.conventions.ledger import Changes, Ledger, rows
 from wellworn.mining.conventions.rule import Rule
 from wellworn.mining.conventions.sense import Kind
 from wellworn.mining.conventions.titles import title_of
+from wellworn.mining.conventions.weighed import Weighed
+from wellworn.mining.ledger import Changes, Ledger, rows
 from wellworn.mining.proof.judge import Bar, Today, judge
 from wellworn.mining.selection.draft import with_evidence
-from wellworn.mining.thresholds import ALWAYS, HIGH_RISK_WITNESSES, MIN_SHARE, SURE_Z, USUALLY
+from wellworn.mining.thresholds import (
+    ALWAYS,
+    CLEARLY_NEW,
+    HIGH_RISK_WITNESSES,
+    MIN_SHARE,
+    PROPOSED_FROM,
+    SURE_Z,
+    USUALLY,
+)
 from wellworn.model.case import Action
 from wellworn.model.claim import Claim, Held, Step
+from wellworn.model.file_roles import INDEX, PROSE
 from wellworn.model.pattern import Pattern
 from wellworn.model.rates import wilson
 from wellworn.model.shapes import is_open
@@ -24,46 +35,54 @@ from wellworn.model.status import Status
 from wellworn.model.trigger import Trigger
 from wellworn.text.conditions import condition
 
+SLIGHT = "it is plain to see, or few changes show it"
+
 
 @dataclass(frozen=True)
 class Court:
     ledger: Ledger
     today: Today
     lineage: Mapping[str, Hashable]
-    arrivals: Mapping[str, str]
-    """For a change from a long-lived branch, the merge that brought it."""
 
     def witnesses(self, changes: Changes) -> list[Group]:
         """Whoever makes a branch can make up its commits and their authors, so a few merges count as themselves."""
         cases = [self.ledger.cases[row] for row in rows(changes)]
-        merges = {case.id: self.arrivals.get(case.id, self.lineage[case.id]) for case in cases}
+        merges = {case.id: self.ledger.arrivals.get(case.id, self.lineage[case.id]) for case in cases}
         return group(cases, merges if len(set(merges.values())) < HIGH_RISK_WITNESSES else self.lineage)
 
-    def verdict(self, claim: Claim, rule: Rule) -> Step | Held:
+    def verdict(self, claim: Claim, rule: Rule, share: float = USUALLY.share) -> Step | Held:
         kept = {self.ledger.cases[row].id for row in rows(rule.kept)}
         keeping = {cases[0].id: cases for cases in self.witnesses(rule.kept)}
         groups = [*keeping.values(), *self.witnesses(rule.tried ^ rule.kept)]
         claimed = [[claim] if cases[0].id in kept else [] for cases in groups]
-        return judge(claimed, list(map(testimony, groups)), self.today, Bar(USUALLY.share, len(groups)))[claim.key]
+        return judge(claimed, list(map(testimony, groups)), self.today, Bar(share, len(groups)))[claim.key]
 
 
 def proved(convention: Convention, court: Court) -> Pattern | None:
     """Still without id and text. None if it has no step, or a trigger that cannot be published."""
     whens, steps, held, worth = convention.whens, [], [], 0.0
     for one in convention.rules:
-        verdict = court.verdict(_claim(one.rule, court.ledger), one.rule)
+        verdict = court.verdict(claim_of(one.rule, court.ledger), one.rule)
         if isinstance(verdict, Held):
             held.append(verdict)
             continue
         is_sure = one.always_holds and wilson(verdict.share, verdict.of, SURE_Z)[0] >= ALWAYS.sure
         steps.append(
-            (one, verdict.but(usually=not is_sure, always_for=one.always_for, generated=one.kind is Kind.GENERATED))
+            (
+                one,
+                verdict.but(
+                    usually=not is_sure,
+                    always_for=one.always_for,
+                    generated=one.kind is Kind.GENERATED,
+                    registers=one.registers,
+                ),
+            )
         )
         worth = max(worth, one.worth)
     if not steps:
         return None
     best = steps[0][0]
-    whens = tuple(when for when in whens if not isinstance(court.verdict(_file(when.path), best.rule), Held))
+    whens = tuple(when for when in whens if not isinstance(court.verdict(file_claim(when.path), best.rule), Held))
     if len(whens) < (len(convention.whens) if convention.is_mutual else 1):
         return None
     groups = court.witnesses(reduce(or_, (one.rule.kept for one, _ in steps)))
@@ -76,19 +95,29 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
         when=condition(*whens),
         steps=tuple(sorted((step for _, step in steps), key=lambda step: (step.generated, step.usually))),
         held=tuple(held),
+        aside=None if _is_worth_a_review(*steps[0]) else SLIGHT,
         rank=round(worth, 3),
     )
     return with_evidence(pattern, list(map(testimony, groups)), [case for cases in groups for case in cases])
 
 
-def _claim(rule: Rule, ledger: Ledger) -> Claim:
+def _is_worth_a_review(best: Weighed, step: Step) -> bool:
+    """Where tests go and what an index exports are plain to see. So is a rule that a few changes happened to keep."""
+    if best.kind is Kind.COMPANION:
+        return bool(PROSE.search(step.path or "")) and step.witnesses >= 2 * PROPOSED_FROM
+    is_index = best.kind is Kind.REGISTRATION and INDEX.match(basename(step.path or ""))
+    is_firm = step.share >= CLEARLY_NEW or best.kind is Kind.CHANGELOG
+    return best.kind.value > 1 and not is_index and is_firm and step.witnesses >= PROPOSED_FROM
+
+
+def claim_of(rule: Rule, ledger: Ledger) -> Claim:
     """It says to create a file where that is what most changes did."""
     files, changes = ledger.files_of(rule.need.path), [ledger.changes[row].files for row in rows(rule.kept)]
     adding = sum(any(action == "add" and path in files for path, action in own.items()) for own in changes)
     is_new = is_open(rule.need.path) and not rule.need.every and adding >= MIN_SHARE * len(changes)
-    return _file(rule.need.path, "add" if is_new else "modify", every=rule.need.every)
+    return file_claim(rule.need.path, "add" if is_new else "modify", every=rule.need.every)
 
 
-def _file(path: str, action: Action = "modify", *, every: bool = False) -> Claim:
+def file_claim(path: str, action: Action = "modify", *, every: bool = False) -> Claim:
     claim = Claim(kind=file.KIND.name, action=action, path=path, every=every, key="")
     return claim.but(key=file.key(claim))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from wellworn.mining.conventions.ledger import Changes, Ledger, newest, rows
+from wellworn.mining.ledger import Changes, Ledger, newest, rows
 from wellworn.mining.obligation import asked, unmet
 from wellworn.mining.thresholds import ALWAYS, LAPSED, LATEST_CHANGES, SURE_Z, TRIED_CHANGES, USUALLY
 from wellworn.model.duty import Need, When

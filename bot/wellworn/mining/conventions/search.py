@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import chain, islice
 from posixpath import basename, splitext
 
-from wellworn.mining.conventions.ledger import Changes, Ledger, newest, rows
 from wellworn.mining.conventions.rule import Rule, tried_out
 from wellworn.mining.conventions.sense import may_be_a_cause
-from wellworn.mining.conventions.shapes import NAME, is_plain, named, siblings_of, twins_of
+from wellworn.mining.ledger import Changes, Ledger, newest, rows
+from wellworn.mining.path_shapes import NAME, is_plain, named, siblings_of, twins_of
 from wellworn.mining.thresholds import (
     CROWD,
     FEWEST_CHANGES,

@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from enum import Enum
 from itertools import islice
 from posixpath import basename, dirname, splitext
 from statistics import median_low
 from typing import NamedTuple
 
-from wellworn.mining.conventions.ledger import Ledger, newest, rows
 from wellworn.mining.conventions.rule import Rule
-from wellworn.mining.conventions.shapes import NAME
+from wellworn.mining.ledger import Ledger, newest, rows
+from wellworn.mining.path_shapes import NAME
 from wellworn.mining.thresholds import (
     CROWD,
     FEWEST_WEEKS,
@@ -231,5 +231,8 @@ def _is_met_by_its_cause(rule: Rule, ledger: Ledger) -> bool:
 
 
 def is_a_release(rule: Rule, ledger: Ledger) -> bool:
-    titles = [ledger.cases[row].task for row in islice(rows(rule.kept), RECENT)]
+    return mostly_releases([ledger.cases[row].task for row in islice(rows(rule.kept), RECENT)])
+
+
+def mostly_releases(titles: Sequence[str]) -> bool:
     return sum(bool(VERSION.search(title) or RELEASE.search(title)) for title in titles) > MOST_RELEASES * len(titles)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from wellworn.mining.claims import file
-from wellworn.mining.conventions.ledger import Changes, Ledger, rows
+from wellworn.mining.ledger import Changes, Ledger, rows
 from wellworn.mining.obligation import is_titled_for, lacks
 from wellworn.mining.thresholds import FEWEST_CHANGES
 from wellworn.model.pattern import Pattern, Trial

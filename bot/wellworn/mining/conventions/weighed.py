@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import islice
 from posixpath import splitext
 
-from wellworn.mining.conventions.ledger import Changes, Ledger, newest, rows
 from wellworn.mining.conventions.rule import Rule
 from wellworn.mining.conventions.sense import Kind
+from wellworn.mining.ledger import Changes, Ledger, newest, rows
 from wellworn.mining.selection.worth import Worth
 from wellworn.mining.thresholds import (
     ALWAYS,
@@ -18,7 +18,7 @@ from wellworn.mining.thresholds import (
     TRIED_CHANGES,
 )
 from wellworn.model.duty import When
-from wellworn.model.file_roles import BUILT
+from wellworn.model.file_roles import BUILT, PROSE
 from wellworn.model.shapes import unnamed
 
 
@@ -72,6 +72,10 @@ class Weighed:
         is_optional = self.kind is Kind.TESTS or (self.kind is Kind.OWN_TEST and not self.rule.when.adds)
         is_habit = self.kind is Kind.GENERATED or kept.bit_count() >= ALWAYS.share * longer.bit_count()
         return self.rule.always_holds and is_habit and not is_optional and not self.always_for
+
+    @property
+    def registers(self) -> bool:
+        return self.kind is Kind.REGISTRATION and not PROSE.search(self.rule.need.path)
 
     @property
     def _is_built(self) -> bool:

@@ -9,6 +9,7 @@ from wellworn.mining.claims import arrange, file
 from wellworn.mining.claims.kind import Proved
 from wellworn.mining.proof.hearing import Hearing
 from wellworn.mining.proof.judge import Proof
+from wellworn.mining.selection.example import example_of
 from wellworn.mining.selection.worth import following
 from wellworn.mining.thresholds import MIN_WITNESSES
 from wellworn.mining.triggers import trigger_kind
@@ -16,6 +17,7 @@ from wellworn.model.case import Case
 from wellworn.model.claim import Held, Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
+from wellworn.model.tree import FileTree
 
 MAX_HELD = 40
 MAX_WITNESSES = 40
@@ -28,7 +30,7 @@ def examples(proof: Proof, witnesses: Sequence[Case]) -> list[tuple[str, str]]:
     return [(path, template) for template, paths in found.items() for path in paths[:EXAMPLES]]
 
 
-def draft(hearing: Hearing, proof: Proof, generated: Collection[str]) -> Pattern | None:
+def draft(hearing: Hearing, proof: Proof, generated: Collection[str], tree: FileTree) -> Pattern | None:
     """Still without id, text and rank. `generated` are those `examples` that a tool writes. None if it has no name."""
     gathering, witnesses = hearing
     by_hand = {template for path, template in examples(proof, witnesses) if path not in generated}
@@ -44,15 +46,18 @@ def draft(hearing: Hearing, proof: Proof, generated: Collection[str]) -> Pattern
     ]
     held = sorted(proof.held, key=lambda claim: -claim.witnesses)
     lacks = _unproved(steps, held, len(witnesses)) or wording.fault
+    alone = {cases[0].id for cases in gathering.groups if len(cases) == 1 and cases[0].origin == "history"}
+    commits = [case for case in witnesses if case.id in alone]
     pattern = Pattern(
         id="",
         markdown="",
-        trigger=gathering.trigger,
+        trigger=trigger_kind(gathering.trigger).becomes or gathering.trigger,
         title=wording.title,
         when=wording.when,
         status=Status.CANDIDATE if lacks else Status.DETECTED,
         lacks=lacks,
         steps=tuple(steps),
+        example=None if lacks else example_of(steps, commits, tree),
         held=tuple(held[:MAX_HELD]),
         held_unlisted=len(held[MAX_HELD:]),
     )

@@ -37,7 +37,8 @@ class Worth:
 def judged(pattern: Pattern, gathering: Gathering, pool: Pool) -> Pattern:
     """The pattern with its worth as its rank. It is only a candidate if that is too little."""
     own = set(pattern.cases)
-    worth = worth_of(pattern.trigger, pattern.steps, [[c for c in g if c.id in own] for g in gathering.groups], pool)
+    followed = [[case for case in cases if case.id in own] for cases in gathering.groups]
+    worth = worth_of(gathering.trigger, pattern.steps, followed, pool)
     lacks = pattern.lacks or (None if worth.news else OBVIOUS)
     if not lacks and worth.value < LEAST_WORTH:
         lacks = (

@@ -30,3 +30,5 @@ class TriggerKind:
     """Whether it applies to a piece of work. None if only the work's meaning can tell."""
     trials: Callable[[Pool, Sequence[Case]], Sequence[Case] | None] = lambda pool, witnesses: None
     """If `gather` looked at what the cases did: others, that the trigger alone would pick, to try the steps on."""
+    becomes: Trigger | None = None
+    """The trigger of its patterns, if it is only a way to find the cases of another kind."""

@@ -14,6 +14,7 @@ from wellworn.model.case import Case
 from wellworn.model.claim import Step
 from wellworn.model.shapes import fixed_folder
 from wellworn.model.trigger import TASK, Trigger
+from wellworn.text.words import singular
 
 IDENTIFIER = re.compile(r"\b[^\W_]+(?:_[^\W_]+)+|\b[a-z]+[A-Z]\w+")
 
@@ -67,7 +68,7 @@ def _thing_made(steps: Sequence[Step]) -> str | None:
     """A "plugin", for steps that create or delete `plugins/<name>.py`."""
     made = (s.path or "" for s in file.KIND.of(steps) if s.action != "modify" and "<" in (s.path or ""))
     folder = fixed_folder(next(made, "")).rpartition("/")[2]
-    return re.sub(r"(?<!s)s$", "", re.sub(r"ies$", "y", folder)) if folder.isalpha() and folder.islower() else None
+    return singular(folder) if folder.isalpha() and folder.islower() else None
 
 
 def _named_by(steps: Sequence[Step]) -> Wording | None:

@@ -10,6 +10,7 @@ from wellworn.model.case import Case
 from wellworn.safety.loaders import unfit_for_a_skill
 from wellworn.text.subjects import A_VERSION, GAP, MAX_WORDS, TOKEN, subject_of, verb_of
 from wellworn.text.words import ACTIONS, SMALL_WORDS, root, word_key
+from wellworn.wording import one
 
 CHANGE_TYPE = re.compile(
     r"^(?:feat|fix|chore|build|ci|docs?|refactor|perf|style|tests?|tools)(?:\([^)]*\))?!?:\s*", re.I
@@ -144,7 +145,7 @@ def _article(verb: str | None, thing: list[str]) -> list[str]:
         return ["the"] if thing[0] == "next" else []
     if verb not in ONE_AT_A_TIME:
         return ["the"] if noun in ("version", "changelog", "readme") else []
-    return ["an" if thing[0][0].lower() in "aeio" else "a"]
+    return [one(thing[0]).partition(" ")[0]]
 
 
 def _sentence(text: str) -> str | None:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from wellworn.mining.claims import file
-from wellworn.mining.conventions.ledger import Ledger
 from wellworn.mining.conventions.trial import trial
+from wellworn.mining.ledger import Ledger
 from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern, Trial

@@ -1,24 +1,19 @@
-"""The pipeline from history to conventions, which also gives recipes their checks."""
+"""Finds the rules that history bears out. Conventions are made of them, and recipes are completed by them."""
 
 from collections.abc import Mapping, Sequence
 
 from wellworn.cases.evidence import Sessions
 from wellworn.cases.independence import lineages
-from wellworn.mining.conventions.choice import choose
 from wellworn.mining.conventions.exactness import weigh
-from wellworn.mining.conventions.joining import join
-from wellworn.mining.conventions.ledger import Ledger
-from wellworn.mining.conventions.proving import Court, proved
-from wellworn.mining.conventions.recipes import only_repeats, with_check
+from wellworn.mining.conventions.proving import Court
 from wellworn.mining.conventions.rule import Rule
 from wellworn.mining.conventions.search import search
 from wellworn.mining.conventions.sense import Facts, registers_of
-from wellworn.mining.conventions.trial import with_trial
+from wellworn.mining.conventions.weighed import Weighed
+from wellworn.mining.ledger import Ledger
 from wellworn.mining.proof.judge import Today
 from wellworn.model.case import Case
-from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import unnamed
-from wellworn.model.status import Status
 from wellworn.sources.generators import Generators
 from wellworn.sources.history import read_branch_work
 from wellworn.store import forgotten
@@ -26,26 +21,15 @@ from wellworn.text.words import letters
 from wellworn.usecases.workspace import Workspace
 
 
-def with_conventions(
-    workspace: Workspace,
-    recipes: Sequence[Pattern],
-    cases: Sequence[Case],
-    commit: str,
-    today: Today,
-    generators: Generators,
-) -> list[Pattern]:
+def find_rules(
+    workspace: Workspace, cases: Sequence[Case], commit: str, today: Today, generators: Generators
+) -> tuple[Court, list[Weighed]]:
     """Only history is heard: what a session touched was never reviewed. `cases` are all that are known."""
     changes, arrivals = changes_in(workspace, cases, commit)
-    ledger = Ledger(list(map(Sessions(cases).behind, changes)), today.tree)
+    ledger = Ledger(list(map(Sessions(cases).behind, changes)), today.tree, arrivals)
     rules = list(search(ledger))
-
-    sensible = weigh(rules, ledger, _facts(rules, ledger, generators))
-    conventions = join(choose(sensible), sensible, ledger)
-
-    recipes = [with_check(one, ledger) if one.status is Status.DETECTED else one for one in recipes]
-    new = (one for one in conventions if not any(only_repeats(one, recipe, ledger) for recipe in recipes))
-    court = Court(ledger, today, lineages([*cases, *changes]), arrivals)
-    return [with_trial(pattern, ledger) for pattern in (*recipes, *filter(None, (proved(one, court) for one in new)))]
+    court = Court(ledger, today, lineages([*cases, *changes]))
+    return court, weigh(rules, ledger, _facts(rules, ledger, generators))
 
 
 def _facts(rules: Sequence[Rule], ledger: Ledger, generators: Generators) -> Facts:

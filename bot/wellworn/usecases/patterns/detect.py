@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from wellworn.cases.evidence import gather
 from wellworn.embedding.choice import chosen_model
 from wellworn.entries.identity import identify
-from wellworn.mining.conventions.recipes import repeats_a_rejection
+from wellworn.mining.recipes.checks import repeats_a_rejection
 from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.hashes import digest

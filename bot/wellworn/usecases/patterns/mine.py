@@ -8,7 +8,7 @@ from wellworn.cases.independence import lineages
 from wellworn.mining.pool import Pool
 from wellworn.mining.proof.hearing import hear, to_hear
 from wellworn.mining.proof.judge import Today, prove
-from wellworn.mining.selection.distinct import best_few, distinct
+from wellworn.mining.recipes.together import anchored, together, whole
 from wellworn.mining.selection.draft import draft, examples
 from wellworn.mining.selection.shortlist import shortlist
 from wellworn.mining.selection.worth import judged
@@ -22,7 +22,7 @@ from wellworn.sources.generators import Generators
 from wellworn.text.tasks import case_text
 from wellworn.usecases.embed import embed
 from wellworn.usecases.patterns.commands import with_commands
-from wellworn.usecases.patterns.conventions import with_conventions
+from wellworn.usecases.patterns.conventions import find_rules
 from wellworn.usecases.patterns.drafts import KeptDrafts
 from wellworn.usecases.patterns.lines import with_todays_lines
 from wellworn.usecases.workspace import Workspace
@@ -43,23 +43,28 @@ def find_patterns(
     """Best first, candidates last, and still without ids. `claims_of` holds the patterns that cases were shown."""
     git, store, settings = workspace.git, workspace.store, workspace.settings.mining
 
-    # 1. Each kind of trigger gathers its cases, and they are grouped into witnesses.
+    # 1. History shows which files go with which.
+    files = git.tree(commit)
+    today = Today(FileTree(files.keys()), settings.exclude, claims_of or {})
+    generators = Generators(git, commit, files)
+    with workspace.progress.stage("Finding conventions"):
+        court, rules = find_rules(workspace, cases, commit, today, generators)
+
+    # 2. Each kind of trigger gathers its cases, and they are grouped into witnesses.
     selected = successes(cases, settings)
     vectors, least = embed(workspace, list(map(case_text, selected))), smallest_cluster(settings, len(selected))
     pool = Pool(selected, vectors, lineages(cases), least, settings.distance)
     with workspace.progress.stage("Clustering"):
-        gatherings = shortlist(gather(pool), pool)
+        gatherings = [*shortlist(gather(pool), pool), *anchored(rules, court, least)]
 
-    # 2. The newest witnesses are read in full, unless the last run heard just the same.
-    files = git.tree(commit)
-    today = Today(FileTree(files.keys()), settings.exclude, claims_of or {})
+    # 3. The newest witnesses are read in full, unless the last run heard just the same.
     drafts = KeptDrafts(store, gatherings, pool, commit, today)
     wanted = {case.id: case for one in drafts.lacking for group in to_hear(one.groups) for case in group}
     with workspace.progress.stage("Reading changes"):
-        whole = {case.id: case for case in map(Sessions(cases).behind, in_full(git, list(wanted.values())))}
-    heard = [hear(gathering, whole) for gathering in drafts.lacking]
+        in_detail = {case.id: case for case in map(Sessions(cases).behind, in_full(git, list(wanted.values())))}
+    heard = [hear(gathering, in_detail) for gathering in drafts.lacking]
 
-    # 3. Their claims are proved, one by one, and their lines are held against today's files.
+    # 4. Their claims are proved, one by one, and their lines are held against today's files.
     proofs = []
     with workspace.progress.stage("Proving", len(heard)) as advance:
         for one in heard:
@@ -67,16 +72,11 @@ def find_patterns(
             advance(1)
     proofs = with_todays_lines(git, files, today, heard, proofs, pool.commits)
 
-    # 4. The proved claims are arranged and named.
+    # 5. The proved claims are arranged and named.
     named = {path for one, proof in zip(heard, proofs, strict=True) for path, _ in examples(proof, one.witnesses)}
-    generators = Generators(git, commit, files)
     generated = generators.generated(named)
-    drafts.add([draft(one, proof, generated) for one, proof in zip(heard, proofs, strict=True)])
+    drafts.add([draft(one, proof, generated, today.tree) for one, proof in zip(heard, proofs, strict=True)])
 
-    # 5. Each is weighed, and of those that say the same the best stays.
-    recipes = distinct(judged(pattern, gathering, pool) for gathering, pattern in drafts if pattern)
-
-    # 6. Paths are triggers too. Their conventions pass the same proof and the same test of worth.
-    with workspace.progress.stage("Finding conventions"):
-        found = best_few(with_conventions(workspace, recipes, cases, commit, today, generators))
-    return with_commands(found, generators, today.tree)
+    # 6. Each is weighed, and of those that say the same the best stays. The rules that are left become conventions.
+    recipes = ((one, judged(whole(pattern, one, rules, court), one, pool)) for one, pattern in drafts if pattern)
+    return with_commands(together(recipes, rules, court), generators, today.tree)

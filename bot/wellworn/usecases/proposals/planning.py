@@ -8,7 +8,7 @@ from wellworn.forge.body import append_body, change_body, introduction
 from wellworn.forge.convention_body import conventions_body
 from wellworn.forge.evidence import Evidence
 from wellworn.forge.marker import Marker
-from wellworn.mining.conventions.recipes import repeats_a_rejection
+from wellworn.mining.recipes.checks import repeats_a_rejection
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Known, Pattern
 from wellworn.model.proposal import Kind, Proposal, Subject

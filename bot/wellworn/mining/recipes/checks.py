@@ -1,13 +1,14 @@
 """A recipe checks too, once a change to one of its files implies the rest. No convention then says it again."""
 
 from collections.abc import Iterator
+from statistics import fmean
 
 from wellworn.mining.claims import file, written_step
 from wellworn.mining.conventions.joining import Convention
-from wellworn.mining.conventions.ledger import Ledger
 from wellworn.mining.conventions.rule import Rule, tried_out
 from wellworn.mining.conventions.sense import is_a_release, may_be_a_cause
-from wellworn.mining.thresholds import EXPLAINED, FEWEST_CHANGES
+from wellworn.mining.ledger import Ledger
+from wellworn.mining.thresholds import CLEARLY_NEW, EXPLAINED, FEWEST_CHANGES, USUALLY
 from wellworn.model.claim import Step
 from wellworn.model.duty import Need, When
 from wellworn.model.file_roles import PROSE, TEST
@@ -20,11 +21,27 @@ def with_check(recipe: Pattern, ledger: Ledger) -> Pattern:
     files = file.KIND.of(recipe.steps)
     for when in _causes(files):
         others = [step for step in files if unnamed(step.path or "") != unnamed(when.path)]
-        rules = {step: tried_out(when, Need(unnamed(step.path or "")), ledger) for step in others}
-        if rules and all(_is_implied(rule, ledger) for rule in rules.values()):
-            steps = (step.but(usually=not rules[step].always_holds) if step in rules else step for step in recipe.steps)
+        rules = {step: _rule_of(step, when, ledger) for step in others}
+        if _are_implied(list(rules.values()), ledger):
+            steps = (
+                step.but(usually=_is_hedged(step, rules[step])) if step in rules else step for step in recipe.steps
+            )
             return recipe.but(checked=Trigger.of(when), steps=tuple(steps))
     return recipe
+
+
+def _is_hedged(step: Step, rule: Rule) -> bool:
+    """A recipe is read as well as checked, so a step that its own cases nearly all took is stated plainly."""
+    return step.share < CLEARLY_NEW or rule.share < USUALLY.share
+
+
+def _rule_of(step: Step, when: When, ledger: Ledger) -> Rule:
+    """A step that is new to the recipe is tried only since its first witness."""
+    need, cited = Need(unnamed(step.path or ""), every=step.every), set(step.cases)
+    if (rule := tried_out(when, need, ledger)).holds:
+        return rule
+    since = ledger.span_of(sum(1 << row for row, case in enumerate(ledger.cases) if case.id in cited))
+    return tried_out(when, need, ledger, ledger.to_try(ledger.causing(when) & since))
 
 
 def only_repeats(convention: Convention, recipe: Pattern, ledger: Ledger) -> bool:
@@ -63,5 +80,8 @@ def _causes(files: list[Step]) -> Iterator[When]:
             yield When(path, adds=is_new)
 
 
-def _is_implied(rule: Rule, ledger: Ledger) -> bool:
-    return rule.holds and rule.kept.bit_count() >= FEWEST_CHANGES and not is_a_release(rule, ledger)
+def _are_implied(rules: list[Rule], ledger: Ledger) -> bool:
+    """A file is also new when code only moves, so a step may be missed more often here than in the recipe's cases."""
+    if not rules or any(2 * rule.share < 1 or rule.kept.bit_count() < FEWEST_CHANGES for rule in rules):
+        return False
+    return fmean(rule.share for rule in rules) >= USUALLY.share and not is_a_release(rules[0], ledger)

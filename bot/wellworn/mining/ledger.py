@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, reduce
 from itertools import chain
 from operator import or_
@@ -10,9 +10,9 @@ from posixpath import basename, dirname
 from statistics import median_low
 
 from wellworn.cases.independence import recency
-from wellworn.mining.conventions.shapes import shapes_of
 from wellworn.mining.obligation import Existing, causes, type_of
-from wellworn.mining.thresholds import HALF_LIFE_DAYS, MOST_OF_A_RUN, SWEEP, TRIED_CHANGES
+from wellworn.mining.path_shapes import shapes_of
+from wellworn.mining.thresholds import HALF_LIFE_DAYS, MOST_OF_A_MERGE, MOST_OF_A_RUN, SWEEP, TRIED_CHANGES
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.duty import Change, When
@@ -41,7 +41,16 @@ def newest(changes: Changes, count: int) -> Changes:
 
 
 class Ledger:
-    def __init__(self, cases: Sequence[Case], tree: FileTree, *, with_sweeps: bool = False) -> None:
+    def __init__(
+        self,
+        cases: Sequence[Case],
+        tree: FileTree,
+        arrivals: Mapping[str, str] | None = None,
+        *,
+        with_sweeps: bool = False,
+    ) -> None:
+        self.arrivals = arrivals or {}
+        """For a change from a long-lived branch, the merge that brought it."""
         everything = sorted(cases, key=recency, reverse=True)
         self.tree, self.cases = tree, [case for case in everything if with_sweeps or not _is_sweep(case)]
         self.changes = [case.change for case in self.cases]
@@ -145,11 +154,13 @@ class Ledger:
         return changes & sum(self._typed.get(word, 0) for word in when.titled) if when.titled else changes
 
     def to_try(self, changes: Changes) -> Changes:
-        """The newest of them, but only a few of one author's day, so that a burst does not hide all else."""
+        """The newest of them, but only a few of one author's day or one merge, so that a burst does not hide all else."""
         chosen, runs = 0, Counter[object]()
         for row in rows(changes):
             runs[run := self._runs[row]] += 1
-            if runs[run] <= MOST_OF_A_RUN:
+            merge = self.arrivals.get(self.cases[row].id)
+            runs[merge] += runs[run] <= MOST_OF_A_RUN
+            if runs[run] <= MOST_OF_A_RUN and (merge is None or runs[merge] <= MOST_OF_A_MERGE):
                 chosen |= 1 << row
                 if chosen.bit_count() == TRIED_CHANGES:
                     break

@@ -1,0 +1,95 @@
+"""Recipes and conventions from one history, with each thing said once."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from wellworn.cases.commits import mostly_commits
+from wellworn.mining.claims import file
+from wellworn.mining.conventions.choice import choose
+from wellworn.mining.conventions.joining import join
+from wellworn.mining.conventions.proving import Court, proved
+from wellworn.mining.conventions.trial import with_trial
+from wellworn.mining.conventions.weighed import Weighed
+from wellworn.mining.ledger import Ledger
+from wellworn.mining.recipes.anchors import anchors
+from wellworn.mining.recipes.checks import only_repeats, with_check
+from wellworn.mining.recipes.completion import completed
+from wellworn.mining.recipes.often import often_also
+from wellworn.mining.recipes.standing import made, with_standing
+from wellworn.mining.selection.distinct import best_few, distinct
+from wellworn.mining.triggers import Gathering, anchor
+from wellworn.model.duty import When
+from wellworn.model.pattern import Pattern
+from wellworn.model.status import Status
+from wellworn.model.trigger import Trigger
+
+
+def anchored(sensible: Sequence[Weighed], court: Court, fewest: int) -> list[Gathering]:
+    return [
+        Gathering(
+            Trigger(kind=anchor.KIND.name, path=one.when.path, adds=one.when.adds, text=one.title),
+            court.witnesses(one.changes),
+        )
+        for one in anchors(sensible, choose(sensible), court.ledger, fewest)
+    ]
+
+
+def whole(recipe: Pattern, gathering: Gathering, sensible: Sequence[Weighed], court: Court) -> Pattern:
+    """A recipe from commits gets the steps that history's rules add. One from sessions stays as it is."""
+    if not _is_from_history(gathering):
+        return recipe
+    return completed(recipe, _anchor_of(gathering), sensible, court)
+
+
+def together(weighed: Iterable[tuple[Gathering, Pattern]], sensible: Sequence[Weighed], court: Court) -> list[Pattern]:
+    """Best first."""
+    ledger, pairs = court.ledger, list(weighed)
+    by_place = [one for gathering, one in pairs if _is_anchored(gathering) and one.status is Status.DETECTED]
+    recipes = distinct(
+        _standing(one, gathering)
+        for gathering, one in pairs
+        if _is_anchored(gathering) or not (_is_all_history(gathering) and _makes_the_same(one, by_place, ledger))
+    )
+    recipes = [
+        with_check(one.but(often=tuple(often_also(one, court))), ledger)
+        if one.status is Status.DETECTED and not one.aside
+        else one
+        for one in recipes
+    ]
+    conventions = join(choose(sensible), sensible, ledger)
+    new = (proved(one, court) for one in conventions if not any(only_repeats(one, other, ledger) for other in recipes))
+    return [with_trial(pattern, ledger) for pattern in best_few([*recipes, *filter(None, new)])]
+
+
+def _standing(recipe: Pattern, gathering: Gathering) -> Pattern:
+    if recipe.lacks or not _is_from_history(gathering):
+        return recipe
+    return with_standing(recipe, list(chain(*gathering.groups)), anchor=_anchor_of(gathering))
+
+
+def _anchor_of(gathering: Gathering) -> When | None:
+    return gathering.trigger.when if _is_anchored(gathering) else None
+
+
+def _is_anchored(gathering: Gathering) -> bool:
+    return gathering.trigger.kind == anchor.KIND.name
+
+
+def _is_from_history(gathering: Gathering) -> bool:
+    return mostly_commits(case for cases in gathering.groups for case in cases)
+
+
+def _is_all_history(gathering: Gathering) -> bool:
+    """With sessions it may have commands, which no commit shows."""
+    return all(case.origin == "history" for cases in gathering.groups for case in cases)
+
+
+def _makes_the_same(recipe: Pattern, by_place: Sequence[Pattern], ledger: Ledger) -> bool:
+    """A cluster of titles holds only some of the changes that make a thing."""
+
+    def created(pattern: Pattern) -> set[str]:
+        new = (step for step in made(file.KIND.of(pattern.steps)) if step.action == "add")
+        return {path for step in new for path in ledger.files_of(step.path or "")}
+
+    own = created(recipe)
+    return any(2 * len(own & created(other)) > len(own) for other in by_place)

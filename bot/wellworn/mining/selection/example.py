@@ -1,0 +1,76 @@
+"""The change that a recipe points to. Naming a commit endorses all of it, so it must hold nothing odd."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from posixpath import dirname, splitext
+
+from wellworn.cases.diffs import parse_diff
+from wellworn.mining.claims import file
+from wellworn.mining.thresholds import HIGH_RISK_WITNESSES, MIN_WITNESSES
+from wellworn.model.case import Case, FileChange
+from wellworn.model.claim import Step
+from wellworn.model.pattern import Example
+from wellworn.model.shapes import is_open
+from wellworn.model.tree import FileTree
+from wellworn.safety.loaders import unfit_for_a_skill
+from wellworn.safety.risk import risk_of_file, risk_of_text
+from wellworn.safety.screen import OVERRIDE
+from wellworn.text.conditions import as_shape
+
+MAX_FILES, MAX_LINE = 20, 400
+
+
+def example_of(steps: Sequence[Step], witnesses: Sequence[Case], tree: FileTree) -> Example | None:
+    """The newest of those that took the most steps. `witnesses` are single commits with their diffs, newest first."""
+    files = [step for step in file.KIND.of(steps) if not step.generated]
+    created = [
+        step for step in files if step.action == "add" and is_open(step.path or "") and tree.has(step.path or "")
+    ]
+    kinds = Counter(kind for case in witnesses for kind in set(map(_kind_of, case.files)))
+    fallback = None
+    for case in sorted(witnesses, key=lambda case: -sum(bool(file.touched(step, case)) for step in files)):
+        own = {step: file.touched(step, case) for step in (*created, *files)}
+        named = [path for paths in own.values() for path in paths if path in tree.files and _can_be_named(path)]
+        if not named or (created and not (own[created[0]] and set(own[created[0]]) <= set(named))):
+            continue
+        if _has_own_risk(case, witnesses):
+            continue
+        example = Example(commit=case.id, files=tuple(dict.fromkeys(named))[:MAX_FILES], is_merge=len(case.commits) > 1)
+        if not any(_is_stray(one, named, kinds) for one in case.files):
+            return example
+        fallback = fallback or (Example(commit=None, files=example.files[:1]) if created else None)
+    return fallback
+
+
+def _kind_of(changed: FileChange) -> tuple[str, str]:
+    """A new file is like the other new ones in its folder, and an edit only like edits of that file."""
+    if changed.action == "modify":
+        return changed.action, changed.path
+    return changed.action, f"{dirname(changed.path)}/{splitext(changed.path)[1]}"
+
+
+def _is_stray(changed: FileChange, named: Sequence[str], kinds: Counter[tuple[str, str]]) -> bool:
+    return changed.path not in named and kinds[_kind_of(changed)] < MIN_WITNESSES
+
+
+def _can_be_named(path: str) -> bool:
+    return as_shape(path) == path and not is_open(path) and not unfit_for_a_skill(f"`{path}`")
+
+
+def _has_own_risk(case: Case, witnesses: Sequence[Case]) -> bool:
+    """A risk that many cases take is part of the work, like a notifier's call to its service."""
+    if case.diff is None:
+        return True
+    return any(sum(risk in _risks(other) for other in witnesses) < HIGH_RISK_WITNESSES for risk in _risks(case))
+
+
+def _risks(case: Case) -> set[str]:
+    return {*_risks_in(case.diff or ""), *filter(None, (risk_of_file(one.path, one.action) for one in case.files))}
+
+
+@lru_cache(maxsize=32)
+def _risks_in(diff: str) -> frozenset[str]:
+    lines = {" ".join(line[:MAX_LINE].split()) for one in parse_diff(diff) for line in one.added}
+    ordering = (f"orders: {line}" for line in lines if OVERRIDE.search(line.lower()))
+    return frozenset([*filter(None, map(risk_of_text, lines)), *ordering])
