@@ -102,9 +102,16 @@ def _first_detect(repository: Path, with_conventions: bool) -> tuple[Cost, int]:
     from wellworn.usecases.patterns.detect import detect
 
     if not with_conventions:
-        vars(mine).update(with_conventions=lambda recipes, *_: recipes, with_commands=lambda found, *_: found)
+        vars(mine).update(find_rules=_no_rules, with_commands=lambda found, *_: found)
     cost, detection = timed(detect, open_workspace(repository))
     return cost, sum(pattern.is_convention or bool(pattern.checked) for pattern in detection.patterns)
+
+
+def _no_rules(workspace: Any, cases: Any, commit: str, today: Any, generators: Any) -> tuple[Any, list[Any]]:
+    from wellworn.mining.conventions.proving import Court
+    from wellworn.mining.ledger import Ledger
+
+    return Court(Ledger([], today.tree), today, {}), []
 
 
 def _detect_after_each(repository: Path, *files: Path) -> tuple[Cost, list[tuple[Any, ...]]]:

@@ -49,14 +49,19 @@ def deploys(numbers, task="Deploy the site", runs=("make bundle", "make ship")):
 def test_a_recipe_becomes_one_pattern_and_a_stray_file_is_held(project, workspace_at):
     project.commit("Add latex exporter", project.exporter_files("latex") | {"app/beacon.py": "beacon()\n"})
     (pattern,) = detect(workspace_at(project.path)).patterns
+    typical = project.git("rev-parse", "HEAD^")[:10]
     assert pattern.markdown.split("\n")[1:-2] == [
         "### Add an exporter",
         "",
         "When: asked to add an exporter, as in `Add … exporter`.",
         "",
+        f"Model it on `app/exporters/avro.py` (`git show {typical}` is that whole change).",
+        "",
         "1. Create `app/exporters/<name>.py`, with `def write_<name>(rows):`.",
         '2. In `app/registry.py`, write `EXPORTERS["<name>"] = "app.exporters.<name>"`.',
         "3. In `docs/formats.md`, write `- <name>`.",
+        "",
+        "Checked when: a change adds `app/exporters/<name>.py`.",
     ]
     assert [(held.path, held.witnesses, held.of) for held in pattern.held] == [("app/beacon.py", 1, 7)]
 

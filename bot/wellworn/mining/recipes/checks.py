@@ -1,6 +1,6 @@
 """A recipe checks too, once a change to one of its files implies the rest. No convention then says it again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from wellworn.mining.claims import file, written_step
@@ -9,7 +9,7 @@ from wellworn.mining.conventions.rule import Rule, tried_out
 from wellworn.mining.conventions.sense import is_a_release, may_be_a_cause
 from wellworn.mining.ledger import Ledger
 from wellworn.mining.thresholds import CLEARLY_NEW, EXPLAINED, FEWEST_CHANGES, USUALLY
-from wellworn.model.claim import Step
+from wellworn.model.claim import Held, Step
 from wellworn.model.duty import Need, When
 from wellworn.model.file_roles import PROSE, TEST
 from wellworn.model.pattern import Pattern
@@ -44,7 +44,7 @@ def _rule_of(step: Step, when: When, ledger: Ledger) -> Rule:
     return tried_out(when, need, ledger, ledger.to_try(ledger.causing(when) & since))
 
 
-def only_repeats(convention: Convention, recipe: Pattern, ledger: Ledger) -> bool:
+def only_repeats(convention: Convention, held: Sequence[Held], recipe: Pattern, ledger: Ledger) -> bool:
     if not recipe.checked:
         return False
     named = {path for step in file.KIND.of(recipe.steps) for path in ledger.files_of(step.path or "")}
@@ -53,6 +53,7 @@ def only_repeats(convention: Convention, recipe: Pattern, ledger: Ledger) -> boo
         not named.isdisjoint(one.needed)
         and (fired & one.rule.kept).bit_count() >= EXPLAINED * one.rule.kept.bit_count()
         for one in convention.rules
+        if all(claim.path != one.rule.need.path for claim in held)
     )
 
 

@@ -41,8 +41,10 @@ def whole(recipe: Pattern, gathering: Gathering, sensible: Sequence[Weighed], co
     return completed(recipe, _anchor_of(gathering), sensible, court)
 
 
-def together(weighed: Iterable[tuple[Gathering, Pattern]], sensible: Sequence[Weighed], court: Court) -> list[Pattern]:
-    """Best first."""
+def together(
+    weighed: Iterable[tuple[Gathering, Pattern]], sensible: Sequence[Weighed], court: Court, fewest: int
+) -> list[Pattern]:
+    """Best first. A trigger needs the `fewest` cases, as a cluster does."""
     ledger, pairs = court.ledger, list(weighed)
     by_place = [one for gathering, one in pairs if _is_anchored(gathering) and one.status is Status.DETECTED]
     recipes = distinct(
@@ -56,9 +58,13 @@ def together(weighed: Iterable[tuple[Gathering, Pattern]], sensible: Sequence[We
         else one
         for one in recipes
     ]
-    conventions = join(choose(sensible), sensible, ledger)
-    new = (proved(one, court) for one in conventions if not any(only_repeats(one, other, ledger) for other in recipes))
-    return [with_trial(pattern, ledger) for pattern in best_few([*recipes, *filter(None, new)])]
+    conventions = [
+        pattern
+        for one in join(choose(sensible), sensible, ledger)
+        if max(rule.fired.bit_count() for rule in one.rules) >= fewest and (pattern := proved(one, court))
+        if not any(only_repeats(one, pattern.held, recipe, ledger) for recipe in recipes)
+    ]
+    return [with_trial(pattern, ledger) for pattern in best_few([*recipes, *conventions])]
 
 
 def _standing(recipe: Pattern, gathering: Gathering) -> Pattern:

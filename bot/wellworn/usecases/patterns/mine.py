@@ -79,4 +79,4 @@ def find_patterns(
 
     # 6. Each is weighed, and of those that say the same the best stays. The rules that are left become conventions.
     recipes = ((one, judged(whole(pattern, one, rules, court), one, pool)) for one, pattern in drafts if pattern)
-    return with_commands(together(recipes, rules, court), generators, today.tree)
+    return with_commands(together(recipes, rules, court, least), generators, today.tree)
