@@ -67,6 +67,7 @@ class Ledger:
         self._causes: dict[tuple[str, bool, int], list[str]] = {}
         self._samples: dict[str, list[str]] = {}
         self._enter()
+        self._entered = [When(*key) for key in self._causing]
 
     def _enter(self) -> None:
         by_path: dict[str, dict[str, Changes]] = defaultdict(lambda: {"add": 0, "modify": 0, "delete": 0})
@@ -89,7 +90,7 @@ class Ledger:
 
     def triggers(self, fewest: int) -> list[When]:
         """Those that this many changes set off."""
-        often = [When(*key) for key, changes in self._causing.items() if changes.bit_count() >= fewest]
+        often = [when for when in self._entered if self._causing[when.path, when.adds].bit_count() >= fewest]
         return sorted(when for when in often if when.path in self._shapes_of(min(self.files[when.path])))
 
     def shapes_in(self, row: int) -> Counter[str]:
