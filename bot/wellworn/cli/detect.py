@@ -72,8 +72,11 @@ def describe(detection: "Detection") -> str:
     )
     aside = [f"Also found, but {p.status}: {p.title} ({p.id})" for p in detection.set_aside]
     if detection.patterns:
-        if first := next((pattern.id for pattern in detection.patterns if pattern.status is Status.DETECTED), None):
+        detected = [pattern for pattern in detection.patterns if pattern.status is Status.DETECTED]
+        if first := next((pattern.id for pattern in detected if not pattern.aside), None):
             hint = f"Next: `wellworn show {first}`, then `wellworn propose {first} --dry-run`."
+        elif detected:
+            hint = f"wellworn would propose none of these unasked. `wellworn show {detected[0].id}` says why."
         else:
             hint = f"Nothing is left to propose. `wellworn show {detection.patterns[0].id}` gives the steps."
         if any(pattern.is_convention and pattern.status in UNREVIEWED for pattern in detection.patterns):

@@ -61,7 +61,12 @@ def table(patterns: "Sequence[Pattern]") -> str:
 
 
 def _named(pattern: "Pattern") -> str:
-    return f"Convention: {pattern.title}" if pattern.is_convention else pattern.title
+    title = f"Convention: {pattern.title}" if pattern.is_convention else pattern.title
+    return f"{title} (only if asked)" if _waits_to_be_asked(pattern) else title
+
+
+def _waits_to_be_asked(pattern: "Pattern") -> bool:
+    return bool(pattern.aside) and pattern.status is Status.DETECTED
 
 
 def _explained(explanation: "Explanation") -> str:
@@ -77,6 +82,7 @@ def _explained(explanation: "Explanation") -> str:
     held = [(*_claim_row(claim, numbers), claim.reason) for claim in pattern.held]
     sections = {
         "Why not": pattern.lacks or "",
+        "Proposed only if you ask": (pattern.aside or "") * _waits_to_be_asked(pattern),
         "Steps, with the witnesses that reproduce each": columns([_claim_row(s, numbers) for s in pattern.steps]),
         "Cited from the tree": columns(list(dict.fromkeys(row for step in pattern.steps for row in _citations(step)))),
         "Tried on history": trial(pattern),

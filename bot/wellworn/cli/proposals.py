@@ -23,6 +23,9 @@ def propose_command(
     ] = None,
     alone: Annotated[bool, typer.Option("--alone", help="Propose a convention without the other ones.")] = False,
     due: Annotated[bool, typer.Option("--due", help="Instead of one pattern, the best that the pace allows.")] = False,
+    first: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="With --due --dry-run: the next N, whatever the pace.")
+    ] = None,
     dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
@@ -38,15 +41,20 @@ def propose_command(
       wellworn propose 3f9a1c2e --dry-run
       wellworn propose 3f9a --target-skill lexers
       wellworn propose --due
+      wellworn propose --due --dry-run --first 3
     """
-    from wellworn.usecases.proposals.pacing import propose_due
+    from wellworn.usecases.proposals.pacing import preview_due, propose_due
     from wellworn.usecases.proposals.propose import propose
 
+    if first and not (due and dry_run):
+        raise InputError("--first only shows proposals, so it needs --due and --dry-run.")
     if pattern_id is not None and not due:
         proposal = propose(workspace_of(context), pattern_id, target_skill=target_skill, alone=alone, dry_run=dry_run)
         emit(proposal, as_json, describe_proposal)
     elif due and pattern_id is None and target_skill is None and not alone:
-        emit(propose_due(workspace_of(context), dry_run=dry_run), as_json, _describe_paced)
+        workspace = workspace_of(context)
+        paced = preview_due(workspace, first) if first else propose_due(workspace, dry_run=dry_run)
+        emit(paced, as_json, _describe_paced)
     else:
         raise InputError(
             "Give either a pattern's ID, which `wellworn list` shows, or --due with no ID, skill or --alone."
@@ -114,6 +122,8 @@ def describe_proposal(proposal: "Proposal") -> str:
 
 def _describe_paced(paced: "Paced") -> str:
     lines = [describe_proposal(proposal) for proposal in paced.opened]
+    if len(lines) > 1 and not paced.opened[0].url:
+        lines = [f"===== Proposal {number} of {len(lines)} =====\n{text}\n" for number, text in enumerate(lines, 1)]
     lines += [f"Passed over {pattern_id}. {why}" for pattern_id, why in paced.refused.items()]
     if paced.waiting:
         lines.append(f"Nothing {'more ' if paced.opened else ''}to propose now: {paced.waiting}.")

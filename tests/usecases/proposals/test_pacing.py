@@ -5,7 +5,7 @@ import pytest
 from tests.support.patterns_to_propose import proved
 from wellworn.model.proposal import Proposal
 from wellworn.model.settings.proposals import ProposalSettings
-from wellworn.usecases.proposals.pacing import why_wait
+from wellworn.usecases.proposals.pacing import preview_due, why_wait
 
 NOW = datetime(2026, 3, 1, tzinfo=UTC)
 TASKS = ["Cut a release", "Translate the manual", "Rotate the keys"]
@@ -82,3 +82,16 @@ def test_what_was_closed_never_comes_back_unasked_and_a_refusal_does_not_block_t
     assert [proposal.title for proposal in paced.opened] == ['Learn "Cut a release"']
     assert list(paced.refused) == [weak.id, team.pattern.id]
     assert "confidence: 0.50" in paced.refused[weak.id]
+
+
+def test_a_chore_is_proposed_only_when_a_person_asks(team):
+    chore = team.add(proved("Bump the version", ["version/a", "version/b"], rank=5, aside="it is a chore"))
+    assert team.due().opened[0].patterns == (team.pattern.id,)
+    assert team.propose(chore).patterns == (chore.id,)
+
+
+def test_a_preview_gives_the_next_ones_in_order_and_only_the_first_explains_itself(team):
+    previewed = preview_due(team.workspace, 3).opened
+    assert [proposal.subjects[0].title for proposal in previewed] == [team.pattern.title, *TASKS[:2]]
+    assert ["first proposal here" in proposal.body for proposal in previewed] == [True, False, False]
+    assert team.github.writes() == []

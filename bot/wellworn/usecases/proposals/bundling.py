@@ -17,9 +17,8 @@ def companions_of(workspace: Workspace, pattern: Pattern, barring: Sequence[Prop
         return []
     taken = {pattern.id, *withheld_from(workspace.store)}
     detected = patterns.load(workspace.store, [Status.DETECTED])
-    return [
-        other for other in detected if other.is_convention and other.id not in taken and not carrier(other, barring)
-    ]
+    wanted = (other for other in detected if other.is_convention and not other.aside)
+    return [other for other in wanted if other.id not in taken and not carrier(other, barring)]
 
 
 def carrier(pattern: Pattern, known: Sequence[Proposal]) -> Proposal | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from wellworn.errors import ProposeError
 from wellworn.forge.forge import Forge
@@ -57,6 +57,14 @@ def propose_due(
     return paced
 
 
+def preview_due(workspace: Workspace, first: int) -> Paced:
+    """The next proposals, whenever the pace lets them come, each planned as if the earlier ones were still open."""
+    paced = Paced()
+    for plan in islice(_plans(workspace, offline_destination(workspace), paced), first):
+        paced.opened.append(plan.proposal)
+    return paced
+
+
 def why_not_now(workspace: Workspace, forge: Forge) -> str | None:
     """Why no unasked proposal of any kind may be opened. Call it after a sync."""
     settings, source = workspace.settings.proposals, forge.source.info
@@ -97,17 +105,20 @@ def why_wait(known: Sequence[Proposal], settings: ProposalSettings, now: datetim
 
 def _plans(workspace: Workspace, destination: Destination, paced: Paced) -> Iterator[Plan]:
     for pattern in patterns.load(workspace.store, [Status.DETECTED]):
-        known = proposals.load(workspace.store)
-        if pattern.id in paced.refused or any(pattern.id in proposal.patterns for proposal in paced.opened):
+        if pattern.aside or pattern.id in paced.refused or any(pattern.id in one.patterns for one in paced.opened):
             continue
+        previewed = [proposal.but(state="open") for proposal in paced.opened if not proposal.url]
+        known = [*proposals.load(workspace.store), *previewed]
         # What was closed for any reason comes back only when a person asks.
         if earlier := carrier(pattern, known):
-            paced.refused[pattern.id] = f"It was proposed in {earlier.url}. `wellworn propose {pattern.id}` asks again."
+            paced.refused[pattern.id] = (
+                f"It was proposed in {_place(earlier)}. `wellworn propose {pattern.id}` asks again."
+            )
             continue
         if pattern.id in withheld_from(workspace.store):
             continue  # It has an entry already, which this repository may not read.
         if pattern.is_convention and (pending := open_for_conventions(known)):
-            paced.refused[pattern.id] = f"It waits for the conventions under review in {pending.url}."
+            paced.refused[pattern.id] = f"It waits for the conventions under review in {_place(pending)}."
             continue
         try:
             others = [other for other in companions_of(workspace, pattern, known) if other.id not in paced.refused]
@@ -117,3 +128,7 @@ def _plans(workspace: Workspace, destination: Destination, paced: Paced) -> Iter
         except ProposeError as error:
             paced.refused[pattern.id] = str(error)
     paced.waiting = "no other pattern is ready" if paced.opened else "no pattern is ready"
+
+
+def _place(proposal: Proposal) -> str:
+    return proposal.url or proposal.branch
