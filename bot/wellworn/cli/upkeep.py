@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 def audit_command(
     context: typer.Context,
     rev: Annotated[str, typer.Option("--rev", metavar="REV", help="The commit whose skills are checked.")] = "HEAD",
+    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 for a guide that is out of date too.")] = False,
     as_json: Json = False,
 ) -> None:
     """Check that the committed skills are still true, small and valid. Exits with 1 on a finding.
@@ -25,13 +26,15 @@ def audit_command(
     loads them. It also finds duplicates, drift from your global skills, skills over budget, and skills that break
     the Agent Skills specification.
 
+    After `wellworn detect`, it also says where a guide such as CONTRIBUTING.md gives a recipe that is out of date.
+
     Example: wellworn audit
     """
     from wellworn.usecases.upkeep.audit import audit
 
     result = audit(workspace_of(context), rev)
     emit(result, as_json, _describe_audit)
-    raise typer.Exit(1 if result.findings else 0)
+    raise typer.Exit(1 if result.findings or (strict and result.guides) else 0)
 
 
 def consolidate_command(context: typer.Context, as_json: Json = False) -> None:
@@ -77,6 +80,12 @@ def _describe_audit(result: "Audit") -> str:
     lines.append(f"{total} in {counted(result.skills, 'skill')} with {entries}, at commit {result.commit[:8]}.")
     if any(one.pattern and one.kind != "drift" for one in result.findings):
         lines.append("Edit an entry yourself, or propose a change with `wellworn revise ID` or `wellworn retire ID`.")
+    if result.guides:
+        lines += [
+            "",
+            "Guides that are out of date:",
+            *(f"{one.path}:{one.line}: {one.message}." for one in result.guides),
+        ]
     return "\n".join(lines)
 
 

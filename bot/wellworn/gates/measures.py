@@ -53,7 +53,7 @@ def conflict_gate(conflict: Conflict | None, rules: int, merged: int) -> Gate:
 
 
 def novelty_gate(repeat: Repeat | None, files: int) -> Gate:
-    figure = f"not said in {counted(files, 'skill or rule file')}"
+    figure = f"not said in {counted(files, 'skill or guide', 'skills and guides')}"
     if repeat:
         figure = f"already said in {repeat.passage.place} ({repeat.figure})"
         figure += f". `wellworn revise {repeat.passage.entry}` updates that entry" if repeat.passage.entry else ""

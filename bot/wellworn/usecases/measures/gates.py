@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from wellworn.entries.chances import Chance
 from wellworn.errors import ProposeError
@@ -9,6 +10,7 @@ from wellworn.gates import measures as gates
 from wellworn.gates.conflicts import Conflict, find_ban, find_conflict
 from wellworn.gates.conventions import checks_all_of
 from wellworn.gates.duplicates import Repeat, find_repeat
+from wellworn.gates.guides import find_guide
 from wellworn.gates.passages import Passage, passages
 from wellworn.gates.statements import stated_in
 from wellworn.gates.twins import covering, find_twin
@@ -16,6 +18,7 @@ from wellworn.model.pattern import Gate, Pattern
 from wellworn.model.rule import Rule
 from wellworn.model.status import Status
 from wellworn.skills.entry import unwrap
+from wellworn.sources.guides import read_guides
 from wellworn.store import cases, patterns
 from wellworn.usecases.default_branch.entries import read_skills
 from wellworn.usecases.measures.similarity import similarity_in
@@ -32,13 +35,26 @@ class Gates:
         self._workspace, self._rules, self._merged = workspace, merged_rules(workspace), merged_patterns(workspace)
         self._skills = [Passage(skill.path, 1, skill.text) for skill in read_skills(workspace)]
 
+    @cached_property
+    def _guides(self) -> list[Passage]:
+        git = self._workspace.clone
+        commit = git.default_tip() if git else None
+        return [Passage(path, 1, text) for path, text in read_guides(git, commit).items()] if git and commit else []
+
+    def _guide_to(self, pattern: Pattern, written: Sequence[Passage]) -> Repeat | None:
+        if any(other.id == pattern.id for other in self._merged):
+            return None  # People chose to keep this entry beside their guide, so it may be revised.
+        guide = find_guide(pattern, {file.path: file for file in (*written, *self._guides)}.values())
+        return Repeat(guide.passage, guide.figure) if guide else None
+
     def of(self, pattern: Pattern) -> tuple[Gate, ...]:
         workspace, settings, rules = self._workspace, self._workspace.settings.upkeep, _rules_for(pattern, self._rules)
         merged, written = [other for other in self._merged if other.id != pattern.id], [*self._skills, *rules]
         if pattern.is_convention:
             novelty = gates.unchecked_gate(_checking(pattern, merged), len(merged))
         else:
-            novelty = gates.novelty_gate(_repeat(workspace, pattern, written, merged), len(written))
+            repeat = _repeat(workspace, pattern, written, merged) or self._guide_to(pattern, written)
+            novelty = gates.novelty_gate(repeat, len({file.path for file in (*written, *self._guides)}))
         return (
             gates.witnesses_gate(pattern),
             gates.confidence_gate(pattern, settings.min_confidence),
@@ -58,7 +74,8 @@ class Gates:
 
     def statement_of(self, convention: Pattern) -> Passage | None:
         """Where a guide or a skill says it in prose."""
-        for file in (*_rules_for(convention, self._rules), *self._skills):
+        others = (guide for guide in self._guides if all(guide.path != rule.path for rule in self._rules))
+        for file in (*_rules_for(convention, self._rules), *self._skills, *others):
             if found := stated_in(convention, passages(file.path, file.text)):
                 return replace(found, line=file.line and found.line)
         return None

@@ -1,22 +1,26 @@
 """Checks that the skills are still true, small and valid."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from wellworn.errors import InputError
+from wellworn.gates.guides import guides_to
+from wellworn.gates.passages import Passage
 from wellworn.mining.triggers import read_trigger
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
-from wellworn.model.status import Status
+from wellworn.model.status import PROVED, Status
 from wellworn.model.tree import FileTree
 from wellworn.skills.entry import Entry
 from wellworn.skills.snapshot import Snapshot
+from wellworn.sources.guides import read_guides
 from wellworn.sources.shelf import read_shelf
 from wellworn.sources.skill_files import read_snapshot
 from wellworn.store import cases, patterns
 from wellworn.upkeep import findings
 from wellworn.upkeep.findings import Finding
+from wellworn.upkeep.guides import Outdated, outdated
 from wellworn.usecases.default_branch.entries import known_snapshot
 from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.patterns.history import history_cases
@@ -29,6 +33,8 @@ class Audit:
     skills: int
     entries: int
     findings: tuple[Finding, ...]
+    guides: tuple[Outdated, ...] = ()
+    """Where people's own guides are behind. These are no findings, since they depend on what the store has mined."""
 
 
 def audit(workspace: Workspace, rev: str = "HEAD") -> Audit:
@@ -46,7 +52,26 @@ def audit(workspace: Workspace, rev: str = "HEAD") -> Audit:
         found += [*findings.over_budget(skill, workspace.settings.upkeep), *findings.against_specification(skill)]
         found += findings.acting_on_load(skill)
     in_order = sorted(found, key=lambda finding: finding.path)
-    return Audit(commit, sum(skill.is_main for skill in snapshot.skills), len(entries), tuple(in_order))
+    guides = _outdated_guides(workspace, stored.values(), snapshot, commit)
+    return Audit(commit, sum(skill.is_main for skill in snapshot.skills), len(entries), tuple(in_order), guides)
+
+
+def _outdated_guides(
+    workspace: Workspace, known: Iterable[Pattern], snapshot: Snapshot, commit: str
+) -> tuple[Outdated, ...]:
+    recipes = [pattern for pattern in known if pattern.status in PROVED and not pattern.is_convention]
+    if not recipes:
+        return ()
+    pages = read_guides(workspace.git, commit) | {skill.path: skill.text for skill in snapshot.skills}
+    files = [Passage(path, 1, text) for path, text in pages.items()]
+    today = (recipe.revised or recipe for recipe in recipes)
+    if not (given := [(recipe, guide) for recipe in today for guide in guides_to(recipe, files)]):
+        return ()
+    tree, history = FileTree(workspace.git.tree(commit)), history_cases(workspace, commit)
+    found = (
+        one for recipe, guide in given for one in outdated(recipe, guide, pages[guide.passage.path], tree, history)
+    )
+    return tuple(sorted(found, key=lambda one: (one.path, one.line)))
 
 
 def check_entries(workspace: Workspace, entries: Sequence[Pattern], snapshot: Snapshot, commit: str) -> list[Finding]:

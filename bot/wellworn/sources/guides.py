@@ -1,0 +1,38 @@
+"""Reads what people wrote for contributors: instruction files, CONTRIBUTING and the developers' docs."""
+
+import re
+
+from wellworn.encoding import encoding_of
+from wellworn.model.agents import instructed_folder
+from wellworn.skills.layout import is_the_projects
+from wellworn.skills.snapshot import is_regular
+from wellworn.sources.git import Git
+
+FOR_DEVELOPERS = (
+    r"(?:contribut(?:ing|e|ions?|ors?[-_]guide)|develop(?:ment|ers?|ing)|hacking|dev(?:[-_]?(?:guide|docs))?)"
+)
+NAMED = re.compile(rf"(?:^|/){FOR_DEVELOPERS}(?:[-_.][^/]*)?$", re.IGNORECASE)
+INSIDE = re.compile(rf"(?:^|/){FOR_DEVELOPERS}(?:[-_][^/]*)?/", re.IGNORECASE)
+HOW_TO = re.compile(
+    r"(?:^|/)docs?/(?:.*/)?(?:how[-_]?to[-_])?(?:add(?:ing)?|writing|creating|new)[-_][^/]+$", re.IGNORECASE
+)
+DOCUMENT = re.compile(
+    r"\.(?:md|mdx|markdown|qmd|rst|txt|adoc|asciidoc|org)$|(?:^|/)(?:contributing|hacking)$", re.IGNORECASE
+)
+MOST_GUIDES = 200
+MAX_BYTES = 256 * 1024
+
+
+def is_guide(path: str) -> bool:
+    is_for_developers = DOCUMENT.search(path) and any(form.search(path) for form in (NAMED, INSIDE, HOW_TO))
+    return bool(is_for_developers or instructed_folder(path) is not None) and is_the_projects(path)
+
+
+def read_guides(git: Git, commit: str) -> dict[str, str]:
+    """Each one's text by its path, those nearest the top first."""
+    tree = git.tree(commit)
+    paths = [path for path, file in tree.items() if is_regular(file.mode) and is_guide(path)]
+    paths = sorted(paths, key=lambda path: (path.count("/"), path))[:MOST_GUIDES]
+    blobs = git.read_blobs(tree[path].blob for path in paths)
+    contents = {path: blobs.get(tree[path].blob, b"")[:MAX_BYTES] for path in paths}
+    return {path: content.decode(encoding_of(content), "replace") for path, content in contents.items()}

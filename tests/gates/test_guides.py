@@ -1,0 +1,55 @@
+import pytest
+
+from tests.support.patterns_to_propose import proved
+from wellworn.gates.guides import find_guide
+from wellworn.gates.passages import Passage
+from wellworn.sources.guides import is_guide
+
+EDITS = proved("Add an exporter", ["app/exporters/<name>.py", "app/registry.py", "docs/formats.md", "app/cli.py"])
+RECIPE = EDITS.but(steps=(EDITS.steps[0].but(action="add"), *EDITS.steps[1:]))
+REST = "`app/registry.py` and `docs/formats.md`"
+
+
+def line_in(text):
+    guide = find_guide(RECIPE, [Passage("CONTRIBUTING.md", 1, f"# Contributing\n\n{text}\n")])
+    return guide and guide.passage.line
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## New exporters\n\n`app/exporters/FORMAT_NAME.py`, {REST}.",
+        f"## Formats\n\nTo add an exporter, put it in `app/exporters/`. Then see {REST}.",
+        f"## Output\n\nCreate `exporters/my_format.py`, and edit {REST}.",
+        f"## Writing an exporter\n\n### First\n\nCopy app/exporters/csv.py.\n\n### Then\n\nEdit {REST}.",
+        f"- <details><summary><b>New Exporters</b></summary>\n\n  `app/exporters/{{name}}.py`, {REST}",
+        "Adding an exporter\n~~~~~~~~~~~~~~~~~~\n\nSee ``app/exporters``, ``registry.py`` and ``formats.md``.",
+        "## Commands\n\n```sh\nbundle exec rake 'new_exporter[Name]'\n```",
+        "## Commands\n\nRun `tool exporter generate NAME`.",
+    ],
+)
+def test_a_section_gives_the_recipe_however_it_spells_it(text):
+    assert line_in(text) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Adding an exporter\n\nExporters are in `app/exporters/`.",
+        f"## Layout\n\n- `app/exporters/`: the exporters\n- {REST}: their lists",
+        f"## Removing an exporter\n\nDelete `app/exporters/<name>.py`, and edit {REST}.",
+        f"## Adding an exporter option\n\nEdit `app/exporters/<name>.py`, {REST}.",
+        f"## Adding an exporter\n\nCreate `app/exporters/<name>.py`.\n\n## Releases\n\nRead {REST}.",
+        "## Commands\n\nRun `make new-importer`, `make exporters` or `git checkout -b add-exporter`.",
+        "## Usage\n\n```python\nwriter = create_exporter(name)\n```",
+        RECIPE.markdown,
+    ],
+)
+def test_a_mention_an_overview_or_another_task_does_not(text):
+    assert line_in(text) is None
+
+
+def test_guides_are_known_by_their_paths():
+    guides = ["AGENTS.md", ".github/contributing.rst", "HACKING", "docs/development/x.md", "docs/contributing-code.mdx"]
+    others = ["README.md", "docs/devices.md", "app/development.py", "vendor/lib/CONTRIBUTING.md"]
+    assert list(filter(is_guide, guides + others)) == guides
