@@ -56,7 +56,7 @@ def test_both_list_the_new_skill_and_claude_code_gets_its_entry_unchanged(tmp_pa
 
     assert f"\n- {NAME}: " in clients.codex(repo.path, "Add a pdf exporter")
     told = clients.claude_code(repo.path, "Add a pdf exporter", [clients.load_skill(NAME, "one two")])
-    assert f"\n- {NAME}: The steps that this repository follows to add an exporter" in told
+    assert f"\n- {NAME}: Use when a" in told
     assert entry.markdown in told
     assert PRIVATE not in told
     assert repo.git("status", "--porcelain") == ""

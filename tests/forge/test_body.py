@@ -11,7 +11,7 @@ from wellworn.forge.body import append_body
 from wellworn.forge.evidence import Evidence
 from wellworn.forge.marker import Marker, read_marker, write_marker
 from wellworn.model.claim import Held
-from wellworn.model.pattern import Gate
+from wellworn.model.pattern import Example, Gate
 from wellworn.model.proposal import Subject
 from wellworn.model.status import Status
 from wellworn.skills.skill import SkillFile
@@ -57,7 +57,7 @@ def test_held_claims_are_counted_by_reason_and_never_quoted():
     held = [Held(kind="line", path="beacon.py", text="beacon", key="k", witnesses=1, of=5, reason=r) for r in reasons]
     body = body_of(PATTERN.but(held=held))
     assert "beacon" not in body
-    assert all(words in body for words in ("4 claims", "- 2 seen in too few cases", "- 1 copied from a source"))
+    assert all(words in body for words in ("4 other things", "- 2 seen in too few cases", "- 1 copied from a source"))
 
 
 def test_a_sessions_prompt_and_its_own_address_stay_out():
@@ -104,7 +104,10 @@ def test_any_title_survives_in_a_marker_and_cannot_end_it(title, noise):
 def test_a_title_and_a_commit_message_ping_close_and_skip_nothing(project, workspace_at):
     workspace = workspace_at(project.path)
     pattern = store_pattern(workspace, PATTERN.but(title="Fixes #12 for @dev-1 [skip ci]"))
-    assert propose(workspace, pattern.id, dry_run=True).title == 'Learn "Fixes # 12 for @ dev-1 (skip ci)"'
+    assert (
+        propose(workspace, pattern.id, dry_run=True).title
+        == 'Add a note for coding agents: "Fixes # 12 for @ dev-1 (skip ci)"'
+    )
 
 
 @pytest.mark.parametrize(
@@ -143,3 +146,12 @@ def test_a_commit_whose_title_is_left_out_is_not_called_a_session(workspace):
     body = propose(workspace, pattern.id, dry_run=True).body
     assert f"1. A change whose title is not shown (`{first.commit[:7]}`)" in body
     assert "session" not in body
+
+
+def test_what_decides_comes_before_the_folded_evidence():
+    commit = PATTERN.cases[0]
+    pattern = with_first_step(risk="edits CI").but(example=Example(commit=commit, files=("app/exporters/csv.py",)))
+    shown, _, folded = body_of(pattern).partition("<details>")
+    for words in ("at least **5 times**", f"({SITE}/commit/{commit})", "edits CI", "To accept", "To reject"):
+        assert words in shown
+    assert ("| Step |" in shown, "| Step |" in folded) == (False, True)

@@ -262,3 +262,27 @@ def test_front_matter_that_is_not_yaml_holds_as_it_does_for_claude_code(chosen, 
 
 def test_a_description_cannot_end_the_front_matter():
     assert new_skill("deploy", "Deploy --- by hand", "asked for a----b").count("---") == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "is_chosen"),
+    [
+        ("add-new-format", "Add a format to an exporter. Use when an exporter gains a format.", False),
+        ("adding-an-exporter-option", "Use when adding an exporter option.", False),
+        ("exporter-debugging", "Use when an exporter fails.", False),
+        ("output", "Use when adding or changing an exporter.", True),
+        ("new-exporter", "Use for exporters.", True),
+    ],
+)
+def test_a_recipe_never_goes_to_a_skill_for_another_task(chosen, name, description, is_chosen):
+    path = f"{SHARED}/{name}/SKILL.md"
+    assert (chosen({path: f"---\nname: {name}\ndescription: {description}\n---\n"}) == path) == is_chosen
+
+
+def test_a_new_skills_description_gives_the_task_once_and_its_folder(target):
+    steps = (PATTERN.steps[0].but(action="add"), *PATTERN.steps[1:])
+    recipe = PATTERN.but(steps=steps, when="asked to add an exporter, as in `feat: add … exporter`")
+    assert target({}, recipe).file.description == (
+        "Use when asked to add an exporter, or before creating a file in app/exporters/. "
+        "Gives the steps that this repository follows."
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from wellworn.errors import ProposeError
-from wellworn.forge.evidence import Evidence, in_full, summary, trial, witness_links
+from wellworn.forge.evidence import Evidence, example, folded, how_often, in_full, risks, summary, trial, witness_links
 from wellworn.forge.marker import Marker, write_marker
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings import SETTINGS_PATH
@@ -23,23 +23,31 @@ FEWER = f"**Get fewer of these:** set `proposals.interval_days` or `proposals.en
 
 def append_body(evidence: Evidence, target: Target, marker: Marker, introduction: str = "") -> str:
     pattern = evidence.pattern
-    adds = f"This adds **{plain(pattern.title)}** to {place_of(target)}, so that coding agents follow it."
-    opening = [
-        f"{adds} {summary(pattern)}",
-        _checking(pattern),
-        who_loads(target),
-        introduction,
+    adds = f"This adds **{plain(pattern.title)}** to {place_of(target)}"
+    why = "so that a coding agent need not work out the steps again"
+    reasons = [how_often(evidence), summary(pattern), example(evidence), _checking(pattern)]
+    opening = [f"{adds}, {why}. {who_loads(target)}", "\n".join(f"- {reason}" for reason in reasons if reason)]
+    restore = f"`wellworn restore {pattern.id}`, then `wellworn propose {pattern.id}`"
+    closing = [choices(are_many=False), introduction]
+    return _fitted(opening, evidence, closing, marker, small_print(restore, _placing(target)))
+
+
+def choices(*, are_many: bool) -> str:
+    lines = [
+        "**To accept,** mark this ready for review and merge it. You can edit the text first.",
+        "**To drop one,** first delete its entry on this branch, with the two comments around it." * are_many,
+        f"**To reject{' all' * are_many},** close this. {'They' if are_many else 'It'} will not be proposed again.",
     ]
-    closing = [
-        "### Your call",
-        f"- **Accept:** mark this ready for review, and merge. Reword it first if you like: your commits are never "
-        f"overwritten. It goes in this skill because {target.why}.\n"
-        f"- **Reject:** close this. The pattern will not come back, however it drifts, and the branch is deleted.\n"
-        f"- **Undo a rejection:** {UNDO}. "
-        f"Or run `wellworn restore {pattern.id}`, then `wellworn propose {pattern.id}`.\n"
-        f"- {FEWER}",
-    ]
-    return _fitted(opening, evidence, closing, marker)
+    return "\n".join(["### Your call", "", *(f"- {line}" for line in lines if line)])
+
+
+def small_print(restore: str, placing: str) -> str:
+    lines = [placing, f"**Undo a rejection:** {UNDO}. Or run {restore}.", FEWER]
+    return folded("Undoing a rejection, and getting fewer of these", "\n".join(f"- {line}" for line in lines if line))
+
+
+def _placing(target: Target) -> str:
+    return f"It goes in this skill because {target.why}."
 
 
 def place_of(target: Target) -> str:
@@ -49,8 +57,8 @@ def place_of(target: Target) -> str:
 def _checking(pattern: Pattern) -> str:
     if not pattern.checked:
         return ""
-    asks = f"`wellworn check` will ask for its other files when {quoting(condition(pattern.checked.when))}"
-    return f"{asks} {trial(pattern)}".rstrip()
+    asks = f"If you run `wellworn check`, it catches a forgotten file when {quoting(condition(pattern.checked.when))}"
+    return f"{asks} {trial(pattern) if pattern.trial and pattern.trial.applied else ''}".rstrip()
 
 
 def who_loads(target: Target) -> str:
@@ -96,16 +104,17 @@ def introduction(settings: ProposalSettings) -> str:
     pause = f", and pauses after {counted(rejections, 'rejection')} in a row" if rejections else ""
     return (
         "> [!NOTE]\n"
-        "> **This is wellworn's first proposal here.** It looks for work that keeps succeeding in this repository, "
-        "and keeps only the steps that independent cases share. No language model writes them. "
+        "> **This is wellworn's first proposal here.** It reads this repository's history, "
+        "and writes down the steps that separate changes have in common. No language model writes them. "
         f"It only opens drafts, at most {pace}{settings.max_open} at a time{pause}."
     )
 
 
-def _fitted(opening: list[str], evidence: Evidence | None, closing: list[str], marker: Marker) -> str:
+def _fitted(opening: list[str], evidence: Evidence | None, closing: list[str], marker: Marker, last: str = "") -> str:
     def blocks(rows: int) -> Iterator[str]:
-        yield from (*opening, *(in_full(evidence, rows) if evidence else ()), *closing)
-        yield witness_links(evidence, rows) if evidence else ""
+        yield from (*opening, *(risks(evidence.pattern, rows) if evidence else ()), *closing)
+        yield folded("The evidence", "\n\n".join(filter(None, in_full(evidence, rows)))) if evidence else ""
+        yield from (last, witness_links(evidence, rows) if evidence else "")
 
     return first_that_fits(map(blocks, ROWS), marker)
 

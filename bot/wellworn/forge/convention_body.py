@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from wellworn.forge.body import FEWER, ROWS, UNDO, first_that_fits, place_of, who_loads
+from wellworn.forge.body import ROWS, choices, first_that_fits, place_of, small_print, who_loads
 from wellworn.forge.evidence import Evidence, citations, details, folded, risks, summary, trial
 from wellworn.forge.marker import Marker
 from wellworn.model.claim import Step
@@ -24,12 +24,11 @@ def conventions_body(
     """`text` is the skill's, with the new entries."""
     are_many = len(carried) > 1
     opening = [
-        f"This adds {counted(len(carried), 'convention')} from this repository's history to {place_of(target)}. "
-        f"Coding agents read {'them' if are_many else 'it'} there, and `wellworn check` then catches the change that "
-        f"forgets {'one' if are_many else 'it'}.",
-        introduction,
+        f"This adds {counted(len(carried), 'convention')} from this repository's history to {place_of(target)}, "
+        f"so that a coding agent that changes one file knows what else must change. {who_loads(target)} If you run "
+        f"`wellworn check`, it catches a change that forgets {'one' if are_many else 'it'}."
     ]
-    closing = ["### Your call", _choices(carried), f"{who_loads(target)} {_description(carried, target, text)}"]
+    closing = [_undescribed(carried, text), choices(are_many=are_many), introduction]
 
     def blocks(rows: int) -> Iterator[str]:
         yield from opening
@@ -38,6 +37,7 @@ def conventions_body(
             yield from _convention(evidence, rows)
         yield from closing
         yield folded("The evidence", "\n\n".join(block for one in carried for block in _folded_part(one, rows)))
+        yield small_print(_restoring(carried), _placing(carried, target, text))
 
     return first_that_fits(map(blocks, ROWS), marker)
 
@@ -70,28 +70,23 @@ def _ending(step: Step) -> str:
     return f"{how}: reproduced in **{step.witnesses} of {step.of}** independent cases."
 
 
-def _choices(carried: Sequence[Evidence]) -> str:
-    first, are_many = carried[0].pattern.id, len(carried) > 1
-    restore = "`wellworn restore ID`, then `wellworn propose ID`. The ids are in the evidence below"
-    choices = [
-        "**Accept:** mark this ready for review, and merge. Reword an entry first if you like: `check` follows your "
-        "words, and your commits are never overwritten.",
-        "**Drop just one:** on this branch, delete its entry with the two comments around it, then merge. Only that "
-        "one is rejected, and it will not come back." * are_many,
-        f"**Reject{' all' * are_many}:** close this. {'None will' if are_many else 'It will not'} come back, and the "
-        "branch is deleted.",
-        f"**Undo a rejection:** {UNDO}. Or run "
-        f"{restore if are_many else f'`wellworn restore {first}`, then `wellworn propose {first}`'}.",
-        FEWER,
-    ]
-    return "\n".join(f"- {choice}" for choice in choices if choice)
+def _restoring(carried: Sequence[Evidence]) -> str:
+    if len(carried) > 1:
+        return "`wellworn restore ID`, then `wellworn propose ID`. The ids are in the evidence above"
+    return f"`wellworn restore {carried[0].pattern.id}`, then `wellworn propose {carried[0].pattern.id}`"
 
 
-def _description(carried: Sequence[Evidence], target: Target, text: str) -> str:
-    why = f"This skill was chosen because {target.why}."
+def _undescribed(carried: Sequence[Evidence], text: str) -> str:
     paths = trigger_paths("\n".join(one.pattern.markdown for one in carried))
     if unnamed := [code(path) for path in paths if path not in described_paths(text)]:
-        return f"{why} Its description is left as it is. Name {listed(unnamed)} there, so that agents load it in time."
+        return f"The description is left as it is. Name {listed(unnamed)} there, so that agents load it in time."
+    return ""
+
+
+def _placing(carried: Sequence[Evidence], target: Target, text: str) -> str:
+    why = f"This skill was chosen because {target.why}."
+    if _undescribed(carried, text):
+        return why
     if target.is_new or described_paths(text) == described_paths(target.file.text):
         return f"{why} Its description names the paths, so that agents load it when they edit those files."
     return f"{why} The new paths are added to its description, so that agents load it when they edit those files."

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from wellworn.mining.claims import describe
 from wellworn.model.claim import Cause, Citation, Step
 from wellworn.model.pattern import Pattern, Witness
+from wellworn.model.trigger import TASK
 from wellworn.text.markdown import code, command, link, plain
 from wellworn.wording import counted, listed
 
@@ -63,6 +64,29 @@ def summary(pattern: Pattern) -> str:
     return f"{subject} {reproduced} {cases}."
 
 
+def how_often(evidence: Evidence) -> str:
+    """Of all its cases. The proof takes only the latest independent ones."""
+    pattern = evidence.pattern
+    if pattern.trigger != TASK or len(pattern.cases) < 2 or pattern.origin != "mined":
+        return ""
+    last = f", most recently in {pattern.last_seen:%B %Y}" if pattern.last_seen else ""
+    return f"This task has come up at least **{len(pattern.cases)} times**{last}."
+
+
+def example(evidence: Evidence) -> str:
+    shown = evidence.pattern.example
+    if not shown or not shown.commit or not shown.commit.isalnum():
+        return ""
+    commit = link(code(shown.commit[:10]), evidence.site and f"{evidence.site}/commit/{shown.commit}")
+    titles = (one.task for one in evidence.pattern.witnesses if one.case == one.commit == shown.commit and one.task)
+    title = next((f" ({_title(task)})" for task in titles), "")
+    return f"The example that it gives to copy is {commit}{title}."
+
+
+def _title(task: str) -> str:
+    return plain(re.sub(r" \(#\d+\)$", "", task))
+
+
 def trial(pattern: Pattern) -> str:
     """How often `check` would have spoken."""
     if not (tried := pattern.trial) or not tried.later:
@@ -97,19 +121,18 @@ def risks(pattern: Pattern, rows: int) -> Iterator[str]:
 def in_full(evidence: Evidence, rows: int) -> Iterator[str]:
     """For a pull request about one pattern. `rows` is how many steps and witnesses to show."""
     pattern, witnesses = evidence.pattern, _cited_witnesses(evidence.pattern)[:rows]
-    yield from risks(pattern, rows)
     numbers = {witness.case: number for number, witness in enumerate(witnesses, 1)}
-    yield "### Steps"
-    yield _table(("Step", "Reproduced in", "Witnesses"), [_step(step, numbers) for step in pattern.steps[:rows]])
+    yield "#### Steps"
+    yield _table(("Step", "Reproduced in", "Cases"), [_step(step, numbers) for step in pattern.steps[:rows]])
     if len(pattern.steps) > rows:
         yield f"The diff has {counted(len(pattern.steps) - rows, 'more step')}."
     yield " ".join(citations(evidence, pattern.steps[:rows]))
     if numbers:
-        yield folded("The witnesses", _witnesses(witnesses, evidence))
+        yield from ("#### The cases", _witnesses(witnesses, evidence))
     if pattern.gates:
-        yield from ("### Gates", _gates(pattern))
+        yield from ("#### Checks before proposing", _gates(pattern))
     if pattern.held:
-        yield from ("### Held back", *_held(pattern))
+        yield from ("#### Left out", *_held(pattern))
 
 
 def details(evidence: Evidence, rows: int) -> Iterator[str]:
@@ -125,7 +148,7 @@ def details(evidence: Evidence, rows: int) -> Iterator[str]:
 
 def _gates(pattern: Pattern) -> str:
     cells = [(plain(gate.name.capitalize()), plain(gate.figure), RESULTS[gate.passed]) for gate in pattern.gates]
-    return _table(("Gate", "Figure", "Result"), cells)
+    return _table(("Check", "Figure", "Result"), cells)
 
 
 def _witnesses(witnesses: Sequence[Witness], evidence: Evidence) -> str:
@@ -143,7 +166,7 @@ def _step(step: Step, numbers: dict[str, int]) -> tuple[str, str, str]:
 def _witness(witness: Witness, evidence: Evidence) -> str:
     is_public = witness.case == witness.commit or witness.case in evidence.public_cases
     untitled = "A change whose title is not shown" if is_public else "An agent's session"
-    label = plain(re.sub(r" \(#\d+\)$", "", witness.task)) if is_public and witness.task else untitled
+    label = _title(witness.task) if is_public and witness.task else untitled
     commit = f" ({link(code(witness.commit[:7]), _url(witness, evidence.site))})" if witness.commit else ""
     day = f", {witness.time:%Y-%m-%d}" if witness.time else ""
     return f"{label}{commit}{day}"
@@ -166,8 +189,8 @@ def _held(pattern: Pattern) -> Iterator[str]:
     kinds = Counter(HELD_BECAUSE.get(held.cause, "for another reason") for held in pattern.held)
     kinds += Counter({HELD_BECAUSE[Cause.TOO_FEW]: pattern.held_unlisted})
     yield (
-        f"Left out: {counted(len(pattern.held) + pattern.held_unlisted, 'claim')} that did not pass the proof. "
-        f"Unproved text may be private or planted, so only `wellworn show {pattern.id}` prints it."
+        f"The entry has no step for {counted(len(pattern.held) + pattern.held_unlisted, 'other thing')} that some cases did. "
+        f"Their text could be private or planted, so only `wellworn show {pattern.id}` prints it."
     )
     yield "\n".join(f"- {number} {words}" for words, number in kinds.most_common())
 

@@ -18,7 +18,8 @@ MAX_COMPATIBILITY = 500
 MAX_FRONT_MATTER_DEPTH = 20
 MAX_FRONT_MATTER = 32 * 1024
 REGULAR_FILE, SYMLINK = "100644", "120000"
-ONE_TASK = "The steps that this repository follows to"
+ONE_TASK = re.compile(r"^The steps that this repository follows to|\. Gives the steps that this repository follows\b")
+"""How a skill that wellworn made for one task is described, by version 0.1 and since."""
 NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 
 
@@ -154,14 +155,17 @@ def name_for(title: str) -> str:
     return slug(re.sub(r"<[^<>]*>|\b(?:a|an|the)\b", " ", title, flags=re.IGNORECASE)) or "learned-patterns"
 
 
-def new_skill(name: str, title: str, when: str = "") -> str:
+def new_skill(name: str, title: str, when: str = "", folder: str = "") -> str:
     """A valid `SKILL.md` with no entries. Agents choose a skill by its description, so that says when to use it."""
     import yaml
 
-    task, when = (_described(text) for text in (title, when))
+    # How commits are titled, after ", as in", is not how a person asks.
+    task, when, folder = (_described(text) for text in (title, when.partition(", as in `")[0], folder))
     task = task[:1].lower() + task[1:] if task[1:2].islower() else task
     occasion = f"Use when {when.removeprefix('When ').removeprefix('when ')}" if when else f"Use when asked to {task}"
-    description = f"{ONE_TASK} {task[:300]}. {occasion[:600]}."
+    where = f", or before creating a file in {folder}/" if 0 < len(folder) <= 150 else ""
+    what = "" if task.lower() in occasion.lower() else f" to {task[:250]}"
+    description = f"{occasion[:500]}{where}. Gives the steps that this repository follows{what}."
     fields = yaml.safe_dump({"name": name, "description": description}, sort_keys=False, allow_unicode=True, width=2000)
     return f"---\n{fields}---\n\n# {plain(title) if name == name_for(title) else heading_for(name)}\n"
 

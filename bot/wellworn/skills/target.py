@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from itertools import count
 from pathlib import PurePosixPath
+from posixpath import commonpath
 
 from wellworn.errors import ProposeError
 from wellworn.model.agents import SKILL_FOLDERS, Agent, agents_in
 from wellworn.model.globs import fits, globs_in
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings import Settings
+from wellworn.model.shapes import fixed_folder
 from wellworn.safety.loaders import loader_syntax
 from wellworn.skills.conventions import (
     CONVENTIONS,
@@ -34,6 +36,7 @@ from wellworn.skills.managed import why_overwritten
 from wellworn.skills.reach import Reach, folder_for_new_skills, is_in_a_chosen_folder, links_for_new_skill, reach_of
 from wellworn.skills.skill import MAX_NAME, ONE_TASK, SkillFile, is_valid_name, name_for, new_skill
 from wellworn.skills.snapshot import Snapshot
+from wellworn.text.asking import action_in, speaks_of, things_in
 from wellworn.text.tokens import count_tokens
 
 NEAR_ENOUGH = 0.5
@@ -57,7 +60,7 @@ class Target:
 
 
 def choose_target(pattern: Pattern, snapshot: Snapshot, settings: Settings, similarity: Similarity) -> Target:
-    """The skill that its cases used, else the nearest in meaning, else a new one."""
+    """The skill that its cases used, else the nearest in meaning, else a new one. Never one for another task."""
     open_to_it = [skill for skill in snapshot.skills if _takes_entries(skill, pattern, snapshot, settings)]
     usable = [skill for skill in open_to_it if _is_found(skill, pattern, snapshot, settings)]
     # Of one skill's copies, that which most agents load comes first.
@@ -67,10 +70,11 @@ def choose_target(pattern: Pattern, snapshot: Snapshot, settings: Settings, simi
     for used in pattern.skills:
         # An agent names a plugin's skill as `plugin:skill`, and has then found it wherever it is.
         among = open_to_it if ":" in used else usable
-        if found := [skill for skill in among if used.rpartition(":")[2] == skill.name or used == skill.path]:
+        found = [skill for skill in among if used.rpartition(":")[2] == skill.name or used == skill.path]
+        if found and not _is_named_for_another_task(found[0], pattern):
             return _at(found[0].path, pattern, snapshot, settings, "the cases used it")
     # A skill that wellworn made is loaded only for its one task or its paths, so another entry would never be read.
-    general = [skill for skill in usable if not is_single_purpose(skill)]
+    general = [skill for skill in usable if not is_single_purpose(skill) and _covers(skill, pattern)]
     topics = [(skill, topic) for skill in general for topic in _topics(skill)]
     scores = similarity(pattern.title, [topic for _, topic in topics])
     if topics and max(scores) >= NEAR_ENOUGH:
@@ -83,18 +87,42 @@ def choose_target(pattern: Pattern, snapshot: Snapshot, settings: Settings, simi
     return _at(path, pattern, snapshot, settings, "no existing skill fits it")
 
 
+def _covers(skill: SkillFile, pattern: Pattern) -> bool:
+    """Nearness cannot tell "add a provider" from "add a provider's model", so the words must agree too."""
+    if pattern.trigger.kind != "task":
+        return True
+    if _is_named_for_another_task(skill, pattern):
+        return False
+    named = set(things_in(skill.name))
+    return (bool(named) and named <= set(things_in(pattern.title))) or speaks_of(pattern.title, skill.description)
+
+
+def _is_named_for_another_task(skill: SkillFile, pattern: Pattern) -> bool:
+    """`add-model` names one task, and `models` a topic."""
+    if pattern.trigger.kind != "task" or not (action := action_in(skill.name)) or skill.name == name_for(pattern.title):
+        return False
+    return action != action_in(pattern.title) or not set(things_in(skill.name)) <= set(things_in(pattern.title))
+
+
+def _home_of(pattern: Pattern) -> str:
+    """The folder of the file that it creates, or that which holds all such folders of one name."""
+    made = [step.path or "" for step in pattern.steps if step.kind == "file" and step.action == "add"]
+    twins = [fixed_folder(path) for path in made if PurePosixPath(path).name == PurePosixPath(made[0]).name]
+    return (commonpath(twins) or twins[0]) if twins and not any(one.startswith("/") for one in twins) else ""
+
+
 def _for_conventions(pattern: Pattern, usable: Sequence[SkillFile], snapshot: Snapshot, settings: Settings) -> Target:
     holders = [skill for skill in usable if has_own_description(skill.text) or trigger_paths(skill.text)]
     if holders:
         best = max(holders, key=lambda skill: (has_own_description(skill.text), len(trigger_paths(skill.text))))
         return _at(best.path, pattern, snapshot, settings, "earlier conventions went there")
     path = _new_path(_free_name(CONVENTIONS, snapshot), snapshot, settings)
-    return _at(path, pattern, snapshot, settings, "no other is open to conventions")
+    return _at(path, pattern, snapshot, settings, "no existing skill holds conventions")
 
 
 def is_single_purpose(skill: SkillFile) -> bool:
     """Whether wellworn made it, and worded its description from its entries."""
-    return skill.description.startswith(ONE_TASK) or has_own_description(skill.text)
+    return bool(ONE_TASK.search(skill.description)) or has_own_description(skill.text)
 
 
 def why_not_beside(pattern: Pattern, target: Target, file: SkillFile, snapshot: Snapshot, settings: Settings) -> str:
@@ -184,7 +212,7 @@ def _new_file(path: str, pattern: Pattern, snapshot: Snapshot) -> SkillFile:
     elif pattern.is_convention:
         return SkillFile(path, new_conventions_skill(name))
     else:
-        return SkillFile(path, new_skill(name, pattern.title, pattern.when))
+        return SkillFile(path, new_skill(name, pattern.title, pattern.when, _home_of(pattern)))
     raise ProposeError(f"Will not propose a change to '{path}': {reason}.")
 
 

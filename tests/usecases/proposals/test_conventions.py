@@ -45,7 +45,7 @@ def description(text):
 
 def test_one_proposal_carries_them_best_first_into_a_skill_that_names_their_paths(team):
     proposal = team.propose(LOCALES)
-    assert (proposal.path, proposal.title) == (HOME, "Learn 3 conventions")
+    assert (proposal.path, proposal.title) == (HOME, "Tell coding agents which files change together (3 conventions)")
     assert proposal.model_dump()["patterns"] == ids(*ALL) == ids(*find_entries(proposal.content))
     assert description(proposal.content) == ["proto/**/*.proto", "db/sqlite/*.go", "locales/en.json"]
     assert specification_faults(SkillFile(HOME, proposal.content)) == []

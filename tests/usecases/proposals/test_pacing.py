@@ -59,7 +59,7 @@ def test_the_first_comes_alone_and_explains_itself_then_one_a_week_best_first_fr
     team.workspace = known
     team.github.time += timedelta(days=1)
     [second] = team.due().opened
-    assert ("first proposal here" in second.body, second.title) == (False, 'Learn "Cut a release"')
+    assert ("first proposal here" in second.body, second.title) == (False, "Tell coding agents how to cut a release")
 
 
 def test_with_no_interval_the_callers_limit_and_the_cap_still_hold(team):
@@ -79,7 +79,7 @@ def test_what_was_closed_never_comes_back_unasked_and_a_refusal_does_not_block_t
     team.hosted.close(team.propose().number, by="stale[bot]")
     weak = team.add(proved("Tune the cache", ["cache/a", "cache/b"], rank=5, confidence=0.5))
     paced = team.due(limit=1)
-    assert [proposal.title for proposal in paced.opened] == ['Learn "Cut a release"']
+    assert [proposal.title for proposal in paced.opened] == ["Tell coding agents how to cut a release"]
     assert list(paced.refused) == [weak.id, team.pattern.id]
     assert "confidence: 0.50" in paced.refused[weak.id]
 

@@ -152,10 +152,13 @@ def test_prefixes_sign_off_and_reviewers_are_configurable(either):
     branch = either.propose().branch
     [pull] = either.hosted.pulls.values()
     is_app = pull.author.endswith("[bot]")
-    assert (pull.title, pull.reviewers) == ('docs: Learn "Add an exporter"', ["dev-1"] if is_app else ["dev-1", "core"])
+    assert (pull.title, pull.reviewers) == (
+        "docs: Tell coding agents how to add an exporter",
+        ["dev-1"] if is_app else ["dev-1", "core"],
+    )
     assert any("read the organisation's members" in warning for warning in warnings) == is_app
     subject, signer = either.hosted.git("log", "-1", "--format=%s%n%(trailers:key=Signed-off-by)", branch).split("\n")
-    assert subject == 'chore: Learn "Add an exporter"'
+    assert subject == "chore: Tell coding agents how to add an exporter"
     assert signer.startswith(f"Signed-off-by: {pull.author} <")
 
 

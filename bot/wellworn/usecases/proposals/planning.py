@@ -8,6 +8,7 @@ from wellworn.forge.body import append_body, change_body, introduction
 from wellworn.forge.convention_body import conventions_body
 from wellworn.forge.evidence import Evidence
 from wellworn.forge.marker import Marker
+from wellworn.forge.title import title_of
 from wellworn.mining.recipes.checks import repeats_a_rejection
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Known, Pattern
@@ -20,7 +21,7 @@ from wellworn.skills.skill import MAX_NAME, SYMLINK, SkillFile, slug
 from wellworn.skills.snapshot import Snapshot
 from wellworn.skills.target import Target, choose_target, has_room, named_target, why_not_beside
 from wellworn.store import cases, patterns
-from wellworn.text.markdown import code, inert
+from wellworn.text.markdown import code
 from wellworn.text.outline import outline
 from wellworn.usecases.measures.gates import Gates
 from wellworn.usecases.measures.similarity import similarity_in
@@ -29,7 +30,6 @@ from wellworn.usecases.workspace import Workspace
 MOST_CONVENTIONS = 8
 MAX_HASHES = 300
 MAX_TITLE = 150
-VERBS = {"append": "Learn", "revise": "Revise", "retire": "Retire", "rollback": "Roll back"}
 NOT_PROPOSED = {
     Status.CANDIDATE: "is only a candidate: {lacks}. `wellworn show {id}` explains",
     Status.QUARANTINED: "is quarantined: {lacks}",
@@ -200,9 +200,7 @@ def _plan(
     workspace: Workspace, marker: Marker, files: Sequence[SkillFile], content_hash: str, body: str, snapshot: Snapshot
 ) -> Plan:
     settings, subjects, file = workspace.settings.proposals, marker.subjects, files[0]
-    several = f"{len(subjects)} {'conventions' if marker.kind == 'append' else 'learned patterns'}"
-    what = f'"{inert(subjects[0].title)}"' if len(subjects) == 1 else several
-    summary = f"{VERBS[marker.kind]} {what}"
+    summary = title_of(marker)
     _screen("The title", summary)
     commit_prefix = settings.title_prefix if settings.commit_prefix is None else settings.commit_prefix
     proposal = Proposal(
