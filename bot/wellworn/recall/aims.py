@@ -30,7 +30,7 @@ class Request(NamedTuple):
     verb: str = ""
     """The root of the verb that gives the order, if one does."""
     thing: tuple[str, ...] = ()
-    """The roots of the words for what is to be made, mended or removed, without where or why."""
+    """The words for what is to be made, mended or removed, without where or why."""
 
 
 NEW = (Aim.MAKE, Aim.GAIN)
@@ -127,4 +127,4 @@ def _wish(clause: str) -> Request | None:
 def _thing(words: str) -> tuple[str, ...]:
     """Of "Zig as a lexer", the kind is what counts."""
     phrase = END_OF_THING.sub("", f" {words}")
-    return tuple(map(root, WORD.findall(re.split(r" as (?=an? )", phrase)[-1].lower())))
+    return tuple(WORD.findall(re.split(r" as (?=an? )", phrase)[-1].lower()))

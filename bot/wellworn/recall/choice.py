@@ -1,15 +1,17 @@
 """Which recipes a task calls for: by the vote of past cases, and by what its words ask for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wellworn.model.pattern import Pattern
-from wellworn.recall.aims import Aim
+from wellworn.recall.aims import NEW, Aim
 from wellworn.recall.precedent import Precedents
-from wellworn.recall.purpose import ENOUGH, Purpose, Work, asked_in, evidence, purpose_of
+from wellworn.recall.purpose import ENOUGH, Asked, Closeness, Purpose, Work, asked_in, evidence, purpose_of
 
+Vectors = NDArray[np.float32]
 WITHOUT_CASES = 1.5
 """Where there are no cases, the likeness to the entry's own words has to speak for them too."""
 
@@ -18,29 +20,30 @@ class Chooser:
     def __init__(
         self,
         patterns: Sequence[Pattern],
-        vectors: NDArray[np.float32],
+        vectors: Vectors,
         precedents: Precedents,
+        embed: Callable[[Sequence[str]], Vectors],
         borrowed: Collection[int] = (),
     ) -> None:
         """`vectors` has a row for each pattern's description. Our cases say nothing of the `borrowed` rows."""
-        self._vectors, self._precedents = vectors, precedents
+        self._vectors, self._precedents, self._embed = vectors, precedents, embed
         self._ids = ["" if row in borrowed else pattern.id for row, pattern in enumerate(patterns)]
         self._purposes = [
-            purpose_of(pattern.title, frozenset(precedents.names.get(own, ())))
+            purpose_of(pattern, precedents.names.get(own, ()), precedents.titles_of(own))
             for own, pattern in zip(self._ids, patterns, strict=True)
         ]
 
-    def votes(self, task: str, vector: NDArray[np.float32]) -> list[float | None]:
+    def votes(self, task: str, vector: Vectors) -> list[float | None]:
         """For each pattern, up to 1 if the task calls for it, 0 if it does not, and None if that is left open."""
-        asked, votes = asked_in(task), self._precedents.vote(task, vector)
-        nearness = self._precedents.nearness(vector)
+        asked, votes = asked_in(task, self._precedents.likeness.terms), self._precedents.vote(task, vector)
+        nearness, by_kind = self._precedents.nearness(vector), self._alike_in_words(asked)
         meanings = np.einsum("ij,j->i", self._vectors, vector).tolist()
         found: list[float | None] = []
         for own, purpose, meaning in zip(self._ids, self._purposes, meanings, strict=True):
             vote = votes.get(own, 0.0) if own in self._precedents.known else None
             if purpose:
                 near = meaning + nearness[own] if own in nearness else meaning * WITHOUT_CASES
-                if (weight := evidence(asked, purpose, near)) >= ENOUGH:
+                if (weight := evidence(asked, purpose, Closeness(near, *by_kind.get(purpose.kind, ())))) >= ENOUGH:
                     vote = max(vote or 0.0, weight / (weight + ENOUGH))
                 elif vote != 0 and self._is_ruled_out(asked.request.aim, purpose, own):
                     vote = 0.0
@@ -51,3 +54,19 @@ class Chooser:
         if aim is Aim.LEARN:
             return not self._precedents.answers_questions(pattern_id)
         return aim is Aim.FIX and purpose.work is Work.ADD and pattern_id not in self._precedents.known
+
+    def _alike_in_words(self, asked: Asked) -> dict[tuple[str, ...], tuple[float, float]]:
+        """For each kind of thing to add, how like it the noun asked for is, and the most alike word of the task."""
+        if asked.request.aim not in NEW or not asked.words or not self._kinds:
+            return {}
+        likeness = np.einsum("ij,kj->ik", self._kind_vectors, self._embed([*asked.words, *asked.request.thing[-1:]]))
+        by_noun = likeness[:, -1] * bool(asked.request.thing)
+        return dict(zip(self._kinds, zip(by_noun.tolist(), likeness.max(axis=1).tolist(), strict=True), strict=True))
+
+    @cached_property
+    def _kinds(self) -> list[tuple[str, ...]]:
+        return list({one.kind: None for one in self._purposes if one and one.kind and one.work is Work.ADD})
+
+    @cached_property
+    def _kind_vectors(self) -> Vectors:
+        return self._embed([" ".join(kind) for kind in self._kinds])

@@ -11,6 +11,7 @@ from wellworn.recall.aims import MAX_CHARACTERS
 from wellworn.text.words import FILLER, letters, root
 
 WORD = re.compile(r"[^\W_]+")
+PROPER_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]\w+(?![\w(/]|\.\w)")
 MOST_WORDS = 3
 FEWEST_LETTERS = 3
 COMPARISON = re.compile(
@@ -50,6 +51,10 @@ def mentions_in(task: str) -> Mentions:
     runs = list(_runs(COMPARISON.sub(" ", text)))
     places = {name for name, is_written_so, _ in runs if is_written_so}
     return Mentions(frozenset(models), frozenset(places), frozenset((name, after) for name, _, after in runs))
+
+
+def proper_names(task: str) -> list[str]:
+    return [name.casefold() for name in PROPER_NAME.findall(task[:MAX_CHARACTERS])]
 
 
 def _runs(text: str) -> Iterator[tuple[str, bool, str]]:

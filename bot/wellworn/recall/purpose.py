@@ -1,25 +1,42 @@
 """Whether a task, however it is worded, asks for what a recipe's title offers."""
 
+import re
+from collections import Counter
+from collections.abc import Container, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from wellworn.entries.parse import steps_of
+from wellworn.model.pattern import Pattern
+from wellworn.model.shapes import fixed_folder
 from wellworn.recall.aims import MAX_CHARACTERS, NEW, Aim, Request, request_of
-from wellworn.recall.names import WORD, Mentions, mentions_in
-from wellworn.text.words import FILLER, root
+from wellworn.recall.names import WORD, Mentions, mentions_in, proper_names
+from wellworn.text.subjects import intent_of
+from wellworn.text.tasks import VERSION
+from wellworn.text.words import FILLER, root, word_key
 
 ENOUGH = 0.5
-"""The evidence that a task needs. How near it reads gives about 0.1 for any task, and 1.5 for a typical case."""
+"""The evidence that a task needs. Nearness gives about 0.1 for any task, and 1.5 for a typical case."""
 ASKS_FOR_THE_KIND = 0.6
+ASKS_FOR_ITS_LIKE = 0.35
+ASKS_FOR_ANOTHER_KIND = -0.6
 NAMES_A_MODEL = 0.5
 NAMES_A_PLACE = 0.4
 SAME_VERB = 0.4
-SAYS_THE_KIND = 0.15
-ASKS_FOR_ANOTHER_KIND = -0.5
-ONLY_READS_ALIKE = -0.4
+SAYS_THE_KIND = 0.2
+NAMES_A_NEWCOMER = 0.2
+SYNONYM_FROM = 0.5
+"""How alike the model finds "option" and "setting"."""
+USUAL_NOUN = 0.1
+MOST_WORDS = 16
+
 EXTENDING = frozenset(map(root, ("extend", "improve", "teach")))
-EVERYDAY = frozenset(map(root, ("change", "update", "run", "use", "make", "set")))
-VAGUE = frozenset(map(root, ("support", "feature", "new", "a", "an", "the")))
-UPKEEP = frozenset("build chore ci doc docs perf refactor style test tests".split())
+EVERYDAY = frozenset(map(word_key, ("change", "update", "run", "bump")))
+RELEASING = frozenset(map(root, ("release", "cut", "publish", "ship", "tag", "prepare", "make", "do", "put")))
+VAGUE = frozenset(("support", "feature", "new"))
+UPKEEP_LABEL = re.compile(r"\s*(?:build|chore|ci|docs?|perf|refactor|style|tests?)[:(]", re.I)
+PLACE = re.compile(r"\b(?:to|in|into|of|on|from) (?:(?!(?:an?|as|to|for|new|that)\b)\S+ ){1,3}", re.I)
+RELEASE = ("Release", "version")
 
 
 class Work(Enum):
@@ -27,92 +44,159 @@ class Work(Enum):
     EXTEND = auto()
     FIX = auto()
     REMOVE = auto()
+    RELEASE = auto()
     OTHER = auto()
+
+
+WORKS = {Aim.MAKE: Work.ADD, Aim.GAIN: Work.ADD, Aim.FIX: Work.FIX, Aim.REMOVE: Work.REMOVE, Aim.CHANGE: Work.OTHER}
 
 
 class Purpose(NamedTuple):
     work: Work
     verb: str
     kind: tuple[str, ...]
-    """The roots of what it works on, with the noun last: "DNS provider"."""
+    """What it works on, with the noun last: "dns provider"."""
+    other_nouns: frozenset[str]
+    """The roots of what its folders and its cases call such a thing."""
     names: frozenset[str]
     """The things of that kind that exist."""
+    creates: bool
+
+    @property
+    def noun(self) -> str:
+        return root(self.kind[-1]) if self.kind else ""
 
 
 class Asked(NamedTuple):
     request: Request
-    words: frozenset[str]
+    words: tuple[str, ...]
     mentions: Mentions
+    places: frozenset[str]
+    """The roots of nouns that say where: "to the Zig lexer"."""
+    newcomers: frozenset[str]
+    """Proper names that past titles hardly use."""
     is_upkeep: bool
-    """Whether it has a label such as `docs:`."""
+    is_release: bool
 
 
-def purpose_of(title: str, names: frozenset[str]) -> Purpose | None:
-    """None if the title gives no order."""
-    aim, verb, thing = request_of(title)
-    works = {Aim.MAKE: Work.ADD, Aim.GAIN: Work.ADD, Aim.FIX: Work.FIX, Aim.REMOVE: Work.REMOVE, Aim.CHANGE: Work.OTHER}
-    if not verb or aim not in works:
+class Closeness(NamedTuple):
+    """Of one task to one recipe, by meaning."""
+
+    nearness: float
+    noun: float = 0.0
+    """Between the recipe's kind and the noun that the task asks for."""
+    any_word: float = 0.0
+    """Between its kind and the task's most alike word."""
+
+
+def purpose_of(pattern: Pattern, names: Sequence[str], titles: Sequence[str]) -> Purpose | None:
+    """`titles` are those of its cases. None if its own title gives no order."""
+    aim, verb, thing = request_of(pattern.title)
+    if not verb or aim not in WORKS:
         return None
+    work = Work.RELEASE if intent_of(pattern.title) == RELEASE else Work.EXTEND if verb in EXTENDING else WORKS[aim]
+    made = [step.path for step in steps_of(pattern) if step.kind == "file" and step.action == "add" and step.path]
+    folders = (word for path in made[:1] for word in WORD.findall(fixed_folder(path).lower()) if word.endswith("s"))
+    said = Counter(noun for title in titles for noun in request_of(title).thing[-1:] if noun not in VAGUE)
+    usual = (noun for noun, count in said.items() if count >= max(3, USUAL_NOUN * len(titles)))
     kind = tuple(word for word in thing if word not in VAGUE and word not in FILLER)
-    return Purpose(Work.EXTEND if verb in EXTENDING else works[aim], verb, kind, names)
+    return Purpose(work, verb, kind, frozenset(map(root, (*folders, *usual))), frozenset(names), bool(made))
 
 
-def asked_in(task: str) -> Asked:
-    words = WORD.findall(task[:MAX_CHARACTERS].lower())
-    is_upkeep = bool(words) and words[0] in UPKEEP and task.strip()[len(words[0]) :].startswith((":", "("))
-    return Asked(request_of(task), frozenset(map(root, words)), mentions_in(task), is_upkeep)
+def asked_in(task: str, familiar: Container[str]) -> Asked:
+    """`familiar` has the roots of the words that past titles use."""
+    text, request = task[:MAX_CHARACTERS], request_of(task)
+    words = dict.fromkeys(word for word in WORD.findall(text.lower()) if word not in FILLER and word.isalpha())
+    places = (root(word) for place in PLACE.finditer(text + " ") for word in place[0].split()[2:])
+    named = " ".join(request.thing[-1:]) in ("release", "version") or bool(VERSION.search(text) and _is_number(request))
+    return Asked(
+        request=request,
+        words=tuple(words)[:MOST_WORDS],
+        mentions=mentions_in(text),
+        places=frozenset(places),
+        newcomers=frozenset(name for name in proper_names(text) if root(name) not in familiar),
+        is_upkeep=bool(UPKEEP_LABEL.match(text)),
+        is_release=request.verb in RELEASING and named,
+    )
 
 
-def evidence(asked: Asked, purpose: Purpose, nearness: float) -> float:
+def evidence(asked: Asked, purpose: Purpose, closeness: Closeness) -> float:
     """From `ENOUGH` up, the task asks for the recipe."""
     if asked.is_upkeep or asked.request.aim is Aim.LEARN:
         return 0.0
-    by_words = {Work.ADD: _to_add, Work.REMOVE: _to_remove, Work.OTHER: _by_verb}.get(purpose.work, _to_alter)
-    weight = by_words(asked, purpose)
-    return 0.0 if weight is None else weight + nearness
+    weight = BY_WORK[purpose.work](asked, purpose, closeness)
+    return 0.0 if weight is None else weight + closeness.nearness
 
 
-def _to_add(asked: Asked, purpose: Purpose) -> float | None:
-    aim = asked.request.aim
+def _to_add(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | None:
+    aim, _, thing = asked.request
     if aim not in NEW or not purpose.kind:
         return None
-    if _asks_for_the_kind(asked, purpose) and asked.request.thing[0] != "the":
-        return ASKS_FOR_THE_KIND + _says_the_kind(asked, purpose)
-    if asked.mentions.models & purpose.names:
-        return NAMES_A_MODEL + _says_the_kind(asked, purpose)
-    if _names_a_place(asked, purpose):
+    said = _says_the_kind(asked, purpose, closeness)
+    is_new = bool(thing) and thing[0] not in ("the", "this", "my", "our", "their")
+    if is_new and root(thing[-1]) == purpose.noun:
+        return ASKS_FOR_THE_KIND + said
+    if purpose.creates and asked.mentions.models & purpose.names:
+        return NAMES_A_MODEL + said
+    if purpose.noun in asked.places or (purpose.creates and _names_a_place(asked, purpose)):
         return None
-    return _says_the_kind(asked, purpose) + (ASKS_FOR_ANOTHER_KIND if aim is Aim.MAKE else 0.0)
+    if purpose.creates and purpose.names and asked.newcomers:
+        said += NAMES_A_NEWCOMER
+    if is_new and (root(thing[-1]) in purpose.other_nouns or closeness.noun >= SYNONYM_FROM):
+        return ASKS_FOR_ITS_LIKE + said
+    # In "a monitor type", the last word says nothing. In "a lexer alias" it does, but cases tell those apart.
+    return said + (ASKS_FOR_ANOTHER_KIND if aim is Aim.MAKE else 0.0)
 
 
-def _to_alter(asked: Asked, purpose: Purpose) -> float | None:
-    aim = asked.request.aim
-    suits = aim in ((Aim.FIX, Aim.REPORT) if purpose.work is Work.FIX else NEW)
-    if not _names_a_place(asked, purpose) or aim in (Aim.REMOVE, Aim.CHANGE):
+def _to_alter(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | None:
+    aim, _, thing = asked.request
+    if aim in (Aim.REMOVE, Aim.CHANGE) or not _names_a_place(asked, purpose):
         return None
-    if aim is Aim.MAKE and _asks_for_the_kind(asked, purpose):
+    if aim is Aim.MAKE and thing and root(thing[-1]) == purpose.noun:
         return None
-    return NAMES_A_PLACE * suits + _says_the_kind(asked, purpose)
+    suits = (aim in NEW) == (purpose.work is Work.EXTEND)
+    return NAMES_A_PLACE * suits + _says_the_kind(asked, purpose, closeness)
 
 
-def _to_remove(asked: Asked, purpose: Purpose) -> float | None:
-    return ASKS_FOR_THE_KIND if asked.request.aim is Aim.REMOVE and _asks_for_the_kind(asked, purpose) else None
+def _to_remove(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | None:
+    aim, _, thing = asked.request
+    return ASKS_FOR_THE_KIND if aim is Aim.REMOVE and thing and root(thing[-1]) == purpose.noun else None
 
 
-def _by_verb(asked: Asked, purpose: Purpose) -> float | None:
-    if asked.request.verb == purpose.verb and purpose.verb not in EVERYDAY and not purpose.kind:
-        return SAME_VERB
-    return None
+def _to_release(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | None:
+    return SAME_VERB if asked.is_release else None
 
 
-def _asks_for_the_kind(asked: Asked, purpose: Purpose) -> bool:
-    return bool(purpose.kind) and asked.request.thing[-1:] == purpose.kind[-1:]
+def _by_verb(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | None:
+    """A verb such as "deprecate" says all. One such as "update" needs its object."""
+    _, verb, thing = asked.request
+    if word_key(verb) != word_key(purpose.verb):
+        return None
+    if purpose.kind:
+        return SAME_VERB if thing and root(thing[-1]) in (purpose.noun, *purpose.other_nouns) else None
+    return None if word_key(verb) in EVERYDAY else SAME_VERB
 
 
-def _says_the_kind(asked: Asked, purpose: Purpose) -> float:
-    return SAYS_THE_KIND * len(asked.words.intersection(purpose.kind)) / (len(purpose.kind) or 1)
+def _says_the_kind(asked: Asked, purpose: Purpose, closeness: Closeness) -> float:
+    said = {root(word) for word in asked.words}
+    share = sum(root(word) in said for word in purpose.kind) / (len(purpose.kind) or 1)
+    return SAYS_THE_KIND * max(share, closeness.any_word >= SYNONYM_FROM)
 
 
 def _names_a_place(asked: Asked, purpose: Purpose) -> bool:
-    before_the_noun = (name for name, after in asked.mentions.kinds if after in purpose.kind[-1:])
+    before_the_noun = (name for name, after in asked.mentions.kinds if after == purpose.noun)
     return not purpose.names.isdisjoint((*asked.mentions.places, *before_the_noun))
+
+
+def _is_number(request: Request) -> bool:
+    return bool(request.thing) and request.thing[-1].isdigit()
+
+
+BY_WORK = {
+    Work.ADD: _to_add,
+    Work.EXTEND: _to_alter,
+    Work.FIX: _to_alter,
+    Work.REMOVE: _to_remove,
+    Work.RELEASE: _to_release,
+    Work.OTHER: _by_verb,
+}

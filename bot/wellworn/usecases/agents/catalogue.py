@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -52,7 +52,8 @@ class Catalogue:
     def chooser(self) -> Chooser:
         borrowed_rows = {number for number, row in enumerate(self.by_meaning) if row.source}
         listed = [row.pattern for row in self.by_meaning]
-        return Chooser(listed, self._vectors, load_precedents(self.workspace, self.own), borrowed_rows)
+        precedents = load_precedents(self.workspace, self.own)
+        return Chooser(listed, self._vectors, precedents, partial(embed, self.workspace, keep=False), borrowed_rows)
 
     @cached_property
     def _vectors(self) -> NDArray[np.float32]:

@@ -1,5 +1,7 @@
 """What the patterns are worth here: mine the older part of history, and predict the newer from its titles."""
 
+from functools import partial
+
 from wellworn.entries.identity import identify
 from wellworn.errors import InputError
 from wellworn.mining.claims import file
@@ -100,7 +102,8 @@ def _predict(
 ) -> list[tuple[Pattern | None, Case | None, Case]]:
     """For each later case: the pattern that recall would give, the nearest older case, and the case."""
     precedents = ready_to_vote(workspace, past_of(older, found), found)
-    chooser = Chooser(found, embed(workspace, list(map(description, found))), precedents)
+    described = embed(workspace, list(map(description, found)))
+    chooser = Chooser(found, described, precedents, partial(embed, workspace, keep=False))
     older_vectors = embed(workspace, [case_text(case) for case in older])
     rows = []
     for case, vector in zip(later, embed(workspace, [task_text(case.task) for case in later]), strict=True):
