@@ -1,14 +1,16 @@
 """The things of a recipe's kind that exist, and how a task names them: as a model, or as the place to work in."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from wellworn.entries.parse import steps_of
+from wellworn.model.claim import Step
+from wellworn.model.file_roles import FRAGMENT, TEST
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import WILDCARD, fitting, is_open
 from wellworn.recall.aims import MAX_CHARACTERS
-from wellworn.text.words import FILLER, letters, root
+from wellworn.text.words import FILLER, letters, singular
 
 WORD = re.compile(r"[^\W_]+")
 PROPER_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]\w+(?![\w(/]|\.\w)")
@@ -29,15 +31,21 @@ class Mentions(NamedTuple):
     places: frozenset[str]
     """The others that are written as a name, or as a title's label."""
     kinds: frozenset[tuple[str, str]]
-    """Each with the root of the word after it, which may say that it is a name: "the zig lexer"."""
+    """Each with the word after it, in the singular, which may say that it is a name: "the zig lexer"."""
 
 
-def names_of(pattern: Pattern, paths: Iterable[str]) -> list[str]:
+def own_files(pattern: Pattern) -> list[Step]:
+    """The steps for the files that are the thing itself: those that it creates or deletes, else those that it edits."""
+    files = (step for step in steps_of(pattern) if step.kind == "file" and not step.generated)
+    named = [step for step in files if is_open(step.path or "") and not FRAGMENT.search(step.path or "")]
+    own = [step for step in named if not TEST.search(step.path or "")]
+    return [step for step in own if step.action != "modify"] or own
+
+
+def names_of(pattern: Pattern, paths: Collection[str]) -> list[str]:
     """`zig`, if the pattern works on `lexers/<name>.py` and one of the paths is `lexers/zig.py`."""
-    steps = [step for step in steps_of(pattern) if step.kind == "file" and is_open(step.path or "")]
-    shapes = [step.path or "" for step in [step for step in steps if step.action != "modify"] or steps]
     found = set[str]()
-    for shape in shapes:
+    for shape in (step.path or "" for step in own_files(pattern)):
         start, *_, end = fixed = WILDCARD.split(shape)
         for path in fitting(shape, paths):
             parts = path[len(start) : len(path) - len(end)].split("/")
@@ -63,5 +71,5 @@ def _runs(text: str) -> Iterator[tuple[str, bool, str]]:
         is_in_label = word.start() < label_end and " " not in text[:label_end]
         is_written_so = is_in_label or not word[0][not first :].islower()
         for end in range(first + 1, min(first + MOST_WORDS, len(words)) + 1):
-            after = root(words[end][0]) if end < len(words) else ""
+            after = singular(words[end][0].lower()) if end < len(words) else ""
             yield "".join(one[0] for one in words[first:end]).casefold(), is_written_so, after

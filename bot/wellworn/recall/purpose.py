@@ -6,14 +6,13 @@ from collections.abc import Container, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from wellworn.entries.parse import steps_of
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import fixed_folder
 from wellworn.recall.aims import MAX_CHARACTERS, NEW, Aim, Request, request_of
-from wellworn.recall.names import WORD, Mentions, mentions_in, proper_names
+from wellworn.recall.names import WORD, Mentions, mentions_in, own_files, proper_names
 from wellworn.text.subjects import intent_of
 from wellworn.text.tasks import VERSION
-from wellworn.text.words import FILLER, root, word_key
+from wellworn.text.words import FILLER, root, singular, word_key
 
 ENOUGH = 0.5
 """The evidence that a task needs. Nearness gives about 0.1 for any task, and 1.5 for a typical case."""
@@ -24,7 +23,9 @@ NAMES_A_MODEL = 0.5
 NAMES_A_PLACE = 0.4
 SAME_VERB = 0.4
 SAYS_THE_KIND = 0.2
-NAMES_A_NEWCOMER = 0.2
+NAMES_A_NEWCOMER = 0.15
+IS_A_WISH = 0.15
+"""A wish says what the thing is for, so it reads less like a title than an order does."""
 SYNONYM_FROM = 0.5
 """How alike the model finds "option" and "setting"."""
 USUAL_NOUN = 0.1
@@ -32,10 +33,11 @@ MOST_WORDS = 16
 
 EXTENDING = frozenset(map(root, ("extend", "improve", "teach")))
 EVERYDAY = frozenset(map(word_key, ("change", "update", "run", "bump")))
-RELEASING = frozenset(map(root, ("release", "cut", "publish", "ship", "tag", "prepare", "make", "do", "put")))
+RELEASING = frozenset(map(root, ("release", "cut", "publish", "ship", "tag", "prepare", "make", "put")))
 VAGUE = frozenset(("support", "feature", "new"))
 UPKEEP_LABEL = re.compile(r"\s*(?:build|chore|ci|docs?|perf|refactor|style|tests?)[:(]", re.I)
-PLACE = re.compile(r"\b(?:to|in|into|of|on|from) (?:(?!(?:an?|as|to|for|new|that)\b)\S+ ){1,3}", re.I)
+PLACE = re.compile(r"(?:\b(?:to|in|into|of|on|from) |^(?=\S+ \w+: ))((?:(?!(?:an?|as|to|for|new)\b)\S+ ){2,3})", re.I)
+"""As in "add an alias to the Zig lexer", or "Zig lexer: add an alias"."""
 RELEASE = ("Release", "version")
 
 
@@ -57,14 +59,14 @@ class Purpose(NamedTuple):
     kind: tuple[str, ...]
     """What it works on, with the noun last: "dns provider"."""
     other_nouns: frozenset[str]
-    """The roots of what its folders and its cases call such a thing."""
+    """What its folders and its cases call such a thing."""
     names: frozenset[str]
     """The things of that kind that exist."""
     creates: bool
 
     @property
     def noun(self) -> str:
-        return root(self.kind[-1]) if self.kind else ""
+        return singular(self.kind[-1]) if self.kind else ""
 
 
 class Asked(NamedTuple):
@@ -72,7 +74,7 @@ class Asked(NamedTuple):
     words: tuple[str, ...]
     mentions: Mentions
     places: frozenset[str]
-    """The roots of nouns that say where: "to the Zig lexer"."""
+    """The nouns that say where the work is."""
     newcomers: frozenset[str]
     """Proper names that past titles hardly use."""
     is_upkeep: bool
@@ -95,20 +97,21 @@ def purpose_of(pattern: Pattern, names: Sequence[str], titles: Sequence[str]) ->
     if not verb or aim not in WORKS:
         return None
     work = Work.RELEASE if intent_of(pattern.title) == RELEASE else Work.EXTEND if verb in EXTENDING else WORKS[aim]
-    made = [step.path for step in steps_of(pattern) if step.kind == "file" and step.action == "add" and step.path]
+    made = [step.path for step in own_files(pattern) if step.action == "add" and step.path]
     folders = (word for path in made[:1] for word in WORD.findall(fixed_folder(path).lower()) if word.endswith("s"))
     said = Counter(noun for title in titles for noun in request_of(title).thing[-1:] if noun not in VAGUE)
     usual = (noun for noun, count in said.items() if count >= max(3, USUAL_NOUN * len(titles)))
     kind = tuple(word for word in thing if word not in VAGUE and word not in FILLER)
-    return Purpose(work, verb, kind, frozenset(map(root, (*folders, *usual))), frozenset(names), bool(made))
+    return Purpose(work, verb, kind, frozenset(map(singular, (*folders, *usual))), frozenset(names), bool(made))
 
 
 def asked_in(task: str, familiar: Container[str]) -> Asked:
     """`familiar` has the roots of the words that past titles use."""
     text, request = task[:MAX_CHARACTERS], request_of(task)
     words = dict.fromkeys(word for word in WORD.findall(text.lower()) if word not in FILLER and word.isalpha())
-    places = (root(word) for place in PLACE.finditer(text + " ") for word in place[0].split()[2:])
-    named = " ".join(request.thing[-1:]) in ("release", "version") or bool(VERSION.search(text) and _is_number(request))
+    places = (singular(word) for place in PLACE.findall(f"{text} ".lower()) for word in WORD.findall(place)[1:])
+    noun = "".join(request.thing[-1:])
+    is_version = noun in ("release", "version") or (noun.isdigit() and bool(VERSION.search(text)))
     return Asked(
         request=request,
         words=tuple(words)[:MOST_WORDS],
@@ -116,7 +119,7 @@ def asked_in(task: str, familiar: Container[str]) -> Asked:
         places=frozenset(places),
         newcomers=frozenset(name for name in proper_names(text) if root(name) not in familiar),
         is_upkeep=bool(UPKEEP_LABEL.match(text)),
-        is_release=request.verb in RELEASING and named,
+        is_release=request.verb in RELEASING and is_version,
     )
 
 
@@ -134,7 +137,7 @@ def _to_add(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | Non
         return None
     said = _says_the_kind(asked, purpose, closeness)
     is_new = bool(thing) and thing[0] not in ("the", "this", "my", "our", "their")
-    if is_new and root(thing[-1]) == purpose.noun:
+    if is_new and singular(thing[-1]) == purpose.noun:
         return ASKS_FOR_THE_KIND + said
     if purpose.creates and asked.mentions.models & purpose.names:
         return NAMES_A_MODEL + said
@@ -142,9 +145,10 @@ def _to_add(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | Non
         return None
     if purpose.creates and purpose.names and asked.newcomers:
         said += NAMES_A_NEWCOMER
-    if is_new and (root(thing[-1]) in purpose.other_nouns or closeness.noun >= SYNONYM_FROM):
+    if not asked.request.verb:
+        said += IS_A_WISH
+    if is_new and (singular(thing[-1]) in purpose.other_nouns or closeness.noun >= SYNONYM_FROM):
         return ASKS_FOR_ITS_LIKE + said
-    # In "a monitor type", the last word says nothing. In "a lexer alias" it does, but cases tell those apart.
     return said + (ASKS_FOR_ANOTHER_KIND if aim is Aim.MAKE else 0.0)
 
 
@@ -152,7 +156,7 @@ def _to_alter(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | N
     aim, _, thing = asked.request
     if aim in (Aim.REMOVE, Aim.CHANGE) or not _names_a_place(asked, purpose):
         return None
-    if aim is Aim.MAKE and thing and root(thing[-1]) == purpose.noun:
+    if aim is Aim.MAKE and thing and singular(thing[-1]) == purpose.noun:
         return None
     suits = (aim in NEW) == (purpose.work is Work.EXTEND)
     return NAMES_A_PLACE * suits + _says_the_kind(asked, purpose, closeness)
@@ -160,7 +164,7 @@ def _to_alter(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | N
 
 def _to_remove(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | None:
     aim, _, thing = asked.request
-    return ASKS_FOR_THE_KIND if aim is Aim.REMOVE and thing and root(thing[-1]) == purpose.noun else None
+    return ASKS_FOR_THE_KIND if aim is Aim.REMOVE and thing and singular(thing[-1]) == purpose.noun else None
 
 
 def _to_release(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | None:
@@ -173,23 +177,19 @@ def _by_verb(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | No
     if word_key(verb) != word_key(purpose.verb):
         return None
     if purpose.kind:
-        return SAME_VERB if thing and root(thing[-1]) in (purpose.noun, *purpose.other_nouns) else None
+        return SAME_VERB if thing and singular(thing[-1]) in (purpose.noun, *purpose.other_nouns) else None
     return None if word_key(verb) in EVERYDAY else SAME_VERB
 
 
 def _says_the_kind(asked: Asked, purpose: Purpose, closeness: Closeness) -> float:
-    said = {root(word) for word in asked.words}
-    share = sum(root(word) in said for word in purpose.kind) / (len(purpose.kind) or 1)
+    said = {singular(word) for word in asked.words}
+    share = sum(singular(word) in said for word in purpose.kind) / (len(purpose.kind) or 1)
     return SAYS_THE_KIND * max(share, closeness.any_word >= SYNONYM_FROM)
 
 
 def _names_a_place(asked: Asked, purpose: Purpose) -> bool:
     before_the_noun = (name for name, after in asked.mentions.kinds if after == purpose.noun)
     return not purpose.names.isdisjoint((*asked.mentions.places, *before_the_noun))
-
-
-def _is_number(request: Request) -> bool:
-    return bool(request.thing) and request.thing[-1].isdigit()
 
 
 BY_WORK = {
