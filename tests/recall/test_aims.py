@@ -28,7 +28,7 @@ WORDINGS = {
         "can you look into the CSV exporter",
     ],
     Aim.REPORT: [
-        "the export button is grey",
+        "the button is grey",
         "Exporting twice gives two files",
         "no need for a header",
         "",

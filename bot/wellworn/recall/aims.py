@@ -72,8 +72,9 @@ QUESTION = re.compile(
     re.I,
 )
 WISH = re.compile(
-    r"(?<!\bno )(?<!n't )(?<!not )\b(?:wants?|needs?|wish|would (?:like|love|be (?:nice|great|good|useful|handy|helpful))|should"
-    r"|ought to|must|ask(?:s|ed|ing)? for|requested|lacks?|(?:has|have|there is|there's) no)\b"
+    r"(?<!\bno )(?<!n't )(?<!not )\b(?:wants?|needs?|wish|should|ought to|must"
+    r"|would (?:like|love|be (?:nice|great|good|useful|handy|helpful))"
+    r"|ask(?:s|ed|ing)? for|requested|lacks?|(?:has|have|there is|there's) no)\b"
     r"|(?:n't|\bnot) (?:yet )?support(?:ed)?\b|'d (?:like|love)\b",
     re.I,
 )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wellworn.model.pattern import Pattern
 from wellworn.recall.aims import NEW, Aim
 from wellworn.recall.precedent import Precedents
-from wellworn.recall.purpose import ENOUGH, Asked, Closeness, Purpose, Work, asked_in, evidence, purpose_of
+from wellworn.recall.purpose import ENOUGH, Asked, Closeness, Purpose, Work, asked_in, evidence, purpose_of, rules_out
 
 Vectors = NDArray[np.float32]
 WITHOUT_CASES = 1.5
@@ -45,15 +45,15 @@ class Chooser:
                 near = meaning + nearness[own] if own in nearness else meaning * WITHOUT_CASES
                 if (weight := evidence(asked, purpose, Closeness(near, *by_kind.get(purpose.kind, ())))) >= ENOUGH:
                     vote = max(vote or 0.0, weight / (weight + ENOUGH))
-                elif vote != 0 and self._is_ruled_out(asked.request.aim, purpose, own):
+                elif vote != 0 and self._is_ruled_out(asked, purpose, own):
                     vote = 0.0
             found.append(vote)
         return found
 
-    def _is_ruled_out(self, aim: Aim, purpose: Purpose, pattern_id: str) -> bool:
-        if aim is Aim.LEARN:
+    def _is_ruled_out(self, asked: Asked, purpose: Purpose, pattern_id: str) -> bool:
+        if asked.request.aim is Aim.LEARN:
             return not self._precedents.answers_questions(pattern_id)
-        return aim is Aim.FIX and purpose.work is Work.ADD and pattern_id not in self._precedents.known
+        return rules_out(asked, purpose)
 
     def _alike_in_words(self, asked: Asked) -> dict[tuple[str, ...], tuple[float, float]]:
         """For each kind of thing to add, how like it the noun asked for is, and the most alike word of the task."""

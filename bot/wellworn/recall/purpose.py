@@ -131,6 +131,13 @@ def evidence(asked: Asked, purpose: Purpose, closeness: Closeness) -> float:
     return 0.0 if weight is None else weight + closeness.nearness
 
 
+def rules_out(asked: Asked, purpose: Purpose) -> bool:
+    """To mend a thing, or to add to one, is not to add one, however alike the two read."""
+    aim = asked.request.aim
+    is_within = aim in NEW and purpose.creates and purpose.noun in asked.places
+    return purpose.work is Work.ADD and (aim is Aim.FIX or is_within)
+
+
 def _to_add(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | None:
     aim, _, thing = asked.request
     if aim not in NEW or not purpose.kind:

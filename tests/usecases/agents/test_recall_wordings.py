@@ -30,7 +30,10 @@ def first_titles(workspace, tasks):
 
 @pytest.fixture
 def mined(tmp_path, workspace_at):
-    workspace = workspace_at(exporters_repo(tmp_path / "exporters").path)
+    repo = exporters_repo(tmp_path / "exporters")
+    for name in ("csv", "xml", "yaml"):
+        repo.commit(f"Make the {name} exporter keep its order", {f"app/exporters/{name}.py": "ORDERED = True\n"})
+    workspace = workspace_at(repo.path)
     detect(workspace)
     return workspace
 
