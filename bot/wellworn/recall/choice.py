@@ -29,8 +29,7 @@ class Chooser:
         self._vectors, self._precedents, self._embed = vectors, precedents, embed
         self._ids = ["" if row in borrowed else pattern.id for row, pattern in enumerate(patterns)]
         self._purposes = [
-            purpose_of(pattern, precedents.names.get(own, ()), precedents.titles_of(own))
-            for own, pattern in zip(self._ids, patterns, strict=True)
+            purpose_of(pattern, precedents.names.get(own, ())) for own, pattern in zip(self._ids, patterns, strict=True)
         ]
 
     def votes(self, task: str, vector: Vectors) -> list[float | None]:

@@ -29,7 +29,7 @@ class Mentions(NamedTuple):
     models: frozenset[str]
     """Those in a comparison: "like the Zig one"."""
     places: frozenset[str]
-    """The others that are written as a name, or as a title's label."""
+    """The others that are written as a name, or stand where one would: in a label, or after "to"."""
     kinds: frozenset[tuple[str, str]]
     """Each with the word after it, in the singular, which may say that it is a name: "the zig lexer"."""
 
@@ -69,7 +69,8 @@ def _runs(text: str) -> Iterator[tuple[str, bool, str]]:
     words, label_end = list(WORD.finditer(text)), text.find(": ")
     for first, word in enumerate(words):
         is_in_label = word.start() < label_end and " " not in text[:label_end]
-        is_written_so = is_in_label or not word[0][not first :].islower()
+        is_object = first > 0 and words[first - 1][0] in ("to", "for", "in")
+        is_written_so = is_in_label or is_object or not word[0][not first :].islower()
         for end in range(first + 1, min(first + MOST_WORDS, len(words)) + 1):
             after = singular(words[end][0].lower()) if end < len(words) else ""
             yield "".join(one[0] for one in words[first:end]).casefold(), is_written_so, after

@@ -36,7 +36,6 @@ MIN_VOTE = 0.72
 MIN_VOTE_IF_ASKED = 0.25
 """For a task that says in so many words what the pattern's title says."""
 FOLLOWED_FROM = 0.6
-MOST_TITLES = 40
 SMOOTHING = 10.0
 """Keeps a direction in which few texts differ from counting for too much."""
 
@@ -123,12 +122,8 @@ class Precedents:
 
     def answers_questions(self, pattern_id: str) -> bool:
         """Whether its cases often began with one, as sessions do."""
-        titles = self.titles_of(pattern_id)
-        return 3 * sum(request_of(title).aim is Aim.LEARN for title in titles) > len(titles)
-
-    def titles_of(self, pattern_id: str) -> list[str]:
-        """Its own, and those of the newest cases that followed it."""
-        return [self.precedents[row].text for row in self._followers.get(pattern_id, [])[:MOST_TITLES]]
+        rows = self._followers.get(pattern_id, [])[:ALWAYS_KEPT]
+        return 3 * sum(request_of(self.precedents[row].text).aim is Aim.LEARN for row in rows) > len(rows)
 
     @cached_property
     def _followers(self) -> dict[str, list[int]]:

@@ -1,7 +1,6 @@
 """Whether a task, however it is worded, asks for what a recipe's title offers."""
 
 import re
-from collections import Counter
 from collections.abc import Container, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import fixed_folder
 from wellworn.recall.aims import MAX_CHARACTERS, NEW, Aim, Request, request_of
 from wellworn.recall.names import WORD, Mentions, mentions_in, own_files, proper_names
-from wellworn.text.subjects import intent_of
+from wellworn.text.subjects import LABELS, intent_of
 from wellworn.text.tasks import VERSION
 from wellworn.text.words import FILLER, root, singular, word_key
 
@@ -19,6 +18,7 @@ ENOUGH = 0.5
 ASKS_FOR_THE_KIND = 0.6
 ASKS_FOR_ITS_LIKE = 0.35
 ASKS_FOR_ANOTHER_KIND = -0.6
+NAMES_NOTHING_NEW = -0.4
 NAMES_A_MODEL = 0.5
 NAMES_A_PLACE = 0.4
 SAME_VERB = 0.4
@@ -28,12 +28,12 @@ IS_A_WISH = 0.15
 """A wish says what the thing is for, so it reads less like a title than an order does."""
 SYNONYM_FROM = 0.5
 """How alike the model finds "option" and "setting"."""
-USUAL_NOUN = 0.1
 MOST_WORDS = 16
 
 EXTENDING = frozenset(map(root, ("extend", "improve", "teach")))
 EVERYDAY = frozenset(map(word_key, ("change", "update", "run", "bump")))
 RELEASING = frozenset(map(root, ("release", "cut", "publish", "ship", "tag", "prepare", "make", "put")))
+DEFINITE = frozenset(("the", "this", "my", "our", "their"))
 VAGUE = frozenset(("support", "feature", "new"))
 UPKEEP_LABEL = re.compile(r"\s*(?:build|chore|ci|docs?|perf|refactor|style|tests?)[:(]", re.I)
 PLACE = re.compile(r"(?:\b(?:to|in|into|of|on|from) |^(?=\S+ \w+: ))((?:(?!(?:an?|as|to|for|new)\b)\S+ ){2,3})", re.I)
@@ -59,7 +59,7 @@ class Purpose(NamedTuple):
     kind: tuple[str, ...]
     """What it works on, with the noun last: "dns provider"."""
     other_nouns: frozenset[str]
-    """What its folders and its cases call such a thing."""
+    """What its folders call such a thing."""
     names: frozenset[str]
     """The things of that kind that exist."""
     creates: bool
@@ -77,6 +77,7 @@ class Asked(NamedTuple):
     """The nouns that say where the work is."""
     newcomers: frozenset[str]
     """Proper names that past titles hardly use."""
+    is_labelled: bool
     is_upkeep: bool
     is_release: bool
 
@@ -91,18 +92,16 @@ class Closeness(NamedTuple):
     """Between its kind and the task's most alike word."""
 
 
-def purpose_of(pattern: Pattern, names: Sequence[str], titles: Sequence[str]) -> Purpose | None:
-    """`titles` are those of its cases. None if its own title gives no order."""
+def purpose_of(pattern: Pattern, names: Sequence[str]) -> Purpose | None:
+    """None if its title gives no order."""
     aim, verb, thing = request_of(pattern.title)
     if not verb or aim not in WORKS:
         return None
     work = Work.RELEASE if intent_of(pattern.title) == RELEASE else Work.EXTEND if verb in EXTENDING else WORKS[aim]
     made = [step.path for step in own_files(pattern) if step.action == "add" and step.path]
     folders = (word for path in made[:1] for word in WORD.findall(fixed_folder(path).lower()) if word.endswith("s"))
-    said = Counter(noun for title in titles for noun in request_of(title).thing[-1:] if noun not in VAGUE)
-    usual = (noun for noun, count in said.items() if count >= max(3, USUAL_NOUN * len(titles)))
     kind = tuple(word for word in thing if word not in VAGUE and word not in FILLER)
-    return Purpose(work, verb, kind, frozenset(map(singular, (*folders, *usual))), frozenset(names), bool(made))
+    return Purpose(work, verb, kind, frozenset(map(singular, folders)), frozenset(names), bool(made))
 
 
 def asked_in(task: str, familiar: Container[str]) -> Asked:
@@ -118,6 +117,7 @@ def asked_in(task: str, familiar: Container[str]) -> Asked:
         mentions=mentions_in(text),
         places=frozenset(places),
         newcomers=frozenset(name for name in proper_names(text) if root(name) not in familiar),
+        is_labelled=bool(LABELS.match(text)),
         is_upkeep=bool(UPKEEP_LABEL.match(text)),
         is_release=request.verb in RELEASING and is_version,
     )
@@ -139,24 +139,34 @@ def rules_out(asked: Asked, purpose: Purpose) -> bool:
 
 
 def _to_add(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | None:
-    aim, _, thing = asked.request
+    aim, verb, _ = asked.request
     if aim not in NEW or not purpose.kind:
         return None
-    said = _says_the_kind(asked, purpose, closeness)
-    is_new = bool(thing) and thing[0] not in ("the", "this", "my", "our", "their")
-    if is_new and singular(thing[-1]) == purpose.noun:
+    said, noun = _says_the_kind(asked, purpose, closeness), _new_thing(asked.request)
+    if noun == purpose.noun:
         return ASKS_FOR_THE_KIND + said
     if purpose.creates and asked.mentions.models & purpose.names:
         return NAMES_A_MODEL + said
     if purpose.noun in asked.places or (purpose.creates and _names_a_place(asked, purpose)):
         return None
-    if purpose.creates and purpose.names and asked.newcomers:
-        said += NAMES_A_NEWCOMER
-    if not asked.request.verb:
-        said += IS_A_WISH
-    if is_new and (singular(thing[-1]) in purpose.other_nouns or closeness.noun >= SYNONYM_FROM):
+    has_newcomer = purpose.creates and bool(purpose.names and asked.newcomers)
+    said += NAMES_A_NEWCOMER * has_newcomer + IS_A_WISH * (not verb)
+    if noun and (noun in purpose.other_nouns or closeness.noun >= SYNONYM_FROM):
         return ASKS_FOR_ITS_LIKE + said
-    return said + (ASKS_FOR_ANOTHER_KIND if aim is Aim.MAKE else 0.0)
+    # Most features are of no recipe's kind. Where a task is titled like a commit, the vote tells better.
+    if asked.is_labelled:
+        return None
+    if aim is Aim.MAKE:
+        return ASKS_FOR_ANOTHER_KIND + said
+    return said if has_newcomer or not verb else NAMES_NOTHING_NEW + said
+
+
+def _new_thing(request: Request) -> str | None:
+    """Its noun. "Give the lexer…" and "export all settings" are about things that exist."""
+    aim, verb, thing = request
+    if not thing or thing[0] in DEFINITE or (aim is Aim.GAIN and verb and singular(thing[-1]) != thing[-1]):
+        return None
+    return singular(thing[-1])
 
 
 def _to_alter(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | None:
