@@ -21,7 +21,7 @@ WRAPPED = re.compile(r"(?<=[^.\s])[ \t]*+\n(?=[a-z`])")
 NO_NEED = re.compile(r"\W*(?:if|on|optional(?:ly)?|often also|model it)\b|.*\bif needed\b")
 USUALLY = re.compile(r"\b(?:usually|normally|mostly|often|typically|probably|consider|if|unless)\b")
 RUNS = re.compile(r"\b(?:run|running|with|using|via)[:,]? $")
-ONLY_MENTIONS = re.compile(r"\b(?:write|remove|like|see|from|as(?: in)?|e\.g\.|example|except)[:,]? $")
+ONLY_MENTIONS = re.compile(r"\b(?:write|remove|like|see|from|as(?: in)?|e\.g\.|example|except|inside)[:,]? $")
 RULES_OUT = re.compile(r"\b(?:never|not|don't|avoid|no need)\b(?! edit by hand: $| forget)")
 EVERY = re.compile(r"\b(?:every|each|all)\b[\w ]{0,30}$")
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, Literal
 
 from wellworn.entries.duties import needs_in
-from wellworn.entries.render import ITEM, OPTIONAL, USUALLY, WITH, regenerating
+from wellworn.entries.render import INSIDE, ITEM, OPTIONAL, USUALLY, WITH, regenerating
 from wellworn.mining.claims import KINDS, file, line, written_step
 from wellworn.mining.triggers import read_trigger
 from wellworn.model.claim import Step
@@ -20,6 +20,7 @@ from wellworn.text.markdown import unquoted
 from wellworn.text.mentions import Mention, mentions
 from wellworn.text.sentences import CHECKED, CONDITION, without_when
 from wellworn.text.spans import Span, spans
+from wellworn.wording import listed
 
 Role = Literal["path", "line", "error", "command"]
 
@@ -76,10 +77,10 @@ def gone_paths(pattern: Pattern, tree: FileTree) -> list[str]:
 def _items(lines: list[str]) -> Iterator[tuple[range, list[str]]]:
     """The lines of each item of a list, and its sentences with one step in each."""
     for start, text in enumerate(list(lines)):
-        if listed := LISTED.match(text):
+        if bullet := LISTED.match(text):
             end = next((n for n in range(start + 1, len(lines)) if not lines[n].startswith(ITEM)), len(lines))
             nested = [inner.removeprefix(ITEM).strip() for inner in lines[start + 1 : end]]
-            item = text[listed.end() :].strip().removesuffix(".")
+            item = text[bullet.end() :].strip().removesuffix(".")
             sure = item.removeprefix(USUALLY)
             yield range(start, end), _unfolded(item if sure == item else sure[:1].upper() + sure[1:], nested)
 
@@ -103,6 +104,8 @@ def _unfolded(item: str, nested: list[str]) -> list[str]:
     code = [span.written for span in spans(item)]
     if paths := _regenerated(item)[0]:
         return [f"Regenerate {path}" for path in paths]
+    if len(code) > 1 and not nested and item.endswith(inside := f"{INSIDE}{listed(code[1:])}"):
+        return [item.removesuffix(inside)]
     is_lead = len(code) == 1 and nested and item.startswith(f"Create {code[0]}{WITH}")
     if is_lead or (code and item == f"Create {code[0]}{WITH} {code[-1]}"):
         return [f"Create {code[0]}", *(f"In {code[0]}, write {text}" for text in [*code[1:], *nested])]

@@ -17,6 +17,7 @@ from wellworn.wording import listed
 
 OPTIONAL, WITH, ITEM = " if needed", ", with", "    - "
 OFTEN, SHORT_COMMIT = "Often also: ", 10
+INSIDE = ", inside "
 USUALLY = "Usually, "
 
 
@@ -56,9 +57,13 @@ def written(pattern: Pattern, pattern_id: str) -> Pattern:
 def _pointing_to(example: Example, steps: Sequence[Step]) -> str:
     """Git shows a merge's diff only when asked."""
     show = code(f"git show {'--first-parent ' * example.is_merge}{example.commit and example.commit[:SHORT_COMMIT]}")
-    if not any(step.action == "add" and matcher(step.path or "").fullmatch(example.files[0]) for step in steps):
-        return f"Model it on the change that {show} prints."
-    return f"Model it on {code(example.files[0])}{f' ({show} is that whole change)' if example.commit else ''}."
+    path = example.files[0]
+    shaped = [step for step in steps if step.path != path and matcher(step.path or "").fullmatch(path)]
+    if any(step.action == "add" for step in shaped):
+        return f"Model it on {code(path)}{f' ({show} is that whole change)' if example.commit else ''}."
+    if not example.commit:
+        return f"One such file is {code(path)}." if shaped else ""
+    return f"Model it on the change{f' to {code(path)}' if shaped else ''} that {show} prints."
 
 
 def _duties(steps: Sequence[Step]) -> Iterator[str]:
@@ -67,7 +72,7 @@ def _duties(steps: Sequence[Step]) -> Iterator[str]:
         if not step.generated:
             verb = "Create" if step.action == "add" else "Register it in" if step.registers else "Update"
             files = "every one of " if step.every else "a file that matches " * ("*" in (step.path or ""))
-            yield _hedged(f"{verb} {files}{code(step.path or '')}.", step)
+            yield _hedged(f"{describe(step)}." if step.made_with else f"{verb} {files}{code(step.path or '')}.", step)
     yield from _generated(steps)
 
 
@@ -110,7 +115,8 @@ def _procedure(steps: Sequence[Step]) -> Iterator[str]:
 
 def _with_lines(step: Step, lines: list[Step]) -> str:
     if not lines:
-        return f"{describe(step)}."
+        inside = f"{INSIDE}{listed([code(name) for name in step.within])}" if step.within and not step.made_with else ""
+        return f"{describe(step)}{inside}."
     if step.action == "add":
         lead, items = f"{describe(step)}{WITH}", [code(one.text or "") for one in lines]
     else:

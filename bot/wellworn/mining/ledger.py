@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, reduce
 from itertools import chain
 from operator import or_
@@ -114,12 +114,16 @@ class Ledger:
             self.files[bare] = set(self._changed.matching(bare))
         return self.files[bare]
 
+    def changes_of(self, ids: Iterable[str]) -> Changes:
+        wanted = set(ids)
+        return sum(1 << row for row, case in enumerate(self.cases) if case.id in wanted)
+
     def span_of(self, changes: Changes) -> Changes:
         """All changes back to the oldest of these."""
         return (1 << changes.bit_length()) - 1
 
-    def is_alive(self, changes: Changes) -> bool:
-        return bool(changes & self._ages[1][0])
+    def is_alive(self, changes: Changes, years: int = 2) -> bool:
+        return bool(changes & self._ages[years - 1][0])
 
     def spans_weeks(self, changes: Changes, fewest: int) -> bool:
         """Whether they fall in this many weeks, or more."""
@@ -155,7 +159,7 @@ class Ledger:
         return changes & sum(self._typed.get(word, 0) for word in when.titled) if when.titled else changes
 
     def to_try(self, changes: Changes) -> Changes:
-        """The newest of them, but only a few of one author's day or one merge, so that a burst does not hide all else."""
+        """The newest, but only a few of one author's day or one merge, so that a burst does not hide all else."""
         chosen, runs = 0, Counter[object]()
         for row in rows(changes):
             runs[run := self._runs[row]] += 1

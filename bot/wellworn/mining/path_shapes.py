@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from wellworn.model.file_roles import FRAGMENT, TEST
+from wellworn.model.file_roles import DATA, FRAGMENT, PROSE, TEST
 
 NAME, FOLDER = "<name>", "<folder>"
 MAX_DEPTH = 6
@@ -21,7 +21,9 @@ def shapes_of(path: str) -> tuple[str, ...]:
     folder, above = "/".join(folders), ["/".join(folders[:depth]) for depth in range(1, len(folders) + 1)][:MAX_DEPTH]
     endings = list(dict.fromkeys(_endings(file)))
     shapes = [path, *(f"{folder}/*{ending}" for ending in endings)]
-    shapes += [f"{folder}/*"] if FRAGMENT.search(path) else []  # Its ending may be its type.
+    shapes += (
+        [f"{folder}/*"] if FRAGMENT.search(path) and not (PROSE.search(path) or DATA.search(path)) else []
+    )  # Its ending may be its type.
     shapes += [f"{folder}/{start[0]}*{endings[0]}"] if endings and (start := FIRST_WORD.match(file)) else []
     for depth in range(1, min(len(folders), MAX_DEPTH)):
         shapes.append("/".join([*folders[:depth], "*", *folders[depth + 1 :], file]))

@@ -56,6 +56,8 @@ TIMES_AS_OFTEN = 4
 
 SET_FROM = 4
 """This many files of one set are one step."""
+MOST_REGISTERS = 3
+"""Where more files name each new thing, they hold its fields and forms, and "register it" would mislead."""
 OFTEN_SHARE, MOST_OFTEN = 0.33, 3
 """What a third of the cases did too is worth a mention, and more than three mentions hide the steps."""
 CHORE_RANK = 0.05

@@ -59,6 +59,8 @@ class Step(Claim):
     """Whether enough changes do without it that `check` gives a note, and no warning."""
     always_for: tuple[str, ...] = ()
     """The types of change, such as `fix`, that get a warning all the same."""
+    within: tuple[str, ...] = ()
+    """The declarations in its file that most witnesses added to."""
     registers: bool = False
     """Whether its file lists the things that the pattern makes."""
     generated: bool = False

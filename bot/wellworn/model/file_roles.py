@@ -7,7 +7,7 @@ LOCK_FILE = re.compile(
     r"(^|/)([\w.-]+\.lockb?|[\w-]+[-.]lock\.(json|ya?ml|hcl)|go\.(work\.)?sum|npm-shrinkwrap\.json|Package\.resolved)$"
 )
 MANIFEST = re.compile(
-    r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|Pipfile|[\w-]*(requirements|constraints)[\w-]*\.(txt|in)"
+    r"(^|/)(package\.json|jsr\.json|pyproject\.toml|setup\.(py|cfg)|Pipfile|[\w-]*(requirements|constraints)[\w-]*\.(txt|in)"
     r"|requirements/[\w-]+\.(txt|in)|Cargo\.toml|go\.mod|Gemfile|[\w-]+\.gemspec|composer\.json|mix\.exs|pom\.xml"
     r"|build\.gradle(\.kts)?|libs\.versions\.toml|flake\.nix|pubspec\.yaml|pnpm-workspace\.yaml)$"
 )
@@ -24,6 +24,8 @@ FRAGMENT = re.compile(
 MIGRATION = re.compile(r"(^|[/_])(migrat(e|ions?)|alembic)/", re.IGNORECASE)
 SOURCE_LOCALE = re.compile(r"(^|[/_.-])(en([-_](us|gb))?|english|default|base|values)[/.]|\.pot$", re.IGNORECASE)
 DOCS = re.compile(r"(^|/)doc(s|umentation)?/")
+VIEW = re.compile(r"\.(s?css|vue|svelte|[jt]sx)$")
+"""Such a file shows many things, and defines none."""
 DATA = re.compile(r"\.(json|ya?ml|toml|xml|kdl|graphqls?|gql|proto|sql)$")
 INDEX = re.compile(r"(__init__|index|mod|main|lib)\.(py|[jt]sx?|rs|go)$")
 BUILT = re.compile(r"\.(html[\w-]*|css|js|json|ya?ml|out|golden|expected|stderr|stdout|txt|svg|png)$")
@@ -32,12 +34,14 @@ TEST = re.compile(
     r"(^|[/_.-])(tests?|testing|e2e|specs?|testdata|fixtures?|__tests__|__snapshots__)([/_.-]|$)|[a-z]Tests?\.\w+$"
 )
 PROSE = re.compile(r"\.(md|mdx|rst|txt|adoc)$|(^|/)[A-Z]+$")
+DOCUMENT = re.compile(rf"{PROSE.pattern}|\.[1-9]$|schema.*\.json$")
+"""A page, a manual or a published schema."""
 # Not `test_generated_columns.py`, `autogen.sh` or `code_gen.py`, which people write.
 GENERATED_NAME = re.compile(
     r"(^|/)(_*generated_*/|zz_gen)|[._-]generated\.(go|[jt]sx?|d\.ts|rs|h)$|\.generated\.\w+$"
     r"|\.(gen|g|freezed)\.(go|[jt]sx?|dart|cs|rs|h)$|/LC_MESSAGES/[^/]+\.mo$"
     r"|\.pb(\.\w+)?\.\w+$|_pb2(_grpc)?\.pyi?$|\.(min\.\w+|snap|pot|([cm]?js|css)\.map)$"
-    r"|(^|/)dist/.*\.([cm]?js|css|wasm|d\.[cm]?ts)$"
+    r"|(^|/)dist/.*\.([cm]?js|css|wasm|d\.[cm]?ts)$|(^|/)(public|static|web)/build/"
 )
 
 

@@ -53,7 +53,7 @@ def test_a_recipe_becomes_one_pattern_and_a_stray_file_is_held(project, workspac
     assert pattern.markdown.split("\n")[1:-2] == [
         "### Add an exporter",
         "",
-        "When: asked to add an exporter, as in `Add … exporter`.",
+        "When: asked to add an exporter.",
         "",
         f"Model it on `app/exporters/avro.py` (`git show {typical}` is that whole change).",
         "",

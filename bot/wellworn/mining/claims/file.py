@@ -1,19 +1,17 @@
 """`file` claims: the case added, changed or deleted a path."""
 
 from collections.abc import Sequence
-from posixpath import basename
 
 from wellworn.mining.claims.kind import ClaimKind, Proved
 from wellworn.mining.claims.layout import lay_out
-from wellworn.mining.thresholds import FILE_NEWS, MIN_WITNESSES
+from wellworn.mining.thresholds import FILE_NEWS
 from wellworn.model.case import Case
 from wellworn.model.claim import NAMED_PLACEHOLDER, Claim, Step
-from wellworn.model.file_roles import CHANGELOG, LOCK_FILE, MANIFEST, PROSE, TEST
-from wellworn.model.shapes import PLACEHOLDER, is_open, matcher
+from wellworn.model.file_roles import CHANGELOG, DOCUMENT, LOCK_FILE, MANIFEST, PROSE, TEST
+from wellworn.model.shapes import PLACEHOLDER, matcher
 from wellworn.model.templates import SLOT
 from wellworn.safety.risk import risk_of_file
 from wellworn.text.forms import Form
-from wellworn.text.words import letters
 
 
 def records(case: Case) -> bool:
@@ -60,16 +58,13 @@ def is_obvious(step: Step) -> bool:
 
 def _news(own: list[Step]) -> float:
     """Anyone finds the one file that they came to change."""
-    missable = [step for step in own if not is_obvious(step) or is_unlikely_test(step, own)]
-    return FILE_NEWS * (max(0, len(missable) - 1) + sum(step.registers for step in own))
+    missable = sum(not is_obvious(step) for step in own)
+    return FILE_NEWS * (max(0, missable - 1) + any(step.registers or _is_a_page(step, own) for step in own))
 
 
-def is_unlikely_test(step: Step, own: Sequence[Step]) -> bool:
-    """One particular test that is named after none of the other files, such as a snapshot of them all."""
-    if not TEST.search(path := step.path or "") or is_open(path) or len(own) > MIN_WITNESSES:
-        return False
-    others = (basename(one.path or "").partition(".")[0] for one in own if one is not step)
-    return not any(is_open(name) or letters(name) in letters(path) for name in others)
+def _is_a_page(step: Step, own: list[Step]) -> bool:
+    """Nothing fails when a manual is left behind, so it is the step most often missed."""
+    return len(own) > 1 and bool(DOCUMENT.search(step.path or "")) and not step.routine
 
 
 def editing_order(step: Step) -> tuple[object, ...]:
@@ -95,6 +90,7 @@ KIND = ClaimKind(
         Form("Create every one of {path}", action="add", every=True),
         Form("Edit every one of {path}", action="modify", every=True),
         Form("Create {path}", action="add"),
+        Form("Update {path}, partly with {made_with:command}", action="modify"),
         Form("Register it in {path}", action="modify", registers=True),
         Form("Edit {path}", action="modify"),
         Form("Delete {path}", action="delete"),

@@ -5,7 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wellworn.mining.thresholds import MIN_WITNESSES, MOST_EDITED, MOST_WITH_ONE_VALUE, SAME_VALUE_SHARE, quorum
+from wellworn.mining.thresholds import (
+    MIN_SHARE,
+    MIN_WITNESSES,
+    MOST_EDITED,
+    MOST_WITH_ONE_VALUE,
+    SAME_VALUE_SHARE,
+    quorum,
+)
 from wellworn.model.case import Action, Case, FileChange
 from wellworn.model.templates import SLOT, Template, specificity, templates_of
 
@@ -46,11 +53,17 @@ def lay_out(cases: Sequence[Case]) -> list[dict[FileChange, Place]]:
         if (template := chosen.get((index, file))) is None:
             return Place(file.action, file.path, file.path, {})
         slots, path = names[file.action, template.text], template.text
-        for name in slots:
-            path = path.replace(SLOT, f"<{name}>", 1)
+        for slot, name in enumerate(slots):
+            is_capital = name == "name" and _starts_with_capitals(parts[file.action, template.text], slot)
+            path = path.replace(SLOT, f"<{name.capitalize() if is_capital else name}>", 1)
         return Place(file.action, template.text, path, dict(zip(slots, template.values, strict=True)))
 
     return [{file: place(index, file) for file in case.files} for index, case in enumerate(cases)]
+
+
+def _starts_with_capitals(values: Values, slot: int) -> bool:
+    seen = [found[0].values[slot] for found in values.values()]
+    return sum(value[0].isupper() and not value.isupper() for value in seen) >= MIN_SHARE * len(seen)
 
 
 def _choose_templates(cases: Sequence[Case]) -> Files:

@@ -77,6 +77,7 @@ def _declarations(step: Step, lines: list[Step]) -> list[Step]:
     methods = [] if TEST.search(step.path or "") else [text for text in texts if is_method(text)]
     # One of several methods would read as if it were the only one.
     only = methods if len(methods) == 1 and texts[methods[0]].share >= REQUIRED_SHARE else []
+    only = [text for text in only if types or OPEN_VALUE.search(text)]  # Else it may be any helper.
     named = [text for text in texts if ATTRIBUTE.fullmatch(text) and OWN_NAME.search(text) and "<text>" not in text]
     if not (types or only or DATA.search(step.path or "")):
         return []  # In code, a constant by itself does not say what the file is.

@@ -9,6 +9,7 @@ from wellworn.text.tasks import DATE, VERSION
 MAX_LINE = 200
 MAX_WRAPPED_LINES = 8
 STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+COUNTER = re.compile(r"(?<== )\d+(?=[;,]?$)")
 QUOTED = re.compile(STRING)
 VARIABLE = re.compile(rf"{STRING}|(?<![\w.])\w+")
 SUBWORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W_A-Z]+")
@@ -118,7 +119,7 @@ class Forms:
         versioned = VERSION.sub(r"\1<version>", LONG_DATE.sub("<date>", DATE.sub("<date>", line)))
         named = _without_names(versioned, self.names)
         forms = [line, versioned, named, self._without_local_names(versioned), *self._naming(versioned)]
-        return list(dict.fromkeys([*forms, QUOTED.sub(_any_text, named)]))
+        return list(dict.fromkeys([*forms, QUOTED.sub(_any_text, named), COUNTER.sub("<number>", named)]))
 
     def _naming(self, line: str) -> list[str]:
         """With the thing's other names open too, and then with values of its own, such as a label or a URL."""

@@ -13,7 +13,16 @@ from wellworn.model.duty import Need, When
 from wellworn.model.file_roles import PROSE, TEST
 from wellworn.model.shapes import fixed_folder, is_open, unnamed
 
-BY_HAND = (Kind.REGISTRATION, Kind.SET, Kind.TWIN, Kind.MIGRATION, Kind.COMPANION, Kind.COUPLING, Kind.ATTENDANT)
+BY_HAND = (
+    Kind.BOOKKEEPING,
+    Kind.REGISTRATION,
+    Kind.SET,
+    Kind.TWIN,
+    Kind.MIGRATION,
+    Kind.COMPANION,
+    Kind.COUPLING,
+    Kind.ATTENDANT,
+)
 """The others hold for much of a repository, or have a cause of their own, and are said once."""
 MUTUAL = (Kind.TWIN, Kind.COUPLING, Kind.COMPANION)
 

@@ -95,18 +95,19 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
         when=condition(*whens),
         steps=tuple(sorted((step for _, step in steps), key=lambda step: (step.generated, step.usually))),
         held=tuple(held),
-        aside=None if _is_worth_a_review(*steps[0]) else SLIGHT,
+        aside=None if _is_worth_a_review(*steps[0], convention.is_mutual) else SLIGHT,
         rank=round(worth, 3),
     )
     return with_evidence(pattern, list(map(testimony, groups)), [case for cases in groups for case in cases])
 
 
-def _is_worth_a_review(best: Weighed, step: Step) -> bool:
-    """Where tests go and what an index exports are plain to see. So is a rule that a few changes happened to keep."""
+def _is_worth_a_review(best: Weighed, step: Step, is_mutual: bool) -> bool:
+    """Where tests go and what an index exports are plain to see. A rule with exceptions needs a person's words."""
     if best.kind is Kind.COMPANION:
         return bool(PROSE.search(step.path or "")) and step.witnesses >= 2 * PROPOSED_FROM
     is_index = best.kind is Kind.REGISTRATION and INDEX.match(basename(step.path or ""))
-    is_firm = step.share >= CLEARLY_NEW or best.kind is Kind.CHANGELOG
+    is_usual = step.share >= CLEARLY_NEW and (is_mutual or best.kind is Kind.REGISTRATION)
+    is_firm = not step.usually or is_usual or best.kind is Kind.CHANGELOG
     return best.kind.value > 1 and not is_index and is_firm and step.witnesses >= PROPOSED_FROM
 
 

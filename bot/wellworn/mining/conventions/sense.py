@@ -52,6 +52,8 @@ class Kind(Enum):
     GENERATED = 2.2
     REGISTRATION = 2.0
     CHANGELOG = 1.8
+    BOOKKEEPING = 1.7
+    """A file that changes for little else than new ones, such as a counter of migrations."""
     SET = 1.6
     TWIN = 1.4
     MIGRATION = 1.2
@@ -96,7 +98,8 @@ def _by_roles(rule: Rule, ledger: Ledger, facts: Facts) -> Kind | None:
     if _is_met_by_its_cause(rule, ledger) or _only_describes(cause, need):
         return None
     if is_output:
-        return None if rule.when.titled else Kind.GENERATED
+        is_by_chance = not is_open(cause) and _is_swept_along(rule, ledger)
+        return None if rule.when.titled or is_by_chance else Kind.GENERATED
     if AUTOMATION_FILE.search(cause):
         return None
     if TEST.search(cause):
@@ -145,10 +148,14 @@ def _of_sources(rule: Rule, cause: str, need: str, ledger: Ledger, facts: Facts)
         return Kind.MIGRATION if MIGRATION.search(need) and not MIGRATION.search(cause) else None
     if rule.when.adds and _lists_its_causes(rule, ledger, facts):
         return Kind.ATTENDANT if _is_no_list(rule, ledger) else Kind.REGISTRATION
+    if rule.when.adds and MIGRATION.search(cause) and not rule.is_bound and rule.always_holds:
+        return Kind.BOOKKEEPING  # However large the feature around it.
     if PROSE.search(cause) or MANIFEST.search(need) or _is_swept_along(rule, ledger):
         return None
     if rule.when.adds:
-        return Kind.ATTENDANT
+        changes = ledger.touched(need) & ledger.span_of(rule.tried)
+        is_its_own = 2 * rule.kept.bit_count() > changes.bit_count() and not _is_no_list(rule, ledger)
+        return Kind.BOOKKEEPING if is_its_own and rule.always_holds else Kind.ATTENDANT
     if is_one_language:
         return Kind.COUPLING if rule.always_holds and _are_a_pair(rule, ledger) else None
     return Kind.COMPANION

@@ -9,8 +9,6 @@ from wellworn.model.file_roles import FRAGMENT, INDEX
 from wellworn.model.shapes import WILDCARD, fixed_folder, is_open
 from wellworn.wording import listed
 
-LONGEST_PLACE = 32
-
 
 def title_of(whens: Sequence[When], kind: Kind, need: str, is_mutual: bool) -> str:
     paths = [when.path for when in whens]
@@ -47,19 +45,13 @@ def _either(names: Sequence[str]) -> str:
 def _files(shape: str) -> str:
     """Such as "util.ts", or ".proto files in proto/api"."""
     if not is_open(shape):
-        return _shortened(shape) if INDEX.match(basename(shape)) else basename(shape)
+        return shape if INDEX.match(basename(shape)) else basename(shape)
     ending = WILDCARD.split(basename(shape))[-1]
     return f"{ending} files in {_place(shape)}".lstrip()
 
 
 def _place(shape: str) -> str:
-    return _shortened(fixed_folder(shape)) if is_open(shape) else basename(shape)
-
-
-def _shortened(path: str) -> str:
-    while len(path) > LONGEST_PLACE and path.count("/") > 1:
-        path = path.partition("/")[2]
-    return path
+    return fixed_folder(shape) if is_open(shape) else basename(shape)
 
 
 def _told_apart(paths: Sequence[str]) -> list[str]:
@@ -67,5 +59,5 @@ def _told_apart(paths: Sequence[str]) -> list[str]:
     names = [basename(path) for path in paths]
     if len(set(names)) == len(names) and not any(map(is_open, names)):
         return names
-    places = [_shortened(fixed_folder(path) if is_open(path) else path) for path in paths]
+    places = [fixed_folder(path) if is_open(path) else path for path in paths]
     return places if len(set(places)) == len(places) else [_files(path) for path in paths]

@@ -1,6 +1,5 @@
 """Finds recipes by a place: the changes that add a file of one shape, or that add to one list, however titled."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from posixpath import basename, splitext
@@ -11,10 +10,10 @@ from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Changes, Ledger, rows
 from wellworn.mining.obligation import type_of
 from wellworn.mining.path_shapes import is_plain
-from wellworn.mining.recipes.nouns import Vocabulary, names_many, thing_of, words_of
+from wellworn.mining.recipes.nouns import Vocabulary, listed_in, may_list, thing_of, words_of
 from wellworn.mining.thresholds import ALWAYS, EXPLAINED, FEWEST_WEEKS, MOST_MADE, RECENT, TRIED_CHANGES
 from wellworn.model.duty import FEATURE, FIX, When
-from wellworn.model.file_roles import DOCS, PROSE, TEST
+from wellworn.model.file_roles import DOCS, PROSE, TEST, VIEW
 from wellworn.model.shapes import ANY_DEPTH, covers, is_open, unnamed
 from wellworn.text.subjects import action_of
 from wellworn.text.words import word_key
@@ -25,9 +24,7 @@ TIDYING = frozenset(
     "reorganize restructure simplify revert release bump upgrade remove drop delete".split()
 )
 UPKEEP = TIDYING | {FIX, "docs", "doc", "perf", "update", "improve", "use", "replace", "avoid"}
-VIEW = re.compile(r"\.(html|s?css|vue|svelte|[jt]sx)$")
-"""Such a file shows many things, and defines none."""
-MAKING = (Kind.REGISTRATION, Kind.TWIN, Kind.GENERATED, Kind.OWN_TEST)
+MAKING = (Kind.REGISTRATION, Kind.BOOKKEEPING, Kind.TWIN, Kind.GENERATED, Kind.OWN_TEST)
 """A new file with one of these is a thing of some kind, and more than a piece of another file."""
 
 
@@ -45,7 +42,7 @@ def anchors(sensible: Sequence[Weighed], chosen: Sequence[Weighed], ledger: Ledg
     found = [
         *made,
         *(edit for anchor in made for edit in _editing(anchor, chosen, ledger)),
-        *_listing(ledger, vocabulary),
+        *_listing(ledger),
     ]
     weeks = min(FEWEST_WEEKS, ledger.length // 2)
     return [own for own in found if own.changes.bit_count() >= fewest and ledger.spans_weeks(own.changes, weeks)]
@@ -57,8 +54,7 @@ def _making(when: When, sensible: Sequence[Weighed], ledger: Ledger, vocabulary:
     when = _at_one_depth(when, others, ledger)
     since = [rule.rule.tried for rule in sensible if rule.trigger == when and rule.rule.replaces]
     changes = _titled(when, ledger, without=UPKEEP - {"docs", "doc"}) & (since[0] if since else ledger.all)
-    adding = sum(1 << row for row in rows(changes) if _adds_something(ledger.cases[row].task))
-    changes = adding if adding.bit_count() >= RECENT // 2 else changes
+    changes = _adding(changes, ledger)
     # A thing may have a file in two places, of which one has the fuller name.
     places = [when, *(other for other in others if _are_the_same(ledger.causing(other), ledger.causing(when)))]
     titles = _titles(changes, ledger)
@@ -75,6 +71,12 @@ def _at_one_depth(when: When, others: Iterable[When], ledger: Ledger) -> When:
     best = max(flat, key=lambda other: ledger.causing(other).bit_count(), default=when)
     is_most = 2 * ledger.causing(best).bit_count() > ledger.causing(when).bit_count()
     return best if ANY_DEPTH in when.path and is_most else when
+
+
+def _adding(changes: Changes, ledger: Ledger) -> Changes:
+    """Those whose titles say that they add something, if enough do."""
+    adding = sum(1 << row for row in rows(changes) if _adds_something(ledger.cases[row].task))
+    return adding if adding.bit_count() >= RECENT // 2 else changes
 
 
 def _adds_something(title: str) -> bool:
@@ -102,7 +104,7 @@ def _editing(made: Anchor, chosen: Sequence[Weighed], ledger: Ledger) -> Iterato
         yield Anchor(f"{verb} {made.title.partition(' ')[2]}", when, changes)
 
 
-def _listing(ledger: Ledger, vocabulary: Vocabulary) -> Iterator[Anchor]:
+def _listing(ledger: Ledger) -> Iterator[Anchor]:
     """A file such as `options.go` holds many of a kind. It changes for other reasons too, which their titles tell."""
     for when in ledger.triggers(RECENT):
         path, name = when.path, splitext(basename(when.path))[0]
@@ -118,12 +120,13 @@ def _listing(ledger: Ledger, vocabulary: Vocabulary) -> Iterator[Anchor]:
                 row for row in rows(_titled(when, ledger)) if action_of(ledger.cases[row].task) == word_key(name)
             )
             yield Anchor("Deprecate a feature", when, sum(1 << row for row in deprecating))
-        elif names_many(name) and not VIEW.search(path):
+        elif may_list(path) and not VIEW.search(path):
             changes = _titled(when, ledger, without=UPKEEP)
-            if thing := thing_of(path, _titles(changes, ledger), vocabulary):
+            if thing := listed_in(path, _titles(changes, ledger)):
                 noun = thing.rpartition(" ")[2].lower()
                 naming = sum(1 << row for row in rows(changes) if noun in words_of(ledger.cases[row].task))
-                yield Anchor(f"Add {one(thing)}", when, naming if naming.bit_count() >= RECENT // 2 else changes)
+                adding = _adding(changes, ledger)
+                yield Anchor(f"Add {one(thing)}", when, naming if naming.bit_count() >= RECENT // 2 else adding)
 
 
 def _titled(when: When, ledger: Ledger, without: frozenset[str] = frozenset()) -> Changes:

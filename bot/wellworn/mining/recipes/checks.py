@@ -37,10 +37,10 @@ def _is_hedged(step: Step, rule: Rule) -> bool:
 
 def _rule_of(step: Step, when: When, ledger: Ledger) -> Rule:
     """A step that is new to the recipe is tried only since its first witness."""
-    need, cited = Need(unnamed(step.path or ""), every=step.every), set(step.cases)
+    need = Need(unnamed(step.path or ""), every=step.every)
     if (rule := tried_out(when, need, ledger)).holds:
         return rule
-    since = ledger.span_of(sum(1 << row for row, case in enumerate(ledger.cases) if case.id in cited))
+    since = ledger.span_of(ledger.changes_of(step.cases))
     return tried_out(when, need, ledger, ledger.to_try(ledger.causing(when) & since))
 
 

@@ -10,9 +10,10 @@ from wellworn.mining.claims import file, in_order, line
 from wellworn.mining.conventions.proving import Court, claim_of, file_claim
 from wellworn.mining.conventions.sense import Kind
 from wellworn.mining.conventions.weighed import Weighed
-from wellworn.mining.ledger import Ledger
+from wellworn.mining.ledger import Ledger, newest
 from wellworn.mining.path_shapes import siblings_of
-from wellworn.mining.thresholds import MIN_SHARE, SET_FROM
+from wellworn.mining.recipes.often import lately
+from wellworn.mining.thresholds import MIN_SHARE, MIN_WITNESSES, MOST_REGISTERS, SET_FROM
 from wellworn.model.claim import Cause, Held, Step, hold
 from wellworn.model.duty import When
 from wellworn.model.file_roles import TEST
@@ -26,10 +27,12 @@ def completed(recipe: Pattern, anchor: When | None, sensible: Sequence[Weighed],
     """`anchor` is the change that all its cases made, if they were gathered by one."""
     ledger, files = court.ledger, file.KIND.of(recipe.steps)
     rules = [one for one in sensible if one.trigger == anchor]
-    replaced = {one.rule.replaces for one in rules}
-    moved = [
-        hold(step, Cause.OUT_OF_DATE, "newer changes edit another file") for step in files if step.path in replaced
-    ]
+    latest = newest(ledger.changes_of(recipe.cases), MIN_WITNESSES)
+    lapsed = (
+        s.path for s in files if latest.bit_count() == MIN_WITNESSES and not latest & ledger.touched(s.path or "")
+    )
+    replaced = {*(one.rule.replaces for one in rules), *(lapsed if anchor else ())}
+    moved = [hold(step, Cause.OUT_OF_DATE, "the newest cases do without it") for step in files if step.path in replaced]
     kept = [
         step
         for step in files
@@ -38,6 +41,9 @@ def completed(recipe: Pattern, anchor: When | None, sensible: Sequence[Weighed],
     kept = _with_sets(kept, ledger)
     for one in rules:
         kept = _with_rule(kept, one, court)
+    kept += lately(recipe.but(steps=tuple(kept)), court) if anchor else ()
+    if sum(step.registers for step in kept) > MOST_REGISTERS:
+        kept = [step.but(registers=False) for step in kept]
     paths = {step.path for step in kept if not step.generated}
     others = [s for s in recipe.steps if s.kind != file.KIND.name and (s.kind != line.KIND.name or s.path in paths)]
     steps = in_order(
@@ -77,8 +83,13 @@ def _is_vague(step: Step, files: list[Step], anchor: When, rules: Sequence[Weigh
         return anchor.adds and not any(_is_wanted(step, one, ledger) for one in rules)
     if not is_open(path) or is_anchor(step, anchor, ledger):
         return False
-    names = {name for one in files if is_anchor(one, anchor, ledger) for name in PLACEHOLDER.findall(one.path or "")}
-    is_tied = not names.isdisjoint(PLACEHOLDER.findall(path))
+    names = {
+        name
+        for one in files
+        if is_anchor(one, anchor, ledger)
+        for name in PLACEHOLDER.findall((one.path or "").lower())
+    }
+    is_tied = not names.isdisjoint(PLACEHOLDER.findall(path.lower()))
     is_needed = any(2 * len(ledger.files_of(path) & one.needed) > len(ledger.files_of(path)) for one in rules)
     return not (is_tied or is_needed or (step.action == "add" and not is_open(dirname(path))))
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 from posixpath import basename, splitext
 
 from wellworn.mining.thresholds import MIN_WITNESSES, NAMED_BY, NAMED_BY_IF_IN_PATH, TIMES_AS_OFTEN
-from wellworn.model.file_roles import DATA, DOCS, MIGRATION, PROSE
-from wellworn.model.shapes import WILDCARD, fixed_folder, is_open
+from wellworn.model.file_roles import DOCS, MIGRATION, PROSE
+from wellworn.model.shapes import WILDCARD, fixed_folder
 from wellworn.model.templates import WORD_BREAK
 from wellworn.text.subjects import LABELS, subject_of, verb_of
 from wellworn.text.words import FILLER, QUALIFIERS, singular
@@ -20,8 +20,8 @@ NO_KIND = frozenset(
     "fix new support allow initial basic more some via when setup code implementation ability".split()
 )
 """Folders and words that any project has, and that name no kind of thing in it."""
+SUBCOMMAND = re.compile(r"(^|/)(cli|cmd)/(\w+|\*)/.*\*")
 USUAL_FOLDERS = (
-    (MIGRATION, "migration"),
     (
         re.compile(r"(^|/)(i18n|l10n|langs?|languages|locales?|translations)/\*\.(json|ya?ml|po|toml|[jt]s)$"),
         "language",
@@ -29,6 +29,9 @@ USUAL_FOLDERS = (
     (re.compile(r"(^|/)(cli|cmd)/\*"), "command"),
 )
 """Folders that hold the same kind of thing in any project."""
+LISTED = ("option", "setting", "flag", "hook", "permission", "event", "metric", "directive", "command", "error")
+"""What a project keeps a list of. A file named after users or orders is about them, and lists none."""
+CONFIGURED = {"config": "config", "configuration": "config", "conf": "config", "cli": "command-line"}
 NEAREST_FOLDERS = 3
 
 
@@ -58,28 +61,31 @@ def thing_of(shape: str, titles: Sequence[str], vocabulary: Vocabulary) -> str |
     said = [words_of(title) for title in titles]
     anywhere = Counter(word for words in said for word in set(words))
     heads = Counter(word for words in said for word in _heads(words))
-    places = [words for words in nouns_in(shape)[: None if is_open(shape) else 1] if _is_a_kind(words)]
+    places = [words for words in nouns_in(shape) if _is_a_kind(words)]
 
     def is_usual(count: int, share: float) -> bool:
         return count >= max(MIN_WITNESSES, share * len(titles))
 
     def is_borne_out(place: list[str]) -> bool:
         if _is_plural(place[-1]):
-            telling = place if is_open(shape) else place[-1:]
-            return any(is_usual(anywhere[singular(word)], NAMED_BY_IF_IN_PATH) for word in telling)
+            return any(is_usual(anywhere[singular(word)], NAMED_BY_IF_IN_PATH) for word in place)
         return is_usual(heads[place[-1]], NAMED_BY)
 
-    if is_open(shape) and (usual := next((noun for folder, noun in USUAL_FOLDERS if folder.search(shape)), None)):
-        return usual
+    if MIGRATION.search(shape):
+        return "migration"
+    if SUBCOMMAND.search(shape):
+        return "subcommand"
     if place := next(filter(is_borne_out, places), None):
         return _qualified(singular(place[-1]), said, titles, place[:-1])
+    if usual := next((noun for folder, noun in USUAL_FOLDERS if folder.search(shape)), None):
+        return usual
     for word, count in heads.most_common():
         if is_usual(count, NAMED_BY) and count / len(titles) >= TIMES_AS_OFTEN * vocabulary.share(word):
             return _qualified(word, said, titles, [])
     if PROSE.search(shape) and DOCS.search(f"{basename(fixed_folder(shape))}/"):
         return "docs page"
     nearest = nouns_in(shape)[:1]
-    if nearest and nearest[0] in places and _is_plural(nearest[0][-1]) and (is_open(shape) or DATA.search(shape)):
+    if nearest and nearest[0] in places and _is_plural(nearest[0][-1]):
         return " ".join([*nearest[0][:-1], singular(nearest[0][-1])])
     return None
 
@@ -89,10 +95,25 @@ def _heads(words: list[str]) -> set[str]:
     return {word for word, after in pairwise([*words, "the"]) if _may_name(word) and not _may_name(after)}
 
 
-def names_many(name: str) -> bool:
-    """Such as `options` or `known_model_names`."""
-    words = [word.lower() for word in WORD_BREAK.split(name) if word]
-    return bool(words) and _is_plural(words[-1]) and _is_a_kind(words)
+def listed_in(path: str, titles: Sequence[str]) -> str | None:
+    """Such as "config option", for `config/options.go`. `titles` are of changes that added to it."""
+    said, name = [words_of(title) for title in titles], _last_word(path)
+    if noun := next((kind for kind in LISTED if name.startswith(kind)), None):
+        return _qualified(noun, said, titles, ["config"] * (noun == "option" and "config" in path.lower()))
+    counts = Counter(word for own in said for word in set(own) if word in LISTED[:3])
+    usual = [
+        word for word, count in counts.most_common() if count >= max(MIN_WITNESSES, NAMED_BY_IF_IN_PATH * len(said))
+    ]
+    return f"{CONFIGURED[name]} {usual[0]}" if usual else None
+
+
+def may_list(path: str) -> bool:
+    name = _last_word(path)
+    return name in CONFIGURED or (_is_plural(name) and name.startswith(LISTED))
+
+
+def _last_word(path: str) -> str:
+    return WORD_BREAK.split(splitext(basename(path))[0])[-1].lower()
 
 
 def _is_a_kind(words: list[str]) -> bool:

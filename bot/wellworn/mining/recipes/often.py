@@ -1,4 +1,4 @@
-"""What many of a recipe's cases changed too, though too few for a step."""
+"""Files that too few of a recipe's cases changed for a step: those of only the latest, and those of many."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,20 +6,31 @@ from collections.abc import Iterator
 from wellworn.mining.claims import file
 from wellworn.mining.conventions.proving import Court, file_claim
 from wellworn.mining.conventions.rule import Rule
-from wellworn.mining.conventions.sense import may_be_a_cause
 from wellworn.mining.ledger import Changes, Ledger, newest, rows
-from wellworn.mining.thresholds import MOST_OFTEN, OFTEN_SHARE, RECENT, TIMES_AS_OFTEN
+from wellworn.mining.thresholds import LATEST_CHANGES, MOST_OFTEN, OFTEN_SHARE, RECENT, TIMES_AS_OFTEN
 from wellworn.model.claim import Held, Step
 from wellworn.model.duty import Need, When
-from wellworn.model.file_roles import CHANGELOG, PROSE, TEST
+from wellworn.model.file_roles import CHANGELOG, DATA, FRAGMENT, LOCK_FILE, PROSE, TEST
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import ANY_DEPTH, is_open
 
 
+def lately(recipe: Pattern, court: Court) -> Iterator[Step]:
+    """A list, page or test that is new to the practice is a step before it is in most of a dozen cases."""
+    ledger, latest = court.ledger, newest(court.ledger.changes_of(recipe.cases), LATEST_CHANGES)
+    named = {path for step in file.KIND.of(recipe.steps) for path in ledger.files_of(step.path or "")}
+    for path in sorted({path for row in rows(latest) for path in ledger.changes[row].files} - named):
+        kept = latest & ledger.touching.get(path, 0)
+        is_a_list = any(role.search(path) for role in (TEST, PROSE, DATA))
+        if is_a_list and kept.bit_count() >= LATEST_CHANGES - 1 and _is_telling(path, latest, ledger):
+            verdict = court.verdict(file_claim(path), Rule(When(""), Need(path), latest, kept))
+            yield from () if isinstance(verdict, Held) else [verdict]
+
+
 def often_also(recipe: Pattern, court: Court) -> Iterator[Step]:
     """Commonest first. Each passes the proof at a lower share."""
-    ledger, own = court.ledger, set(recipe.cases)
-    changes = newest(sum(1 << row for row, case in enumerate(ledger.cases) if case.id in own), RECENT)
+    ledger = court.ledger
+    changes = newest(ledger.changes_of(recipe.cases), RECENT)
     named = {path for step in file.KIND.of(recipe.steps) for path in ledger.files_of(step.path or "")}
     counts = Counter(shape for row in rows(changes) for shape in ledger.shapes_in(row))
     found = 0
@@ -35,11 +46,10 @@ def often_also(recipe: Pattern, court: Court) -> Iterator[Step]:
 
 
 def _is_telling(shape: str, changes: Changes, ledger: Ledger) -> bool:
-    """Tests and pages have a place. Any other file must be far commoner here than in other changes."""
-    if ANY_DEPTH in shape or not ledger.exists(shape) or not (may_be_a_cause(shape) or CHANGELOG.search(shape)):
+    """It must be far commoner here than in other changes. Other code changes by chance, so needs half of them."""
+    if ANY_DEPTH in shape or not ledger.exists(shape) or LOCK_FILE.search(shape) or FRAGMENT.search(shape):
         return False
-    if is_open(shape):
-        return bool(TEST.search(shape) or PROSE.search(shape))
     touching, others = ledger.touching[shape], ledger.span_of(changes) & ~changes
     here, elsewhere = ((touching & own).bit_count() / (own.bit_count() or 1) for own in (changes, others))
-    return here >= TIMES_AS_OFTEN * elsewhere or bool(CHANGELOG.search(shape))
+    has_a_place = TEST.search(shape) or PROSE.search(shape) or (not is_open(shape) and 2 * here >= 1)
+    return bool(CHANGELOG.search(shape) or (has_a_place and here >= TIMES_AS_OFTEN * elsewhere))

@@ -1,24 +1,27 @@
-"""Which recipes from history are only candidates, and which are proposed only when a person asks."""
+"""Which patterns from history are only candidates, and which are proposed only when a person asks."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from wellworn.mining.claims import file, line
 from wellworn.mining.conventions.proving import SLIGHT
-from wellworn.mining.conventions.sense import mostly_releases
-from wellworn.mining.thresholds import CHORE_RANK, MIN_WITNESSES
+from wellworn.mining.conventions.sense import Kind, mostly_releases
+from wellworn.mining.conventions.weighed import Weighed
+from wellworn.mining.ledger import Ledger
+from wellworn.mining.thresholds import CHORE_RANK, FEWEST_CHANGES, MIN_WITNESSES
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
 from wellworn.model.duty import When
-from wellworn.model.file_roles import FRAGMENT, PROSE, TEST
+from wellworn.model.file_roles import DOCUMENT, FRAGMENT, PROSE, TEST, VIEW
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import is_open, matcher
 from wellworn.model.status import Status
 
-DOCUMENT = re.compile(rf"{PROSE.pattern}|\.[1-9]$|schema")
 CHORES = ("Release", "Cut", "Prepare", "Publish", "Tag", "Bump", "Upgrade", "Update", "Refresh", "Regenerate", "Sync")
 A_CHORE = "it is a chore, which whoever does it knows already"
 NOTHING_MADE = "it makes nothing new, and conventions say what such an edit needs"
+SAID = "a better pattern asks for the same files"
+NO_COMMAND = "the tree names no command for its generated files"
+STALE = "it has not come up for a year"
 MOVED = "its files have been moved since, and too few changes show how it is done now"
 A_TOPIC = "its cases edit the same files, but make no one kind of thing and share too few lines"
 
@@ -27,9 +30,13 @@ def with_standing(recipe: Pattern, cases: Sequence[Case], *, anchor: When | None
     if recipe.title.partition(" ")[0] in CHORES or mostly_releases([witness.task for witness in recipe.witnesses]):
         return recipe.but(aside=A_CHORE, rank=round(recipe.rank * CHORE_RANK, 3))
     files = file.KIND.of(recipe.steps)
+    if anchor and is_open(anchor.path) and not anchor.adds:
+        return recipe.but(aside=NOTHING_MADE)
     if anchor and not anchor.adds:
-        is_borne_out = is_open(anchor.path) or _is_documented(anchor.path, files)
-        return recipe.but(aside=NOTHING_MADE) if is_borne_out else recipe.but(status=Status.CANDIDATE, lacks=A_TOPIC)
+        if not _is_documented(anchor.path, files):
+            return recipe.but(status=Status.CANDIDATE, lacks=A_TOPIC)
+        is_firm = max(step.witnesses for step in files) > FEWEST_CHANGES
+        return recipe.but(aside=None if is_firm else SLIGHT)
     if new := [step for step in made(files) if step.action == "add"]:
         is_slight = len(recipe.steps) < MIN_WITNESSES
         return recipe.but(aside=MOVED if _has_moved(new[0], cases) else SLIGHT if is_slight else None)
@@ -40,11 +47,10 @@ def with_standing(recipe: Pattern, cases: Sequence[Case], *, anchor: When | None
 
 
 def _is_documented(path: str, files: list[Step]) -> bool:
-    """Options and hooks are each written up somewhere. A file named after orders or users lists no such things."""
+    """Options and hooks are each written up somewhere."""
     by_hand = any(step.path == path and not step.generated for step in files)
     others = (step for step in files if step.path != path and not TEST.search(step.path or ""))
-    is_listed_twice = any(file.is_unlikely_test(step, files) for step in files)
-    return by_hand and (is_listed_twice or any(step.generated or DOCUMENT.search(step.path or "") for step in others))
+    return by_hand and any(step.generated or DOCUMENT.search(step.path or "") for step in others)
 
 
 def _has_moved(step: Step, cases: Sequence[Case]) -> bool:
@@ -60,3 +66,40 @@ def made(files: list[Step]) -> list[Step]:
     edits_code = sum(s.action == "modify" and not (s.generated or PROSE.search(s.path or "")) for s in files) > 1
     aside = (TEST, FRAGMENT, *[PROSE] * edits_code)
     return [step for step in own if not any(role.search(step.path or "") for role in aside)]
+
+
+def by_its_thing(convention: Pattern, best: Weighed, recipes: Sequence[Pattern]) -> Pattern:
+    """A module that imports its own parts is no register. One is known by the name that its entries have."""
+    if best.kind is not Kind.REGISTRATION:
+        return convention
+    if recipes and not VIEW.search(best.rule.need.path):
+        return convention.but(title=f"Register each new {recipes[0].title.split(' ', 2)[2]}")
+    return convention if PROSE.search(best.trigger.path) else convention.but(aside=SLIGHT)
+
+
+def unless_said(convention: Pattern, better: Sequence[Pattern], ledger: Ledger) -> Pattern:
+    """It may catch a few more changes, but a reader would see the same entry twice."""
+
+    def files(steps: Iterable[Step]) -> set[str]:
+        return {path for step in steps for path in ledger.files_of(step.path or "")}
+
+    causes = ledger.files_of(convention.trigger.path or "")
+    is_particular = convention.trigger.adds or not is_open(convention.trigger.path or "")
+    for other in (one for one in better if one.status is Status.DETECTED and not one.aside):
+        named = files(file.KIND.of(other.steps))
+        is_about_it = other.is_convention or (is_particular and not named.isdisjoint(causes))
+        if is_about_it and all(not named.isdisjoint(files([step])) for step in convention.steps):
+            return convention.but(aside=convention.aside or SAID)
+    return convention
+
+
+def unless_unsaid_how(pattern: Pattern) -> Pattern:
+    """A maintainer would have to add the command before merging it."""
+    is_bare = pattern.is_convention and all(step.generated and not step.made_with for step in pattern.steps)
+    return pattern.but(aside=pattern.aside or NO_COMMAND) if is_bare else pattern
+
+
+def unless_stale(pattern: Pattern, ledger: Ledger) -> Pattern:
+    """Its cases were the rule once, and nothing shows that they still are."""
+    own = ledger.changes_of(pattern.cases)
+    return pattern.but(aside=pattern.aside or STALE) if own and not ledger.is_alive(own, years=1) else pattern

@@ -15,7 +15,7 @@ from wellworn.mining.recipes.anchors import anchors
 from wellworn.mining.recipes.checks import only_repeats, with_check
 from wellworn.mining.recipes.completion import completed
 from wellworn.mining.recipes.often import often_also
-from wellworn.mining.recipes.standing import made, with_standing
+from wellworn.mining.recipes.standing import by_its_thing, made, unless_said, unless_stale, with_standing
 from wellworn.mining.selection.distinct import best_few, distinct
 from wellworn.mining.triggers import Gathering, anchor
 from wellworn.model.duty import When
@@ -58,13 +58,14 @@ def together(
         else one
         for one in recipes
     ]
-    conventions = [
-        pattern
-        for one in join(choose(sensible), sensible, ledger)
-        if max(rule.fired.bit_count() for rule in one.rules) >= fewest and (pattern := proved(one, court))
-        if not any(only_repeats(one, pattern.held, recipe, ledger) for recipe in recipes)
-    ]
-    return [with_trial(pattern, ledger) for pattern in best_few([*recipes, *conventions])]
+    conventions: list[Pattern] = []
+    for one in join(choose(sensible), sensible, ledger):
+        pattern = proved(one, court) if max(rule.fired.bit_count() for rule in one.rules) >= fewest else None
+        if pattern and not any(only_repeats(one, pattern.held, recipe, ledger) for recipe in recipes):
+            named = [recipe for gathering, recipe in pairs if _anchor_of(gathering) == one.rules[0].trigger]
+            pattern = by_its_thing(pattern, one.rules[0], named)
+            conventions.append(unless_said(pattern, [*recipes, *conventions], ledger))
+    return [with_trial(unless_stale(pattern, ledger), ledger) for pattern in best_few([*recipes, *conventions])]
 
 
 def _standing(recipe: Pattern, gathering: Gathering) -> Pattern:

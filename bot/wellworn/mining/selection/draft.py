@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from statistics import fmean
 
+from wellworn.cases.commits import mostly_commits
 from wellworn.cases.independence import witness_of
 from wellworn.mining.claims import arrange, file
 from wellworn.mining.claims.kind import Proved
 from wellworn.mining.proof.hearing import Hearing
 from wellworn.mining.proof.judge import Proof
 from wellworn.mining.selection.example import example_of
+from wellworn.mining.selection.within import with_places
 from wellworn.mining.selection.worth import following
 from wellworn.mining.thresholds import MIN_WITNESSES
 from wellworn.mining.triggers import trigger_kind
@@ -36,6 +38,7 @@ def draft(hearing: Hearing, proof: Proof, generated: Collection[str], tree: File
     by_hand = {template for path, template in examples(proof, witnesses) if path not in generated}
     by_tool = {step.path or "" for step in file.KIND.of(proof.steps)} - by_hand
     steps = arrange(Proved(proof.steps, witnesses, by_tool))
+    steps = with_places(steps, witnesses) if mostly_commits(witnesses) else steps
     if not (wording := trigger_kind(gathering.trigger).word(gathering.trigger, witnesses, steps)):
         return None
     followed = following(steps, gathering.groups)

@@ -10,6 +10,7 @@ from wellworn.mining.claims import file
 from wellworn.mining.thresholds import HIGH_RISK_WITNESSES, MIN_WITNESSES
 from wellworn.model.case import Case, FileChange
 from wellworn.model.claim import Step
+from wellworn.model.file_roles import FRAGMENT, TEST
 from wellworn.model.pattern import Example
 from wellworn.model.shapes import is_open
 from wellworn.model.tree import FileTree
@@ -24,22 +25,23 @@ MAX_FILES, MAX_LINE = 20, 400
 def example_of(steps: Sequence[Step], witnesses: Sequence[Case], tree: FileTree) -> Example | None:
     """The newest of those that took the most steps. `witnesses` are single commits with their diffs, newest first."""
     files = [step for step in file.KIND.of(steps) if not step.generated]
-    created = [
-        step for step in files if step.action == "add" and is_open(step.path or "") and tree.has(step.path or "")
-    ]
+    things = (step for step in files if is_open(step.path or "") and not FRAGMENT.search(step.path or ""))
+    created = [step for step in things if step.action == "add" and tree.has(step.path or "")]
+    main = [step for step in files if not (FRAGMENT.search(step.path or "") or TEST.search(step.path or ""))]
+    first = [step for step in created if step in main] or main or files
     kinds = Counter(kind for case in witnesses for kind in set(map(_kind_of, case.files)))
     fallback = None
     for case in sorted(witnesses, key=lambda case: -sum(bool(file.touched(step, case)) for step in files)):
-        own = {step: file.touched(step, case) for step in (*created, *files)}
+        own = {step: file.touched(step, case) for step in (*first, *files)}
         named = [path for paths in own.values() for path in paths if path in tree.files and _can_be_named(path)]
-        if not named or (created and not (own[created[0]] and set(own[created[0]]) <= set(named))):
+        if not (first and own[first[0]] and set(own[first[0]]) <= set(named)):
             continue
         if _has_own_risk(case, witnesses):
             continue
         example = Example(commit=case.id, files=tuple(dict.fromkeys(named))[:MAX_FILES], is_merge=len(case.commits) > 1)
         if not any(_is_stray(one, named, kinds) for one in case.files):
             return example
-        fallback = fallback or (Example(commit=None, files=example.files[:1]) if created else None)
+        fallback = fallback or Example(commit=None, files=example.files[:1])
     return fallback
 
 

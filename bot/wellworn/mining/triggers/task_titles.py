@@ -63,11 +63,9 @@ def title_of(witnesses: Sequence[Case], unproved: Collection[str] = (), made: st
 
 
 def _when(title: str, typical: str, has_action: bool) -> str:
-    """A task as the witnesses word it also shows the project's way to title such a change."""
     if not (has_action and _is_order(title)):
         return f"a task reads like `{typical}`."
-    example = "" if typical.lower() == title.lower() else f", as in `{typical}`"
-    return f"asked to {title[0].lower()}{title[1:]}{example}."
+    return f"asked to {title[0].lower()}{title[1:]}."
 
 
 def _usual_spelling(token: re.Match[str], spellings: Counter[str]) -> str:

@@ -1,11 +1,15 @@
-"""Gives each generated step the command that writes its files, as the tree cites it."""
+"""Holds the chosen patterns against the tree: which files a tool writes, and which declarations are still there."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from wellworn.mining.cited import Maker
+from wellworn.mining.claims import file, in_order
+from wellworn.mining.recipes.standing import unless_unsaid_how
 from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
+from wellworn.model.shapes import is_open
 from wellworn.model.status import Status
 from wellworn.model.tree import FileTree, spread
 from wellworn.sources.generators import Generators
@@ -13,16 +17,22 @@ from wellworn.sources.generators import Generators
 
 def with_commands(patterns: Sequence[Pattern], generators: Generators, tree: FileTree) -> list[Pattern]:
     passed = [pattern for pattern in patterns if pattern.status is Status.DETECTED]
-    files = {step: spread(tree.matching(step.path or "")) for one in passed for step in one.steps if step.generated}
+    files = {
+        step: spread(tree.matching(step.path or ""))
+        for one in passed
+        for step in file.KIND.of(one.steps)
+        if step.generated or not is_open(step.path or "")
+    }
     commits = {witness.case for one in passed for witness in one.witnesses if witness.commit == witness.case}
     regenerations: dict[str, Sequence[str]] = {}
     for step, paths in sorted(files.items(), key=lambda item: item[0].witnesses):
         regenerations |= dict.fromkeys(paths, tuple(case for case in step.cases if case in commits))
     makers = generators.makers(regenerations.keys(), regenerations)
-    return [
-        pattern.but(steps=tuple(_cited(step, files.get(step, ()), makers) for step in pattern.steps))
+    cited = (
+        pattern.but(steps=tuple(in_order([_cited(step, files.get(step, ()), makers) for step in pattern.steps])))
         for pattern in patterns
-    ]
+    )
+    return list(map(unless_unsaid_how, cited))
 
 
 def _cited(step: Step, paths: Sequence[str], makers: Mapping[str, Maker]) -> Step:
@@ -30,7 +40,18 @@ def _cited(step: Step, paths: Sequence[str], makers: Mapping[str, Maker]) -> Ste
     found = [makers[path] for path in paths if path in makers]
     if not found:
         return step
+    step = step.but(generated=step.generated or not found[0].partly)
     command, count = Counter(maker.command for maker in found).most_common(1)[0]
     if 2 * count <= len(paths):
         return step.but(cited=found[0].cited[-1:])
     return step.but(made_with=command, cited=next(maker.cited for maker in found if maker.command == command))
+
+
+def with_todays_places(patterns: Sequence[Pattern], generators: Generators) -> list[Pattern]:
+    texts = generators.starts({step.path or "" for one in patterns for step in one.steps if step.within})
+
+    def checked(step: Step) -> Step:
+        is_there = all(re.search(rf"\b{name}\b".encode(), texts[step.path or ""]) for name in step.within)
+        return step if is_there else step.but(within=())
+
+    return [pattern.but(steps=tuple(map(checked, pattern.steps))) for pattern in patterns]

@@ -21,7 +21,7 @@ from wellworn.sources.contents import in_full
 from wellworn.sources.generators import Generators
 from wellworn.text.tasks import case_text
 from wellworn.usecases.embed import embed
-from wellworn.usecases.patterns.commands import with_commands
+from wellworn.usecases.patterns.commands import with_commands, with_todays_places
 from wellworn.usecases.patterns.conventions import find_rules
 from wellworn.usecases.patterns.drafts import KeptDrafts
 from wellworn.usecases.patterns.lines import with_todays_lines
@@ -79,4 +79,5 @@ def find_patterns(
 
     # 6. Each is weighed, and of those that say the same the best stays. The rules that are left become conventions.
     recipes = ((one, judged(whole(pattern, one, rules, court), one, pool)) for one, pattern in drafts if pattern)
-    return with_commands(together(recipes, rules, court, least), generators, today.tree)
+    found = together(recipes, rules, court, least)
+    return with_todays_places(with_commands(found, generators, today.tree), generators)

@@ -1,4 +1,4 @@
-"""Generator scripts and configurations, whether or not a task runs them. They say what is generated, and no command."""
+"""Generator scripts and configurations, whether or not a task runs them. They say what is generated."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,9 @@ def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
     is_configuration = path.endswith("ml")
     shell = f"generate --config {name_of(path)}" if is_configuration else f"./{path}"
     home = folder_of(path) if is_configuration else ""
-    yield Task("script", name_of(path), None, home, Citation(path=path, line=1), (shell,))
+    # These tools are started in one way, from their configuration's folder. A script may want arguments.
+    typed = f"{name_of(path).partition('.')[0]} generate" if is_configuration else None
+    yield Task("script", name_of(path), typed, home, Citation(path=path, line=1), (shell,), is_detail=True)
 
 
 READER = Reader(f"{SCRIPT}|{CONFIGURATION}", tasks, PLACE)
