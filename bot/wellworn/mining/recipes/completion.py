@@ -90,7 +90,8 @@ def _is_vague(step: Step, files: list[Step], anchor: When, rules: Sequence[Weigh
         for name in PLACEHOLDER.findall((one.path or "").lower())
     }
     is_tied = not names.isdisjoint(PLACEHOLDER.findall(path.lower()))
-    is_needed = any(2 * len(ledger.files_of(path) & one.needed) > len(ledger.files_of(path)) for one in rules)
+    own, exact = ledger.files_of(path), (one for one in rules if one.kind is not Kind.TESTS)
+    is_needed = any(2 * len(own & one.needed) > len(own) for one in exact)
     return not (is_tied or is_needed or (step.action == "add" and not is_open(dirname(path))))
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from posixpath import dirname
 
 from wellworn.mining.claims import file
 from wellworn.mining.conventions.proving import Court, file_claim
@@ -10,9 +11,9 @@ from wellworn.mining.ledger import Changes, Ledger, newest, rows
 from wellworn.mining.thresholds import LATEST_CHANGES, MOST_OFTEN, OFTEN_SHARE, RECENT, TIMES_AS_OFTEN
 from wellworn.model.claim import Held, Step
 from wellworn.model.duty import Need, When
-from wellworn.model.file_roles import CHANGELOG, DATA, FRAGMENT, LOCK_FILE, PROSE, TEST
+from wellworn.model.file_roles import CHANGELOG, DATA, DOCUMENT, FRAGMENT, LOCK_FILE, PROSE, TEST
 from wellworn.model.pattern import Pattern
-from wellworn.model.shapes import ANY_DEPTH, is_open
+from wellworn.model.shapes import ANY_DEPTH, fixed_folder, is_open
 
 
 def lately(recipe: Pattern, court: Court) -> Iterator[Step]:
@@ -33,11 +34,14 @@ def often_also(recipe: Pattern, court: Court) -> Iterator[Step]:
     changes = newest(ledger.changes_of(recipe.cases), RECENT)
     named = {path for step in file.KIND.of(recipe.steps) for path in ledger.files_of(step.path or "")}
     counts = Counter(shape for row in rows(changes) for shape in ledger.shapes_in(row))
-    found = 0
+    # What goes with a large feature far from the thing itself goes with the feature.
+    home, found = f"{dirname(fixed_folder(recipe.steps[0].path or ''))}/", 0
     for shape in sorted(counts, key=lambda shape: (-counts[shape], len(ledger.files[shape]), shape)):
         if found == MOST_OFTEN or counts[shape] < OFTEN_SHARE * changes.bit_count():
             return
-        if named.isdisjoint(ledger.files[shape]) and _is_telling(shape, changes, ledger):
+        is_near = not is_open(shape) and shape.startswith(home)
+        has_a_place = is_near or any(role.search(shape) for role in (TEST, DOCUMENT, CHANGELOG))
+        if has_a_place and named.isdisjoint(ledger.files[shape]) and _is_telling(shape, changes, ledger):
             rule = Rule(When(""), Need(shape), changes, changes & ledger.touching[shape])
             if not isinstance(verdict := court.verdict(file_claim(shape), rule, OFTEN_SHARE), Held):
                 named |= ledger.files[shape]
@@ -46,10 +50,9 @@ def often_also(recipe: Pattern, court: Court) -> Iterator[Step]:
 
 
 def _is_telling(shape: str, changes: Changes, ledger: Ledger) -> bool:
-    """It must be far commoner here than in other changes. Other code changes by chance, so needs half of them."""
+    """It must be far commoner here than in other changes."""
     if ANY_DEPTH in shape or not ledger.exists(shape) or LOCK_FILE.search(shape) or FRAGMENT.search(shape):
         return False
     touching, others = ledger.touching[shape], ledger.span_of(changes) & ~changes
     here, elsewhere = ((touching & own).bit_count() / (own.bit_count() or 1) for own in (changes, others))
-    has_a_place = TEST.search(shape) or PROSE.search(shape) or (not is_open(shape) and 2 * here >= 1)
-    return bool(CHANGELOG.search(shape) or (has_a_place and here >= TIMES_AS_OFTEN * elsewhere))
+    return bool(CHANGELOG.search(shape)) or here >= TIMES_AS_OFTEN * elsewhere
