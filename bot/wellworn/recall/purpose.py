@@ -140,7 +140,7 @@ def rules_out(asked: Asked, purpose: Purpose) -> bool:
 
 def _to_add(asked: Asked, purpose: Purpose, closeness: Closeness) -> float | None:
     aim, verb, _ = asked.request
-    if aim not in NEW or not purpose.kind:
+    if aim not in NEW or not purpose.kind or asked.is_release:
         return None
     said, noun = _says_the_kind(asked, purpose, closeness), _new_thing(asked.request)
     if noun == purpose.noun:

@@ -45,6 +45,14 @@ def test_a_mined_recipe_is_found_from_a_persons_words_and_not_from_its_noun_alon
     assert first_titles(mined, list(wanted)) == wanted
 
 
+def test_a_history_of_only_one_kind_of_task_does_not_make_every_wish_near(tmp_path, workspace_at):
+    workspace = workspace_at(exporters_repo(tmp_path / "exporters").path)
+    detect(workspace)
+    things = ("a dark theme", "a login page", "shorter logs", "to pay by card", "a mobile app", "my name in the footer")
+    wishes = [f"I want {thing}" for thing in things]
+    assert first_titles(workspace, wishes) == dict.fromkeys(wishes)
+
+
 def test_an_entry_with_no_cases_is_found_from_its_text(workspace):
     deprecate, setting = ("Deprecate a feature", "edit: app/old.py"), ("Add a setting", "edit: app/settings.py")
     for procedure in (EXPORTER, RELEASE, deprecate, setting):
