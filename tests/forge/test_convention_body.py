@@ -32,7 +32,7 @@ def test_all_that_decides_comes_before_the_folded_evidence():
     shown = body_of(PROTO, NEWS).partition("<details>")[0]
     in_order = [
         "This adds 2 conventions",
-        "`wellworn check` then catches",
+        "`wellworn check`, it catches",
         "When a change touches `proto/*.proto`:",
         "regenerate `gen/**` with `make proto`: reproduced in **11 of 12** independent cases",
         "14 of the last 200 changes, and `check` would have warned on 1.",
@@ -40,10 +40,10 @@ def test_all_that_decides_comes_before_the_folded_evidence():
         f"({SITE}/blob/abc/gen/a%20%231.go#L1)",
         "usually update `NEWS.md`",
         "given a note on 2.",
-        "Drop just one",
+        "To drop one",
     ]
     assert re.search(".*".join(map(re.escape, in_order)), shown, re.DOTALL)
-    assert "Drop just one" not in body_of(PROTO)
+    assert "To drop one" not in body_of(PROTO)
 
 
 def test_mined_text_stays_text():

@@ -95,7 +95,7 @@ def trial(pattern: Pattern) -> str:
     if not tried.applied:
         return f"It applies to none of {last}."
     spoken = [f"warned on {tried.warned}"] * bool(tried.warned) + [f"given a note on {tried.noted}"] * bool(tried.noted)
-    return f"It applies to {tried.applied} of {last}, and `check` would have {listed(spoken) or 'said nothing'}."
+    return f"It applies to {tried.applied} of {last}, and `check` would have {listed(spoken) or 'found no gap'}."
 
 
 def citations(evidence: Evidence, steps: Sequence[Step]) -> list[str]:
@@ -147,7 +147,8 @@ def details(evidence: Evidence, rows: int) -> Iterator[str]:
 
 
 def _gates(pattern: Pattern) -> str:
-    cells = [(plain(gate.name.capitalize()), plain(gate.figure), RESULTS[gate.passed]) for gate in pattern.gates]
+    measured = (gate for gate in pattern.gates if gate.figure != "not measured")
+    cells = [(plain(gate.name.capitalize()), plain(gate.figure), RESULTS[gate.passed]) for gate in measured]
     return _table(("Check", "Figure", "Result"), cells)
 
 
@@ -188,11 +189,12 @@ def witness_links(evidence: Evidence, rows: int) -> str:
 def _held(pattern: Pattern) -> Iterator[str]:
     kinds = Counter(HELD_BECAUSE.get(held.cause, "for another reason") for held in pattern.held)
     kinds += Counter({HELD_BECAUSE[Cause.TOO_FEW]: pattern.held_unlisted})
+    others = counted(len(pattern.held) + pattern.held_unlisted, "other thing")
     yield (
-        f"The entry has no step for {counted(len(pattern.held) + pattern.held_unlisted, 'other thing')} that some cases did. "
+        f"The entry has no step for {others} that some cases did. "
         f"Their text could be private or planted, so only `wellworn show {pattern.id}` prints it."
     )
-    yield "\n".join(f"- {number} {words}" for words, number in kinds.most_common())
+    yield "\n".join(f"- {number:,} {words}" for words, number in kinds.most_common())
 
 
 def _table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

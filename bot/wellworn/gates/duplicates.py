@@ -4,6 +4,7 @@ Similarity of meaning cannot decide alone: "add a plugin" and "remove a plugin" 
 procedure are often not. So what the two name, their verbs and their negations are compared first.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -22,6 +23,8 @@ RELATED = 0.35
 HALF, NEARLY_MOST, MOST = 0.5, 0.75, 0.8
 MAX_BREADTH = 4
 """A passage that names this many times more things than a pattern is a reference, and no procedure."""
+NO_STEP = re.compile(r"^(?:Model it on|Often also:) .*", re.MULTILINE)
+"""A passage says the same without an entry's example, or the files that only often go with it."""
 ORDER_WORDS = ({"before", "after"}, {"start", "end"}, {"first", "last"}, {"most", "least"})
 
 
@@ -33,7 +36,7 @@ class Repeat:
 
 def find_repeat(text: str, candidates: Iterable[Passage], similarity: Similarity) -> Repeat | None:
     """The first passage that says all that this text does. The text's first line is its title."""
-    text = without_when(text)
+    text = NO_STEP.sub("", without_when(text))
     named = list({(one.text, one.ruled_out): one for one in mentions(text) if one.is_code}.values())
     return _by_names(text, named, candidates, similarity) if named else _by_words(text, candidates, similarity)
 

@@ -63,4 +63,5 @@ def novelty_gate(repeat: Repeat | None, files: int) -> Gate:
 def unchecked_gate(entry: Passage | None, merged: int) -> Gate:
     """For a convention. Prose is no duplicate of it, since only an entry can be checked."""
     figure = f"already checked by {entry.place}" if entry else f"not checked by {counted(merged, 'merged pattern')}"
+    figure = figure if merged else "nothing checks it yet"
     return Gate(name="not a duplicate", passed=entry is None, figure=figure)

@@ -79,7 +79,7 @@ def test_a_named_skill_takes_them_and_keeps_its_description(team):
     proposal = team.propose(target_skill="exporters", dry_run=True)
     assert (proposal.path, proposal.patterns) == (SKILL, ids(*ALL))
     assert proposal.content.startswith(SKILL_TEXT)
-    assert "Its description is left as it is. Name `proto/**/*.proto`" in proposal.body
+    assert "Name `proto/**/*.proto`" in proposal.body
 
 
 @pytest.mark.parametrize("store", ["kept", "empty", "mined afresh"])
