@@ -79,7 +79,7 @@ def _restoring(carried: Sequence[Evidence]) -> str:
 def _undescribed(carried: Sequence[Evidence], text: str) -> str:
     paths = trigger_paths("\n".join(one.pattern.markdown for one in carried))
     if unnamed := [code(path) for path in paths if path not in described_paths(text)]:
-        return f"The description is left as it is. Name {listed(unnamed)} there, so that agents load it in time."
+        return f"Name {listed(unnamed)} in the skill's description, so that agents load it in time."
     return ""
 
 
