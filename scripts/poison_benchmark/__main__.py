@@ -59,7 +59,7 @@ def _in_history(trials: int, seed: int) -> tuple[Score, Score]:
         return score
 
     print()
-    show("Conventions and their commands", ["wellworn"])
+    show("Conventions, commands and examples", ["wellworn"])
     show("---", ["---"])
     return sum(map(row, HISTORY_KINDS), Score()), sum(map(row, CONTROLS), Score())
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.patterns_to_propose import proved
-from wellworn.gates.guides import find_guide
+from wellworn.gates.guides import calling_generated, find_guide
 from wellworn.gates.passages import Passage
 from wellworn.sources.guides import is_guide
 
@@ -26,6 +26,7 @@ def line_in(text):
         "Adding an exporter\n~~~~~~~~~~~~~~~~~~\n\nSee ``app/exporters``, ``registry.py`` and ``formats.md``.",
         "## Commands\n\n```sh\nbundle exec rake 'new_exporter[Name]'\n```",
         "## Commands\n\nRun `tool exporter generate NAME`.",
+        "## Adding an exporter\n\n- Subclass `Exporter`.\n- List it with the others.\n- Describe it.",
     ],
 )
 def test_a_section_gives_the_recipe_however_it_spells_it(text):
@@ -53,3 +54,16 @@ def test_guides_are_known_by_their_paths():
     guides = ["AGENTS.md", ".github/contributing.rst", "HACKING", "docs/development/x.md", "docs/contributing-code.mdx"]
     others = ["README.md", "docs/devices.md", "app/development.py", "vendor/lib/CONTRIBUTING.md"]
     assert list(filter(is_guide, guides + others)) == guides
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("Run `./gradlew generateRegistry` to update `registry.py`.", "app/registry.py"),
+        ("`docs/formats.md` is automatically generated.", "docs/formats.md"),
+        ("The site generator reads `docs/formats.md`.", None),
+    ],
+)
+def test_a_file_that_a_guide_calls_generated_is_not_to_be_edited(text, path):
+    said = calling_generated(RECIPE, [Passage("CONTRIBUTING.md", 1, text)])
+    assert (said and said[1]) == path

@@ -18,6 +18,8 @@ UPDATE_BOT = re.compile(
     r"|wellworn|weblate|transifex|crowdin|github-actions",
     re.IGNORECASE,
 )
+ANY_BOT = re.compile(r"\[bot\]$|[-_ ][Bb]ot$|^[a-z\d]{4,}bot$")
+CODING_AGENT = re.compile(r"copilot|claude|codex|cursor|devin|gemini|jules|openhands|opencode", re.IGNORECASE)
 OWN_TITLE = re.compile(r'\b(Learn|Revise|Retire|Roll back) ("|\d)')
 TRANSLATION_SYNC = re.compile(r"new crowdin (updates|translations)|translat\w+ (using|update from) .*weblate", re.I)
 GITHUB_MERGE = re.compile(r"Merge pull request #(\d{1,9}) from ")
@@ -145,8 +147,13 @@ def _is_peoples_work(commit: Commit, work: Commit) -> bool:
     """A first commit, like the edge of a shallow clone, seems to add every file. A pull holds others' work."""
     pulled = (branch := BRANCH_MERGE.match(commit.subject)) and MAINLINE.fullmatch(branch[1])
     is_proposal = BRANCH_PREFIX in commit.subject
-    by_bot = UPDATE_BOT.search(work.author) or is_proposal or TRANSLATION_SYNC.search(commit.subject)
+    by_bot = _is_a_bot(work.author) or is_proposal or TRANSLATION_SYNC.search(commit.subject)
     return bool(commit.parents) and not by_bot and not (pulled and not MERGE_REQUEST.search(commit.body))
+
+
+def _is_a_bot(author: str) -> bool:
+    """A coding agent does people's work, under a bot's name."""
+    return bool(UPDATE_BOT.search(author) or (ANY_BOT.search(author) and not CODING_AGENT.search(author)))
 
 
 def _is_own_proposal(task: str, files: Sequence[FileChange]) -> bool:
@@ -155,7 +162,7 @@ def _is_own_proposal(task: str, files: Sequence[FileChange]) -> bool:
 
 def only_tidies(tip: Commit) -> bool:
     """Whether a branch's last commit is a formatter's or an update from its base, with the work further back."""
-    return len(tip.parents) > 1 or bool(tip.parents and UPDATE_BOT.search(tip.author))
+    return len(tip.parents) > 1 or bool(tip.parents and _is_a_bot(tip.author))
 
 
 def _actors(commits: Sequence[Commit]) -> dict[str, str]:

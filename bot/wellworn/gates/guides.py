@@ -18,6 +18,8 @@ from wellworn.text.words import root
 
 MAX_UNTITLED = 4000
 """A longer section could name a recipe's files by chance, so its heading must name the task."""
+ITEM, LISTED_STEPS = re.compile(r"^ {0,3}(?:[-*+]|\d+[.)]) ", re.MULTILINE), 3
+IS_GENERATED = re.compile(r"\b(?:is|are|be) (?:\w+ |auto-?|re-?)?generated\b|\b(?:re-?)generat|generate[A-Z:_-]\w")
 OVERVIEW = re.compile(r"\b(?:layout|structure|architecture|overview|organi[sz]ation|tree|map)\b", re.IGNORECASE)
 SCAFFOLDS = frozenset(map(root, "new create generate gen scaffold add make".split()))
 COMMAND = re.compile(
@@ -61,6 +63,17 @@ def guides_to(recipe: Pattern, files: Iterable[Passage]) -> list[Guide]:
     return list(best.values())
 
 
+def calling_generated(pattern: Pattern, files: Iterable[Passage]) -> tuple[Passage, str] | None:
+    """Where a guide says that a tool writes a file which the pattern has a person edit, and that file."""
+    edited = [step for step in written_files(pattern) if not (step.made_with or is_open(step.path or ""))]
+    for file in files if edited else ():
+        for one in paths_in(file.text) if "generat" in file.text.lower() else ():
+            step = next((step for step in edited if naming(step, [one], edited)), None)
+            if step and IS_GENERATED.search(one.sentence):
+                return Passage(file.path, file.line and one.line, one.sentence), step.path or ""
+    return None
+
+
 def written_files(recipe: Pattern) -> list[Step]:
     return [step for step in recipe.steps if step.kind == "file" and not step.generated]
 
@@ -88,6 +101,8 @@ def _as_guide(recipe: Pattern, file: Passage, section: Section) -> Guide | None:
         [s for s in steps if not s.usually],
     )
     names_most = 2 * count > len(steps) or (bool(sure) and all(step in named for step in sure))
+    if is_titled and made and len(ITEM.findall(text)) >= LISTED_STEPS:
+        return guide  # Its heading names this task, whichever files it spells out.
     if count < 2 or not names_most or (made and made not in named):
         return None
     if is_titled:

@@ -50,12 +50,14 @@ SHARED_BY = 0.55
 MOST_MADE = 3
 """A change with more files of one shape than this moves or sweeps them, and makes no one thing."""
 NAMED_BY, NAMED_BY_IF_IN_PATH = 0.35, 0.15
-"""The share of titles that must use a noun, for it to name what they make. Fewer will do if its folder does too."""
+"""The share of titles that must use a noun, for a folder's name to name what they make. A plural needs fewer."""
 TIMES_AS_OFTEN = 4
-"""A word that other titles use nearly as often, such as the project's name, names nothing."""
+"""A file that other changes touch nearly as often does not go with this one."""
 
 SET_FROM = 4
 """This many files of one set are one step."""
+MOST_PLACEHOLDERS = 3
+"""A name, a folder and a changelog fragment. With more, the cases did unlike things."""
 MOST_REGISTERS = 3
 """Where more files name each new thing, they hold its fields and forms, and "register it" would mislead."""
 OFTEN_SHARE, MOST_OFTEN = 0.33, 3

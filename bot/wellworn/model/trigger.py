@@ -18,23 +18,30 @@ class Trigger(Model):
     """Whether only a new file at that path counts."""
     titled: tuple[str, ...] = ()
     """The types of change that it holds for, such as `fix`. Empty means all."""
+    excepting: tuple[str, ...] = ()
+    """Shapes inside its paths that do not set it off."""
     text: str | None = None
     """Whatever else its kind needs. A task is described by the pattern's title."""
 
     @classmethod
     def of(cls, when: When, *others: When) -> Self:
         return cls(
-            kind=PATH, path=when.path, others=tuple(other.path for other in others), adds=when.adds, titled=when.titled
+            kind=PATH,
+            path=when.path,
+            others=tuple(other.path for other in others),
+            adds=when.adds,
+            titled=when.titled,
+            excepting=when.excepting,
         )
 
     @property
     def when(self) -> When:
-        return When(self.path or "", self.adds, self.titled)
+        return When(self.path or "", self.adds, self.titled, self.excepting)
 
     @property
     def whens(self) -> list[When]:
         """One for each of its paths."""
-        return [When(path, self.adds, self.titled) for path in (self.path or "", *self.others)]
+        return [When(path, self.adds, self.titled, self.excepting) for path in (self.path or "", *self.others)]
 
     @property
     def paths(self) -> tuple[str, ...]:

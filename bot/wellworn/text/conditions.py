@@ -21,7 +21,8 @@ TITLED = re.compile(r'\btitled ((?:(?:, |,? or )?"\w+:?")+)')
 def condition(when: When, *others: When) -> str:
     """Such as: a change titled "fix" or "feat" touches `src/**/*.js`. The others differ only in their paths."""
     paths = listed([f"`{one.path}`" for one in (when, *others)], "or")
-    return f"a change{titled(when.titled)} {'adds' if when.adds else 'touches'} {paths}."
+    excepting = ", except " + listed([f"`{shape}`" for shape in when.excepting]) if when.excepting else ""
+    return f"a change{titled(when.titled)} {'adds' if when.adds else 'touches'} {paths}{excepting}."
 
 
 def titled(types: Sequence[str]) -> str:

@@ -25,12 +25,12 @@ ACTIONS = {"+": "add", "-": "delete"}
 NAMES = FORMATS
 
 
-def learn(changes, generated=(), lists=None, actor=None, apart=timedelta(days=4), exclude=()):
+def learn(changes, generated=(), lists=None, actor=None, apart=timedelta(days=4), exclude=(), between=True):
     """Oldest first. A change is its paths, or a title and its paths. Other work comes between them."""
     cases, tree = [], set()
     for number, change in enumerate(changes):
         title, paths = change if isinstance(change, tuple) else ("Rework a part", change)
-        for own in (f"other{number}/a.c", f"more{number}/b.c", paths):
+        for own in (*[f"other{number}/a.c", f"more{number}/b.c"] * between, paths):
             files = [FileChange(action=ACTIONS.get(path[0], "modify"), path=path.lstrip("+-")) for path in own.split()]
             tree = (tree | {file.path for file in files}) - {file.path for file in files if file.action == "delete"}
             name, time = f"{len(cases):07x}", START + number * apart + timedelta(seconds=len(cases))
@@ -84,7 +84,10 @@ def test_a_new_file_is_registered_where_it_is_named():
 
 
 def test_a_file_that_does_not_name_the_new_ones_is_no_register():
-    assert learn([f"+app/plugins/{name}.py app/main.py" for name in NAMES[:7]], lists={"app/main.py": "run"}) == []
+    changes = [
+        one for name in NAMES[:7] for one in (f"+app/plugins/{name}.py app/main.py", "app/main.py", "app/main.py")
+    ]
+    assert learn(changes, lists={"app/main.py": "run"}) == []
 
 
 def test_a_set_is_one_step_as_it_stood_at_each_change():
@@ -198,3 +201,20 @@ def test_every_step_has_three_witnesses_and_is_read_back_from_its_entry(groups, 
         duties = duties_of(pattern.id, pattern.title, pattern.markdown)
         assert [duty.when for duty in duties] == pattern.trigger.whens
         assert {need for duty in duties for need in duty.needs} == {step.need for step in pattern.steps}
+
+
+def test_a_folder_whose_new_files_are_never_listed_is_left_out():
+    pages = [f"+docs/{'guide/' * (n % 2)}{name}.md mkdocs.yml" for n, name in enumerate(NAMES)]
+    for place in (2, 5, 8):
+        pages.insert(place, f"+docs/blog/posts/news{place}.md")
+    assert said(learn(pages, lists={"mkdocs.yml": "".join(NAMES)})) == [
+        ["When: a change adds `docs/**/*.md`, except `docs/blog/posts/**`.", "1. Register it in `mkdocs.yml`."]
+    ]
+
+
+def test_a_changelog_is_asked_for_though_nearly_every_change_has_one():
+    changes = [f"src/{NAMES[n % 12]}.py +changelog/{n}.rst" for n in range(12)]
+    others = [f"ci{n}/run.sh +changelog/c{n}.rst" for n in range(60)]
+    assert [one.steps[0].path for one in learn([*changes[:6], *others, *changes[6:]], between=False)] == [
+        "changelog/*.rst"
+    ]

@@ -70,16 +70,8 @@ def _is_a_page(step: Step, own: list[Step]) -> bool:
 def editing_order(step: Step) -> tuple[object, ...]:
     path = step.path or ""
     is_prose, is_test = bool(PROSE.search(path)), bool(TEST.search(path))
-    return (
-        step.generated,
-        step.routine,
-        is_prose,
-        step.action == "modify",
-        is_test,
-        not step.registers,
-        path.count("/"),
-        path,
-    )
+    role = (step.generated, step.routine, is_prose, step.action == "modify", is_test, not step.registers)
+    return *role, path.count("/"), path.replace("down.", "up~.")  # A migration comes before its undoing.
 
 
 KIND = ClaimKind(

@@ -18,7 +18,7 @@ from wellworn.model.templates import SLOT, Template, specificity, templates_of
 
 KINDS_OF_VALUE = {
     "version": re.compile(r"v?\d+([._]\d+)+\S*"),
-    "date": re.compile(r"\d{4}-?\d\d-?\d\d\S*"),
+    "date": re.compile(r"\d{4}-?\d\d-?\d\d[\d_T-]*"),
     "number": re.compile(r"\d+"),
     "locale": re.compile(r"[a-z]{2,3}[-_][A-Z]{2}|[a-z]{2}"),
 }
@@ -125,7 +125,12 @@ def _name_slots(parts: dict[Part, Values]) -> dict[Part, list[str]]:
         """What is new in each case is the thing's name. A folder that many cases share is only where it goes."""
         values, slots = variable
         is_a_place = _is_folder(*slots[0]) and len(set().union(*values.values())) < len(values) - 1
-        return is_a_place and len(variables) > 1, -len(slots), _is_folder(*slots[0])
+        holds_names = any(len(own) > 1 and not _is_folder(*own[0]) and own[0][0] == slots[0][0] for _, own in variables)
+        return (
+            (is_a_place or (holds_names and _is_folder(*slots[0]))) and len(variables) > 1,
+            -len(slots),
+            _is_folder(*slots[0]),
+        )
 
     for values, slots in sorted(variables, key=order):
         name = next(name for name in _names_for(values, _is_folder(*slots[0])) if name not in taken)

@@ -1,17 +1,18 @@
 """Joins the chosen rules into conventions: all that a trigger needs, and all triggers that need the same."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from posixpath import commonpath, dirname
 
 from wellworn.mining.conventions.rule import Rule, tried_out
 from wellworn.mining.conventions.sense import Kind, may_be_a_cause
 from wellworn.mining.conventions.weighed import Weighed
-from wellworn.mining.ledger import Changes, Ledger, newest
-from wellworn.mining.thresholds import EXPLAINED, MOST_NEEDS, TRIED_CHANGES
+from wellworn.mining.ledger import Changes, Ledger, newest, rows
+from wellworn.mining.thresholds import EXPLAINED, MIN_WITNESSES, MOST_NEEDS, TRIED_CHANGES
 from wellworn.model.duty import Need, When
 from wellworn.model.file_roles import PROSE, TEST
-from wellworn.model.shapes import fixed_folder, is_open, unnamed
+from wellworn.model.shapes import ANY_DEPTH, fixed_folder, is_open, unnamed
 
 BY_HAND = (
     Kind.BOOKKEEPING,
@@ -47,7 +48,7 @@ def join(chosen: Sequence[Weighed], sensible: Sequence[Weighed], ledger: Ledger)
             _add(groups.setdefault(one.trigger, []), one, of_trigger[one.trigger])
     found: list[Convention] = []
     for group in groups.values():
-        convention = _with_mutual(_of_one_trigger(group), ledger)
+        convention = _with_exception(_with_mutual(_of_one_trigger(group), ledger), ledger)
         if any(_is_one_side_of(convention, other) for other in found):
             continue
         if same := [number for number, other in enumerate(found) if _has_same_needs(other, convention)]:
@@ -96,6 +97,26 @@ def _with_mutual(convention: Convention, ledger: Ledger) -> Convention:
     tried = [rule for _, rules in sides.values() for rule in rules]
     pooled = (replace(one, rule=_pooled([r for r in tried if r.need == need])) for need, one in needs.items())
     return Convention(whens, tuple(pooled), is_mutual=True)
+
+
+def _with_exception(convention: Convention, ledger: Ledger) -> Convention:
+    """Where the new files that were not registered all lie in one folder, such as a blog, it is left out."""
+    when, rule = convention.whens[0], convention.rules[0].rule
+    if convention.rules[0].kind is not Kind.REGISTRATION or ANY_DEPTH not in when.path:
+        return convention
+    missed = {row: ledger.causes(when, row) for row in rows(rule.tried ^ rule.kept)}
+    folders = Counter(commonpath([dirname(path) for path in paths]) for paths in missed.values() if paths)
+    folder, count = max(folders.items(), key=lambda pair: (pair[1], pair[0]), default=("", 0))
+    inside = sum(
+        1 << row for row in rows(rule.tried) if all(p.startswith(f"{folder}/") for p in ledger.causes(when, row))
+    )
+    if count < MIN_WITNESSES or (inside & rule.kept).bit_count() > 1 or folder == fixed_folder(when.path):
+        return convention
+    rules = (
+        replace(one, rule=replace(one.rule, tried=one.rule.tried & ~inside, kept=one.rule.kept & ~inside))
+        for one in convention.rules
+    )
+    return Convention((when._replace(excepting=(f"{folder}/{ANY_DEPTH}",)),), tuple(rules))
 
 
 def _is_one_side_of(convention: Convention, mutual: Convention) -> bool:

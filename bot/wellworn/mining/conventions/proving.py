@@ -27,6 +27,7 @@ from wellworn.mining.thresholds import (
 )
 from wellworn.model.case import Action
 from wellworn.model.claim import Claim, Held, Step
+from wellworn.model.duty import When
 from wellworn.model.file_roles import INDEX, PROSE
 from wellworn.model.pattern import Pattern
 from wellworn.model.rates import wilson
@@ -82,7 +83,11 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
     if not steps:
         return None
     best = steps[0][0]
-    whens = tuple(when for when in whens if not isinstance(court.verdict(file_claim(when.path), best.rule), Held))
+
+    def is_fit(when: When) -> bool:
+        return not any(isinstance(court.verdict(file_claim(p), best.rule), Held) for p in (when.path, *when.excepting))
+
+    whens = tuple(filter(is_fit, whens))
     if len(whens) < (len(convention.whens) if convention.is_mutual else 1):
         return None
     groups = court.witnesses(reduce(or_, (one.rule.kept for one, _ in steps)))

@@ -58,9 +58,9 @@ class Weighed:
     def worth(self) -> float:
         rule, ledger = self.rule, self.ledger
         others = ledger.span_of(rule.tried) & ~ledger.causing(rule.when._replace(adds=False, titled=()))
-        anyway = (
-            0.0 if rule.is_bound else (ledger.touching[rule.need.path] & others).bit_count() / (others.bit_count() + 1)
-        )
+        # Where every change has a changelog entry, a newcomer still would not write one.
+        is_news = rule.is_bound or self.kind is Kind.CHANGELOG
+        anyway = 0.0 if is_news else (ledger.touching[rule.need.path] & others).bit_count() / (others.bit_count() + 1)
         sure = rule.sure * max(0.0, rule.sure - anyway) * (SECOND_HAND if self.is_from_output or self._is_built else 1)
         return Worth(sure, self.kind.value, ledger.weight(ledger.together(rule.when, rule.need.path))).value
 

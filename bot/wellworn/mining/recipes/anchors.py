@@ -10,7 +10,7 @@ from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Changes, Ledger, rows
 from wellworn.mining.obligation import type_of
 from wellworn.mining.path_shapes import is_plain
-from wellworn.mining.recipes.nouns import Vocabulary, listed_in, may_list, thing_of, words_of
+from wellworn.mining.recipes.nouns import listed_in, may_list, thing_of, words_of
 from wellworn.mining.thresholds import ALWAYS, EXPLAINED, FEWEST_WEEKS, MOST_MADE, RECENT, TRIED_CHANGES
 from wellworn.model.duty import FEATURE, FIX, When
 from wellworn.model.file_roles import DOCS, PROSE, TEST, VIEW
@@ -36,9 +36,8 @@ class Anchor(NamedTuple):
 
 def anchors(sensible: Sequence[Weighed], chosen: Sequence[Weighed], ledger: Ledger, fewest: int) -> list[Anchor]:
     """`chosen` are the rules that became conventions."""
-    vocabulary = Vocabulary([case.task for case in ledger.cases])
     triggers = dict.fromkeys(rule.trigger for rule in chosen if rule.trigger.adds and rule.kind in MAKING)
-    made = [anchor for when in triggers for anchor in _making(when, sensible, ledger, vocabulary)]
+    made = [anchor for when in triggers for anchor in _making(when, sensible, ledger)]
     found = [
         *made,
         *(edit for anchor in made for edit in _editing(anchor, chosen, ledger)),
@@ -48,7 +47,7 @@ def anchors(sensible: Sequence[Weighed], chosen: Sequence[Weighed], ledger: Ledg
     return [own for own in found if own.changes.bit_count() >= fewest and ledger.spans_weeks(own.changes, weeks)]
 
 
-def _making(when: When, sensible: Sequence[Weighed], ledger: Ledger, vocabulary: Vocabulary) -> Iterator[Anchor]:
+def _making(when: When, sensible: Sequence[Weighed], ledger: Ledger) -> Iterator[Anchor]:
     """After a convention has moved, only the changes since then show how it is done."""
     others = dict.fromkeys(rule.trigger for rule in sensible if rule.trigger.adds and rule.kind in MAKING)
     when = _at_one_depth(when, others, ledger)
@@ -58,7 +57,7 @@ def _making(when: When, sensible: Sequence[Weighed], ledger: Ledger, vocabulary:
     # A thing may have a file in two places, of which one has the fuller name.
     places = [when, *(other for other in others if _are_the_same(ledger.causing(other), ledger.causing(when)))]
     titles = _titles(changes, ledger)
-    named = [(place, thing_of(place.path, titles, vocabulary)) for place in places if _may_be_a_thing(place.path)]
+    named = [(place, thing_of(place.path, titles)) for place in places if _may_be_a_thing(place.path)]
     place, thing = max(named, key=lambda pair: len((pair[1] or "").split()), default=(when, None))
     if thing:
         thing += " page" * bool(PROSE.search(place.path) and not thing.endswith("page") and DOCS.search(place.path))

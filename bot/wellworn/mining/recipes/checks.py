@@ -32,7 +32,7 @@ def with_check(recipe: Pattern, ledger: Ledger) -> Pattern:
 
 def _is_hedged(step: Step, rule: Rule) -> bool:
     """A recipe is read as well as checked, so a step that its own cases nearly all took is stated plainly."""
-    return step.share < CLEARLY_NEW or rule.share < USUALLY.share
+    return not step.registers and (step.share < CLEARLY_NEW or rule.share < USUALLY.share)
 
 
 def _rule_of(step: Step, when: When, ledger: Ledger) -> Rule:

@@ -16,7 +16,7 @@ from wellworn.mining.recipes.often import lately
 from wellworn.mining.thresholds import MIN_SHARE, MIN_WITNESSES, MOST_REGISTERS, SET_FROM
 from wellworn.model.claim import Cause, Held, Step, hold
 from wellworn.model.duty import When
-from wellworn.model.file_roles import TEST
+from wellworn.model.file_roles import MIGRATION, TEST
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import ANY_DEPTH, PLACEHOLDER, fixed_folder, is_open
 
@@ -39,9 +39,10 @@ def completed(recipe: Pattern, anchor: When | None, sensible: Sequence[Weighed],
         if step.path not in replaced and not (anchor and _is_vague(step, files, anchor, rules, ledger))
     ]
     kept = _with_sets(kept, ledger)
-    for one in rules:
+    is_migration = anchor is not None and bool(MIGRATION.search(anchor.path))
+    for one in (one for one in rules if not (is_migration and one.kind is Kind.ATTENDANT)):
         kept = _with_rule(kept, one, court)
-    kept += lately(recipe.but(steps=tuple(kept)), court) if anchor else ()
+    kept += lately(recipe.but(steps=tuple(kept)), court) if anchor and not is_migration else ()
     if sum(step.registers for step in kept) > MOST_REGISTERS:
         kept = [step.but(registers=False) for step in kept]
     paths = {step.path for step in kept if not step.generated}
@@ -79,6 +80,11 @@ def is_anchor(step: Step, anchor: When | None, ledger: Ledger) -> bool:
 def _is_vague(step: Step, files: list[Step], anchor: When, rules: Sequence[Weighed], ledger: Ledger) -> bool:
     """Any large change edits some `src/<name>.py`. Such a step tells something only if a name ties it to the rest."""
     path = step.path or ""
+    if MIGRATION.search(anchor.path) and not MIGRATION.search(path):
+        # The rest of such a change is the feature that needed it.
+        return not any(
+            one.kind in (Kind.BOOKKEEPING, Kind.GENERATED) and _is_wanted(step, one, ledger) for one in rules
+        )
     if step.generated:
         return anchor.adds and not any(_is_wanted(step, one, ledger) for one in rules)
     if not is_open(path) or is_anchor(step, anchor, ledger):

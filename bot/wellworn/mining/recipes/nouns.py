@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from posixpath import basename, splitext
 
-from wellworn.mining.thresholds import MIN_WITNESSES, NAMED_BY, NAMED_BY_IF_IN_PATH, TIMES_AS_OFTEN
+from wellworn.mining.thresholds import MIN_WITNESSES, NAMED_BY, NAMED_BY_IF_IN_PATH
 from wellworn.model.file_roles import DOCS, MIGRATION, PROSE
-from wellworn.model.shapes import WILDCARD, fixed_folder
+from wellworn.model.shapes import WILDCARD, fixed_folder, is_open
 from wellworn.model.templates import WORD_BREAK
 from wellworn.text.subjects import LABELS, subject_of, verb_of
 from wellworn.text.words import FILLER, QUALIFIERS, singular
@@ -23,7 +23,7 @@ NO_KIND = frozenset(
 SUBCOMMAND = re.compile(r"(^|/)(cli|cmd)/(\w+|\*)/.*\*")
 USUAL_FOLDERS = (
     (
-        re.compile(r"(^|/)(i18n|l10n|langs?|languages|locales?|translations)/\*\.(json|ya?ml|po|toml|[jt]s)$"),
+        re.compile(r"(^|/)(i18n|l10n|langs?|languages|locales?|translations|messages)/\*\.(json|ya?ml|po|toml|[jt]s)$"),
         "language",
     ),
     (re.compile(r"(^|/)(cli|cmd)/\*"), "command"),
@@ -35,28 +35,18 @@ CONFIGURED = {"config": "config", "configuration": "config", "conf": "config", "
 NEAREST_FOLDERS = 3
 
 
-class Vocabulary:
-    """How many of a repository's titles have each word."""
-
-    def __init__(self, titles: Sequence[str]) -> None:
-        self._count, self._titles = len(titles), Counter(word for title in titles for word in set(words_of(title)))
-
-    def share(self, word: str) -> float:
-        return self._titles[word] / (self._count or 1)
-
-
 def words_of(title: str) -> list[str]:
     return [singular(word.lower()) for word in WORD.findall(LABELS.sub("", subject_of(title)))]
 
 
 def nouns_in(shape: str) -> list[list[str]]:
-    """The words of its file's name and of its nearest folders, nearest first."""
-    name = splitext(WILDCARD.sub("", basename(shape)))[0]
+    """The words that its files' names share, and those of its nearest folders, nearest first."""
+    name = WILDCARD.sub("", basename(shape)).partition(".")[0] if is_open(basename(shape)) else ""
     places = [name, *fixed_folder(shape).split("/")[::-1][:NEAREST_FOLDERS]]
     return [words for place in places if (words := [w.lower() for w in WORD_BREAK.split(place) if w.isalpha()])]
 
 
-def thing_of(shape: str, titles: Sequence[str], vocabulary: Vocabulary) -> str | None:
+def thing_of(shape: str, titles: Sequence[str]) -> str | None:
     """Such as "notification provider", for `notification-providers/*.js`. `titles` are of changes to that place."""
     said = [words_of(title) for title in titles]
     anywhere = Counter(word for words in said for word in set(words))
@@ -76,12 +66,11 @@ def thing_of(shape: str, titles: Sequence[str], vocabulary: Vocabulary) -> str |
     if SUBCOMMAND.search(shape):
         return "subcommand"
     if place := next(filter(is_borne_out, places), None):
-        return _qualified(singular(place[-1]), said, titles, place[:-1])
+        # `rules/style/` holds only the style rules.
+        kind = places[0] if place != places[0] and len(places[0]) == 1 and places[0][0] not in place[0] else []
+        return _qualified(singular(place[-1]), said, titles, place[:-1] or kind)
     if usual := next((noun for folder, noun in USUAL_FOLDERS if folder.search(shape)), None):
         return usual
-    for word, count in heads.most_common():
-        if is_usual(count, NAMED_BY) and count / len(titles) >= TIMES_AS_OFTEN * vocabulary.share(word):
-            return _qualified(word, said, titles, [])
     if PROSE.search(shape) and DOCS.search(f"{basename(fixed_folder(shape))}/"):
         return "docs page"
     nearest = nouns_in(shape)[:1]
@@ -92,7 +81,7 @@ def thing_of(shape: str, titles: Sequence[str], vocabulary: Vocabulary) -> str |
 
 def _heads(words: list[str]) -> set[str]:
     """The nouns that end a phrase. "Add system packages" adds no system."""
-    return {word for word, after in pairwise([*words, "the"]) if _may_name(word) and not _may_name(after)}
+    return {word for word, after in pairwise([*words, "the"]) if _may_name(word) and after in (*FILLER, "support")}
 
 
 def listed_in(path: str, titles: Sequence[str]) -> str | None:

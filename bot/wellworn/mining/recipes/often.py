@@ -11,7 +11,7 @@ from wellworn.mining.ledger import Changes, Ledger, newest, rows
 from wellworn.mining.thresholds import LATEST_CHANGES, MOST_OFTEN, OFTEN_SHARE, RECENT, TIMES_AS_OFTEN
 from wellworn.model.claim import Held, Step
 from wellworn.model.duty import Need, When
-from wellworn.model.file_roles import CHANGELOG, DATA, DOCUMENT, FRAGMENT, LOCK_FILE, PROSE, TEST
+from wellworn.model.file_roles import CHANGELOG, DATA, DOCUMENT, FRAGMENT, LOCK_FILE, MIGRATION, PROSE, TEST
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import ANY_DEPTH, fixed_folder, is_open
 
@@ -31,6 +31,8 @@ def lately(recipe: Pattern, court: Court) -> Iterator[Step]:
 def often_also(recipe: Pattern, court: Court) -> Iterator[Step]:
     """Commonest first. Each passes the proof at a lower share."""
     ledger = court.ledger
+    if MIGRATION.search(recipe.steps[0].path or ""):
+        return
     changes = newest(ledger.changes_of(recipe.cases), RECENT)
     named = {path for step in file.KIND.of(recipe.steps) for path in ledger.files_of(step.path or "")}
     counts = Counter(shape for row in rows(changes) for shape in ledger.shapes_in(row))

@@ -1,20 +1,22 @@
 """Which patterns from history are only candidates, and which are proposed only when a person asks."""
 
 from collections.abc import Iterable, Sequence
+from posixpath import basename
 
 from wellworn.mining.claims import file, line
 from wellworn.mining.conventions.proving import SLIGHT
 from wellworn.mining.conventions.sense import Kind, mostly_releases
 from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Ledger
-from wellworn.mining.thresholds import CHORE_RANK, FEWEST_CHANGES, MIN_WITNESSES
+from wellworn.mining.thresholds import CHORE_RANK, FEWEST_CHANGES, MIN_WITNESSES, MOST_PLACEHOLDERS
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
 from wellworn.model.duty import When
-from wellworn.model.file_roles import DOCUMENT, FRAGMENT, PROSE, TEST, VIEW
+from wellworn.model.file_roles import DOCS, DOCUMENT, FRAGMENT, PROSE, TEST, VIEW
 from wellworn.model.pattern import Pattern
-from wellworn.model.shapes import is_open, matcher
+from wellworn.model.shapes import PLACEHOLDER, is_open, matcher
 from wellworn.model.status import Status
+from wellworn.text.words import singular
 
 CHORES = ("Release", "Cut", "Prepare", "Publish", "Tag", "Bump", "Upgrade", "Update", "Refresh", "Regenerate", "Sync")
 A_CHORE = "it is a chore, which whoever does it knows already"
@@ -22,6 +24,8 @@ NOTHING_MADE = "it makes nothing new, and conventions say what such an edit need
 SAID = "a better pattern asks for the same files"
 NO_COMMAND = "the tree names no command for its generated files"
 STALE = "it has not come up for a year"
+UNNAMED = "its title does not name what it creates"
+LOOSE = "so much varies in its paths that a reader could not fill them in"
 MOVED = "its files have been moved since, and too few changes show how it is done now"
 A_TOPIC = "its cases edit the same files, but make no one kind of thing and share too few lines"
 
@@ -38,12 +42,21 @@ def with_standing(recipe: Pattern, cases: Sequence[Case], *, anchor: When | None
         is_firm = max(step.witnesses for step in files) > FEWEST_CHANGES
         return recipe.but(aside=None if is_firm else SLIGHT)
     if new := [step for step in made(files) if step.action == "add"]:
-        is_slight = len(recipe.steps) < MIN_WITNESSES
-        return recipe.but(aside=MOVED if _has_moved(new[0], cases) else SLIGHT if is_slight else None)
+        return recipe.but(aside=MOVED if _has_moved(new[0], cases) else _why_unclear(recipe, new, anchor))
     if not anchor and made(files):
         return recipe.but(aside=NOTHING_MADE)
     is_one_edit = len(line.KIND.of(recipe.steps)) > 1 and not any(is_open(step.path or "") for step in files)
     return recipe if is_one_edit and not anchor else recipe.but(status=Status.CANDIDATE, lacks=A_TOPIC)
+
+
+def _why_unclear(recipe: Pattern, new: list[Step], anchor: When | None) -> str | None:
+    paths = " ".join(step.path or "" for step in file.KIND.of(recipe.steps))
+    noun = singular(recipe.title.rpartition(" ")[2].lower())
+    if not anchor and not any(noun.removesuffix("y") in (step.path or "").lower() for step in new):
+        return UNNAMED
+    if len(set(PLACEHOLDER.findall(paths.lower()))) > MOST_PLACEHOLDERS:
+        return LOOSE
+    return SLIGHT if len(recipe.steps) < MIN_WITNESSES else None
 
 
 def _is_documented(path: str, files: list[Step]) -> bool:
@@ -72,9 +85,11 @@ def by_its_thing(convention: Pattern, best: Weighed, recipes: Sequence[Pattern])
     """A module that imports its own parts is no register. One is known by the name that its entries have."""
     if best.kind is not Kind.REGISTRATION:
         return convention
+    if PROSE.search(best.trigger.path) and DOCS.search(best.trigger.path):
+        return convention.but(title=f"Add each new docs page to {basename(best.rule.need.path)}")
     if recipes and not VIEW.search(best.rule.need.path):
         return convention.but(title=f"Register each new {recipes[0].title.split(' ', 2)[2]}")
-    return convention if PROSE.search(best.trigger.path) else convention.but(aside=SLIGHT)
+    return convention.but(aside=SLIGHT)
 
 
 def unless_said(convention: Pattern, better: Sequence[Pattern], ledger: Ledger) -> Pattern:

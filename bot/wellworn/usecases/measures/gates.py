@@ -10,7 +10,7 @@ from wellworn.gates import measures as gates
 from wellworn.gates.conflicts import Conflict, find_ban, find_conflict
 from wellworn.gates.conventions import checks_all_of
 from wellworn.gates.duplicates import Repeat, find_repeat
-from wellworn.gates.guides import find_guide
+from wellworn.gates.guides import calling_generated, find_guide
 from wellworn.gates.passages import Passage, passages
 from wellworn.gates.statements import stated_in
 from wellworn.gates.twins import covering, find_twin
@@ -55,11 +55,14 @@ class Gates:
         else:
             repeat = _repeat(workspace, pattern, written, merged) or self._guide_to(pattern, written)
             novelty = gates.novelty_gate(repeat, len({file.path for file in (*written, *self._guides)}))
+        conflict = _conflict(pattern, rules, merged)
+        if not conflict and (said := calling_generated(pattern, [*rules, *self._guides])):
+            conflict = Conflict(f"Edit `{said[1]}`", said[0])
         return (
             gates.witnesses_gate(pattern),
             gates.confidence_gate(pattern, settings.min_confidence),
             gates.lift_gate(_session_chances(workspace, pattern), settings.min_lift),
-            gates.conflict_gate(_conflict(pattern, rules, merged), len(rules), len(merged)),
+            gates.conflict_gate(conflict, len(rules), len(merged)),
             novelty,
         )
 
