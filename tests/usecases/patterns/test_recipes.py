@@ -73,7 +73,7 @@ def test_what_the_newest_cases_all_do_is_a_step_and_what_they_have_dropped_is_no
 
 
 def test_only_the_file_is_named_when_every_change_also_did_something_else(project, workspace_at):
-    add_backends(project, lambda number: {f"{FORMATS[-number]}{number}.c": "x"})
+    add_backends(project, lambda number: {f"own.{FORMATS[-number]}": "x"})
     recipe = recipe_in(project, workspace_at)
     assert "\nModel it on `app/backends/latex.go`.\n" in recipe.markdown
     assert recipe.example.commit is None

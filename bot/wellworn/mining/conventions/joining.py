@@ -42,10 +42,10 @@ def join(chosen: Sequence[Weighed], sensible: Sequence[Weighed], ledger: Ledger)
     of_trigger: dict[When, list[Weighed]] = defaultdict(list)
     for one in sensible:
         of_trigger[one.trigger].append(one)
-    groups: dict[When, list[Weighed]] = {}
+    groups: dict[tuple[When, bool], list[Weighed]] = {}
     for one in chosen:
         if not any(_says_it_too(other, one) for group in groups.values() for other in group):
-            _add(groups.setdefault(one.trigger, []), one, of_trigger[one.trigger])
+            _add(groups.setdefault((one.trigger, one.kind is Kind.TESTS), []), one, of_trigger[one.trigger])
     found: list[Convention] = []
     for group in groups.values():
         convention = _with_exception(_with_mutual(_of_one_trigger(group), ledger), ledger)

@@ -42,7 +42,9 @@ from wellworn.safety.risk import AUTOMATION_FILE, risk_of_file
 from wellworn.text.tasks import VERSION
 from wellworn.text.words import letters
 
-RELEASE = re.compile(r"\b(?:release[sd]?|bump(?:s|ed)?|upgrade[sd]?)\b", re.IGNORECASE)
+RELEASE = re.compile(
+    r"\b(?:release[sd]?|bump(?:s|ed)?|upgrade[sd]?|auto(?:mat\w+)?[- ]?(?:updat|generat)\w+)\b", re.IGNORECASE
+)
 LANGUAGES = ((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx"), (".c", ".h", ".cc", ".cpp", ".hpp"), (".py", ".pyi"))
 
 

@@ -56,6 +56,7 @@ def _making(when: When, sensible: Sequence[Weighed], ledger: Ledger) -> Iterator
     changes = _adding(changes, ledger)
     # A thing may have a file in two places, of which one has the fuller name.
     places = [when, *(other for other in others if _are_the_same(ledger.causing(other), ledger.causing(when)))]
+    places.sort(key=lambda place: ("down." in place.path, -ledger.causing(place).bit_count()))
     titles = _titles(changes, ledger)
     named = [(place, thing_of(place.path, titles)) for place in places if _may_be_a_thing(place.path)]
     place, thing = max(named, key=lambda pair: len((pair[1] or "").split()), default=(when, None))

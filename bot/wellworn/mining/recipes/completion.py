@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
-from posixpath import dirname
 
 from wellworn.mining.claims import file, in_order, line
 from wellworn.mining.conventions.proving import Court, claim_of, file_claim
@@ -16,7 +15,7 @@ from wellworn.mining.recipes.often import lately
 from wellworn.mining.thresholds import MIN_SHARE, MIN_WITNESSES, MOST_REGISTERS, SET_FROM
 from wellworn.model.claim import Cause, Held, Step, hold
 from wellworn.model.duty import When
-from wellworn.model.file_roles import MIGRATION, TEST
+from wellworn.model.file_roles import FRAGMENT, MIGRATION, TEST
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import ANY_DEPTH, PLACEHOLDER, fixed_folder, is_open
 
@@ -95,10 +94,11 @@ def _is_vague(step: Step, files: list[Step], anchor: When, rules: Sequence[Weigh
         if is_anchor(one, anchor, ledger)
         for name in PLACEHOLDER.findall((one.path or "").lower())
     }
-    is_tied = not names.isdisjoint(PLACEHOLDER.findall(path.lower()))
+    own_names = set(PLACEHOLDER.findall(path.lower()))
+    is_tied = own_names <= names or (bool(TEST.search(path)) and not names.isdisjoint(own_names))
     own, exact = ledger.files_of(path), (one for one in rules if one.kind is not Kind.TESTS)
     is_needed = any(2 * len(own & one.needed) > len(own) for one in exact)
-    return not (is_tied or is_needed or (step.action == "add" and not is_open(dirname(path))))
+    return not (is_tied or is_needed or (step.action == "add" and FRAGMENT.search(path)))
 
 
 def _is_wanted(step: Step, rule: Weighed, ledger: Ledger) -> bool:
@@ -127,7 +127,7 @@ def _with_rule(steps: list[Step], one: Weighed, court: Court) -> list[Step]:
         steps = [step.but(registers=True) if step in alike and step.action == "modify" else step for step in steps]
     path = one.rule.need.path
     is_vague = one.kind is not Kind.GENERATED and (ANY_DEPTH in path or (not fixed_folder(path) and is_open(path)))
-    if alike or is_vague or one.kind is Kind.TESTS:
+    if alike or is_vague or (one.kind is Kind.TESTS and one.trigger.adds):
         return steps
     verdict = court.verdict(claim_of(one.rule, court.ledger), one.rule)
     flags = {"generated": one.kind is Kind.GENERATED, "registers": one.registers}

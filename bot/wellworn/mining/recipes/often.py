@@ -37,7 +37,8 @@ def often_also(recipe: Pattern, court: Court) -> Iterator[Step]:
     named = {path for step in file.KIND.of(recipe.steps) for path in ledger.files_of(step.path or "")}
     counts = Counter(shape for row in rows(changes) for shape in ledger.shapes_in(row))
     # What goes with a large feature far from the thing itself goes with the feature.
-    home, found = f"{dirname(fixed_folder(recipe.steps[0].path or ''))}/", 0
+    folder = dirname(recipe.steps[0].path or "")
+    home, found = f"{fixed_folder(folder) if is_open(folder) else dirname(folder)}/", 0
     for shape in sorted(counts, key=lambda shape: (-counts[shape], len(ledger.files[shape]), shape)):
         if found == MOST_OFTEN or counts[shape] < OFTEN_SHARE * changes.bit_count():
             return

@@ -60,7 +60,7 @@ def draft(hearing: Hearing, proof: Proof, generated: Collection[str], tree: File
         status=Status.CANDIDATE if lacks else Status.DETECTED,
         lacks=lacks,
         steps=tuple(steps),
-        example=None if lacks else example_of(steps, commits, tree),
+        example=None if lacks else example_of(steps, commits, tree, gathering.trigger.path),
         held=tuple(held[:MAX_HELD]),
         held_unlisted=len(held[MAX_HELD:]),
     )

@@ -12,7 +12,7 @@ from wellworn.model.case import Case, FileChange
 from wellworn.model.claim import Step
 from wellworn.model.file_roles import FRAGMENT, TEST
 from wellworn.model.pattern import Example
-from wellworn.model.shapes import is_open
+from wellworn.model.shapes import covers, is_open
 from wellworn.model.tree import FileTree
 from wellworn.safety.loaders import unfit_for_a_skill
 from wellworn.safety.risk import risk_of_file, risk_of_text
@@ -22,13 +22,14 @@ from wellworn.text.conditions import as_shape
 MAX_FILES, MAX_LINE = 20, 400
 
 
-def example_of(steps: Sequence[Step], witnesses: Sequence[Case], tree: FileTree) -> Example | None:
+def example_of(steps: Sequence[Step], witnesses: Sequence[Case], tree: FileTree, anchor: str | None) -> Example | None:
     """The newest of those that took the most steps. `witnesses` are single commits with their diffs, newest first."""
     files = [step for step in file.KIND.of(steps) if not step.generated]
     things = (step for step in files if is_open(step.path or "") and not FRAGMENT.search(step.path or ""))
     created = [step for step in things if step.action == "add" and tree.has(step.path or "")]
     main = [step for step in files if not (FRAGMENT.search(step.path or "") or TEST.search(step.path or ""))]
-    first = [step for step in created if step in main] or main or files
+    main.sort(key=lambda step: not (anchor and covers(anchor, step.path or "")))
+    first = [step for step in main if step in created] or main or files
     kinds = Counter(kind for case in witnesses for kind in set(map(_kind_of, case.files)))
     fallback = None
     for case in sorted(witnesses, key=lambda case: -sum(bool(file.touched(step, case)) for step in files)):
