@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from scripts.reference_pages import DOCS, pages
-from tests.support.command import Wellworn
+from wellworn.entries.duties import duties_of
+from wellworn.skills.entry import find_entries
 
 README = DOCS.parent / "README.md"
 
@@ -28,7 +29,8 @@ def anchors(page: Path):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def test_the_readme_shows_what_the_demo_prints(tmp_path):
+def test_the_readmes_example_is_an_entry_as_wellworn_writes_it():
     shown = re.search(r"(?s)```diff\n(.*?)```", README.read_text(encoding="utf-8"))[1]
-    printed = Wellworn(tmp_path).text("demo").split("\n")
-    assert [line for line in shown.splitlines() if line not in printed] == []
+    entries = find_entries(re.sub(r"(?m)^\+", "", shown))
+    assert entries
+    assert all(not entry.edited and duties_of(entry.id, entry.title, entry.markdown) for entry in entries)

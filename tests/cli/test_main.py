@@ -56,7 +56,7 @@ def test_show_explains_steps_by_witnesses_and_held_claims_by_reason(tmp_path):
     wellworn = Wellworn(repo.path)
     (pattern,) = wellworn.json("detect")
     shown = " ".join(wellworn.text("show", pattern["id"][:4]).split())
-    assert "7 of 7 [1-7] Edit `app/registry.py`" in shown
+    assert "7 of 7 [1-7] Register it in `app/registry.py`" in shown
     assert f"[1] {commit[:9]} 2025-01-25 dev-0 Add pdf exporter" in shown
     assert "too few witnesses: it needs 3 1 of 7 [1] Create `app/beacon.py`" in shown
     assert "\x1b" not in shown

@@ -19,7 +19,7 @@ from wellworn.mining.thresholds import (
 )
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
-from wellworn.model.file_roles import DATA, MANIFEST, PROSE, TEST
+from wellworn.model.file_roles import CHANGELOG, DATA, MANIFEST, PROSE, TEST
 from wellworn.model.shapes import PLACEHOLDER
 
 VAGUE = re.compile(r"<(local\d*|name\d+)>|(<version>.*){4}|(<text>.*){3}|^\"\"\"|^\w+$", re.IGNORECASE)
@@ -56,6 +56,8 @@ def _of_recipe(step: Step, lines: list[Step], witnesses: Sequence[Case], in_path
         return _declarations(step, clear)
     if entries := [line for line in clear if "<summary>" in (line.text or "")]:
         return entries[:1]  # The form of a changelog's entries holds whatever else is written there.
+    if CHANGELOG.search(step.path or "") and (headings := [line for line in clear if "<version>" in (line.text or "")]):
+        return headings[:LINES_PER_RECIPE_FILE]  # So does that of a release's heading.
     edit = _whole_edit(step, clear, witnesses)
     if edit or mostly_commits(witnesses) or len(lines) > LINES_PER_EDIT or PLACEHOLDER.search(step.path or ""):
         return edit

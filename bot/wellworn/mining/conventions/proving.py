@@ -22,13 +22,14 @@ from wellworn.mining.thresholds import (
     HIGH_RISK_WITNESSES,
     MIN_SHARE,
     PROPOSED_FROM,
+    RECENT,
     SURE_Z,
     USUALLY,
 )
 from wellworn.model.case import Action
 from wellworn.model.claim import Claim, Held, Step
 from wellworn.model.duty import When
-from wellworn.model.file_roles import INDEX, PROSE
+from wellworn.model.file_roles import INDEX
 from wellworn.model.pattern import Pattern
 from wellworn.model.rates import wilson
 from wellworn.model.shapes import is_open
@@ -109,10 +110,13 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
 def _is_worth_a_review(best: Weighed, step: Step, is_mutual: bool) -> bool:
     """Where tests go and what an index exports are plain to see. A rule with exceptions needs a person's words."""
     if best.kind is Kind.COMPANION:
-        return bool(PROSE.search(step.path or "")) and step.witnesses >= 2 * PROPOSED_FROM
+        is_far = best.trigger.path.partition("/")[0] != (step.path or "").partition("/")[0]
+        return is_far and not step.usually and step.witnesses >= RECENT
     is_index = best.kind is Kind.REGISTRATION and INDEX.match(basename(step.path or ""))
     is_usual = step.share >= CLEARLY_NEW and (is_mutual or best.kind is Kind.REGISTRATION)
-    is_firm = not step.usually or is_usual or best.kind is Kind.CHANGELOG
+    is_firm = not step.usually or is_usual or bool(step.always_for)
+    if best.kind is Kind.TWIN and best.trigger.adds and not is_mutual:
+        return False  # It is a part of a recipe, and would pass for the whole.
     return best.kind.value > 1 and not is_index and is_firm and step.witnesses >= PROPOSED_FROM
 
 

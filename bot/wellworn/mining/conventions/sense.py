@@ -187,7 +187,8 @@ def _is_no_list(rule: Rule, ledger: Ledger) -> bool:
     """It is a hub that changes for many other reasons, or it is as new as the files that it names."""
     changes, kept = ledger.touched(rule.need.path) & ledger.span_of(rule.tried), rule.kept.bit_count()
     created = ledger.causing(When(rule.need.path, adds=True)) & rule.kept
-    return kept < ITS_OWN_CHANGES * changes.bit_count() or 2 * created.bit_count() > kept
+    is_a_hub = kept < ITS_OWN_CHANGES * changes.bit_count() and not PROSE.search(rule.when.path)
+    return is_a_hub or 2 * created.bit_count() > kept
 
 
 def _is_swept_along(rule: Rule, ledger: Ledger) -> bool:

@@ -85,7 +85,8 @@ def _is_vague(step: Step, files: list[Step], anchor: When, rules: Sequence[Weigh
             one.kind in (Kind.BOOKKEEPING, Kind.GENERATED) and _is_wanted(step, one, ledger) for one in rules
         )
     if step.generated:
-        return anchor.adds and not any(_is_wanted(step, one, ledger) for one in rules)
+        is_by_chance = step.share < 1 and not any(_is_wanted(step, one, ledger) for one in rules)
+        return anchor.adds and is_by_chance
     if not is_open(path) or is_anchor(step, anchor, ledger):
         return False
     names = {

@@ -8,7 +8,7 @@ from wellworn.mining.conventions.proving import SLIGHT
 from wellworn.mining.conventions.sense import Kind, mostly_releases
 from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Ledger
-from wellworn.mining.thresholds import CHORE_RANK, FEWEST_CHANGES, MIN_WITNESSES, MOST_PLACEHOLDERS
+from wellworn.mining.thresholds import CHORE_RANK, MIN_WITNESSES, MOST_PLACEHOLDERS, PROPOSED_FROM
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
 from wellworn.model.duty import When
@@ -39,21 +39,24 @@ def with_standing(recipe: Pattern, cases: Sequence[Case], *, anchor: When | None
     if anchor and not anchor.adds:
         if not _is_documented(anchor.path, files):
             return recipe.but(status=Status.CANDIDATE, lacks=A_TOPIC)
-        is_firm = max(step.witnesses for step in files) > FEWEST_CHANGES
-        return recipe.but(aside=None if is_firm else SLIGHT)
+        return recipe.but(aside=NOTHING_MADE)
     if new := [step for step in made(files) if step.action == "add"]:
         return recipe.but(aside=MOVED if _has_moved(new[0], cases) else _why_unclear(recipe, new, anchor))
     if not anchor and made(files):
         return recipe.but(aside=NOTHING_MADE)
     is_one_edit = len(line.KIND.of(recipe.steps)) > 1 and not any(is_open(step.path or "") for step in files)
+    is_one_edit = is_one_edit or not files
     return recipe if is_one_edit and not anchor else recipe.but(status=Status.CANDIDATE, lacks=A_TOPIC)
 
 
 def _why_unclear(recipe: Pattern, new: list[Step], anchor: When | None) -> str | None:
     paths = " ".join(step.path or "" for step in file.KIND.of(recipe.steps))
     noun = singular(recipe.title.rpartition(" ")[2].lower())
-    if not anchor and not any(noun.removesuffix("y") in (step.path or "").lower() for step in new):
+    is_in_path = any(noun.removesuffix("y") in (step.path or "").lower() for step in new)
+    if not anchor and not (is_in_path and recipe.title.split()[1:2] in (["a"], ["an"])):
         return UNNAMED
+    if any(step.witnesses < step.of < PROPOSED_FROM for step in file.KIND.of(recipe.steps)):
+        return SLIGHT
     if len(set(PLACEHOLDER.findall(paths.lower()))) > MOST_PLACEHOLDERS:
         return LOOSE
     return SLIGHT if len(recipe.steps) < MIN_WITNESSES else None

@@ -40,7 +40,7 @@ def example_of(steps: Sequence[Step], witnesses: Sequence[Case], tree: FileTree,
         if _has_own_risk(case, witnesses):
             continue
         example = Example(commit=case.id, files=tuple(dict.fromkeys(named))[:MAX_FILES], is_merge=len(case.commits) > 1)
-        if not any(_is_stray(one, named, kinds) for one in case.files):
+        if all(own.values()) and not any(_is_stray(one, named, kinds) for one in case.files):
             return example
         fallback = fallback or Example(commit=None, files=example.files[:1])
     return fallback

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from wellworn.mining.claims import file
+from wellworn.mining.claims.line_declarations import IMPORT
 from wellworn.mining.thresholds import quorum
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
@@ -47,9 +48,11 @@ def _places_in(diff: str) -> dict[str | None, dict[str, None]]:
             path = line.removeprefix("+++ b/").strip()
         elif hunk := HUNK.match(line):
             around = hunk[1]
-        elif line[:1] in (" ", "+") and line[1:2].strip():
-            around = line[1:] if line[0] == " " else "+"  # What is added at the margin is a declaration of its own.
-        elif line.startswith("+") and line[1:].strip() and around != "+" and not around.startswith(("import", "from ")):
-            declared = DECLARED.match(around[:200])
-            found[path][declared[1] or declared[2] if declared else ""] = None
+        elif line.startswith(" ") and line[1:2].strip():
+            around = line[1:]
+        elif line.startswith("+") and line[1:].strip() and not IMPORT.match(line[1:].strip()):
+            around = "" if line[1] not in " \t" else around  # What is added at the margin is inside nothing.
+            if not IMPORT.match(around):
+                declared = DECLARED.match(around[:200])
+                found[path][declared[1] or declared[2] if declared else ""] = None
     return found
