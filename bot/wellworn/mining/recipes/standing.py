@@ -59,7 +59,9 @@ def _why_unclear(recipe: Pattern, new: list[Step], anchor: When | None) -> str |
         return SLIGHT
     if len(set(PLACEHOLDER.findall(paths.lower()))) > MOST_PLACEHOLDERS:
         return LOOSE
-    return SLIGHT if len(recipe.steps) < MIN_WITNESSES else None
+    # A page and its place in the navigation are a convention, which is proposed even where a guide states it.
+    told = file.KIND.of(recipe.steps) if PROSE.search(new[0].path or "") else recipe.steps
+    return SLIGHT if len(told) < MIN_WITNESSES else None
 
 
 def _is_documented(path: str, files: list[Step]) -> bool:
