@@ -23,7 +23,7 @@ def behind_long_merges(graph: Mapping[str, Commit], tip: str) -> dict[str, list[
         for commit in reversed(line):
             side = list(line_from(commit.parents[1])) if len(commit.parents) > 1 and depth < MAX_NESTING else []
             inner = opened(side, depth + 1)
-            if side and _is_long_lived(side, merged_tips):
+            if side and not commit.parents[2:] and _is_long_lived(side, merged_tips):
                 found[commit.id] = [change for one in side for change in inner.get(one.id, [one])]
             seen.add(commit.id)
             merged_tips.update(commit.parents[1:2])

@@ -18,7 +18,7 @@ SKIPPED = re.compile(r"^#.*|^ {0,3}(```|~~~)(?s:.*?)(?:^ {0,3}\1|\Z)|^ {4}- (?:w
 """Headings, code blocks, and the lines that a recipe says to write."""
 STRUCK_OUT = re.compile(r"<!--(?s:(?!<!--).)*?-->|(?<!~)~~[^~]{1,2000}~~")
 WRAPPED = re.compile(r"(?<=[^.\s])[ \t]*+\n(?=[a-z`])")
-NO_NEED = re.compile(r"\W*(?:if|on|optional(?:ly)?|often also|model it)\b|.*\bif needed\b")
+NO_NEED = re.compile(r"\W*(?:if|on|optional(?:ly)?|often also|model it|one such file)\b|.*\bif needed\b")
 USUALLY = re.compile(r"\b(?:usually|normally|mostly|often|typically|probably|consider|if|unless)\b")
 RUNS = re.compile(r"\b(?:run|running|with|using|via)[:,]? $")
 ONLY_MENTIONS = re.compile(r"\b(?:write|remove|like|see|from|as(?: in)?|e\.g\.|example|except|inside)[:,]? $")

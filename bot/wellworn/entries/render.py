@@ -103,7 +103,7 @@ def _procedure(steps: Sequence[Step]) -> Iterator[str]:
     for step in files:
         if not step.generated:
             own = [one for one in lines if one.path == step.path and step.action in ("modify", one.action)]
-            own = [] if step.action == "delete" else own
+            own = [] if step.action == "delete" or step.every or step.made_with else own
             lines = [one for one in lines if one not in own]
             yield _hedged(_with_lines(step, own), step)
     yield from (f"{describe(step)}." for step in lines)

@@ -23,7 +23,7 @@ RELATED = 0.35
 HALF, NEARLY_MOST, MOST = 0.5, 0.75, 0.8
 MAX_BREADTH = 4
 """A passage that names this many times more things than a pattern is a reference, and no procedure."""
-NO_STEP = re.compile(r"^(?:Model it on|Often also:) .*", re.MULTILINE)
+NO_STEP = re.compile(r"^(?:Model it on|One such file is|Often also:) .*", re.MULTILINE)
 """A passage says the same without an entry's example, or the files that only often go with it."""
 ORDER_WORDS = ({"before", "after"}, {"start", "end"}, {"first", "last"}, {"most", "least"})
 

@@ -36,7 +36,9 @@ class Fingerprint(Model):
     def overlap(self, other: "Fingerprint", routine: Set[str] = frozenset()) -> float:
         """`routine` claims are left out, unless there are no others."""
         if not self.trigger.is_kin_of(other.trigger):
-            return 0.0
+            # Where files always change together, any of them may be taken for the trigger.
+            are_alike = self.trigger.kind == other.trigger.kind == PATH and self.claims == other.claims
+            return _shared(self.witnesses, other.witnesses) * are_alike
         if self.trigger.kind == PATH:
             # Two conventions about one folder have the same witnesses, and only their steps tell them apart.
             is_same = self.trigger.is_spelt_like(other.trigger)

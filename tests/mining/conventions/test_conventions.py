@@ -181,7 +181,7 @@ def test_a_convention_drawn_wider_is_still_the_one_that_was_rejected():
     (first,), (later,) = learn(narrow, generated=["gen/"]), learn(wide, generated=["gen/"])
     assert first.trigger != later.trigger
     assert first.fingerprint.overlap(later.fingerprint) == 1
-    (other,) = learn([f"sql/{name}.sql gen/all.go" for name in NAMES], generated=["gen/"])
+    (other,) = learn([*["far/x.c"] * 12, *(f"sql/{name}.sql gen/all.go" for name in NAMES)], generated=["gen/"])
     assert first.fingerprint.overlap(other.fingerprint) == 0
 
 
@@ -218,3 +218,16 @@ def test_a_changelog_is_asked_for_though_nearly_every_change_has_one():
     assert [one.steps[0].path for one in learn([*changes[:6], *others, *changes[6:]], between=False)] == [
         "changelog/*.rst"
     ]
+
+
+def test_a_set_is_one_convention_whichever_of_its_files_is_the_trigger():
+    whole = [" ".join(f"locales/{code}.json" for code in ("de", "en", "es", "fr", "it"))] * 12
+    (first,), (later,) = learn(whole), learn([*whole, *["locales/en.json"] * 4])
+    assert (first.trigger.path, later.trigger.path) == ("locales/en.json", "locales/de.json")
+    assert first.fingerprint.overlap(later.fingerprint) == 1
+
+
+def test_models_call_for_a_migration_and_a_migration_for_its_counter():
+    by_models = learn([f"app/models.py +app/migrations/{n}.py" for n in range(12)])
+    by_counter = learn([f"db/version.go +db/migrations/{n}.sql" for n in range(12)])
+    assert [one.trigger.path for one in (*by_models, *by_counter)] == ["app/models.py", "db/migrations/*.sql"]

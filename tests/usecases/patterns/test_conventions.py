@@ -4,9 +4,12 @@ from datetime import timedelta
 
 from scripts.poison_benchmark.trials import TOPICS
 from tests.support.repos import FORMATS, Repo, exporters_repo
+from wellworn.model.status import Status
+from wellworn.store import patterns
 from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.patterns.backtest import backtest
 from wellworn.usecases.patterns.detect import detect
+from wellworn.usecases.sessions.forget import forget
 
 TITLES = list(TOPICS.values())
 MAKEFILE = "client:\n\tapigen api/schema.json > web/client.ts\n"
@@ -84,3 +87,33 @@ def test_the_backtest_counts_the_later_changes_that_check_would_have_warned_on(t
     (score,) = result.conventions
     assert (score.held, score.of) == (10, 10)
     assert vars(score.trial) == vars(result.check) == {"later": 5, "applied": 3, "warned": 1, "noted": 0}
+
+
+def test_work_on_a_long_lived_branch_can_be_forgotten_by_its_author_or_its_merge(tmp_path, workspace_at):
+    repo = schema_repo(tmp_path, changes=0)
+    for release in range(6):
+        merge_branch(repo, range(2 * release, 2 * release + 2), " (#{})")
+    workspace = workspace_at(repo.path)
+    detect(workspace)
+    forget(workspace, repo.git("rev-parse", "HEAD"))
+    assert [len(one.witnesses) for one in detect(workspace).patterns if one.is_convention] == [10]
+    forget(workspace, "dev-1", actor=True)
+    assert {w.actor for one in detect(workspace).patterns if one.is_convention for w in one.witnesses} == {
+        "dev-0",
+        "dev-2",
+    }
+
+
+def test_a_rejected_convention_does_not_come_back_as_a_recipes_check(tmp_path, workspace_at):
+    repo = exporters_repo(tmp_path / "project", count=0)
+    for name in FORMATS:
+        repo.commit(f"Fix {name} crash", repo.exporter_files(name), author=f"dev-{len(name)}")
+    workspace = workspace_at(repo.path)
+    for pattern in detect(workspace).patterns:
+        if pattern.is_convention:
+            patterns.move(workspace.store, pattern.id, Status.IGNORED, who="test", why="not wanted")
+    for name in FORMATS[:7]:
+        repo.commit(f"Add {name}z exporter", repo.exporter_files(f"{name}z"), author=f"dev-{len(name)}")
+    assert [(one.title, "Checked when" in one.markdown) for one in detect(workspace).patterns] == [
+        ("Add an exporter", False)
+    ]

@@ -105,3 +105,8 @@ def test_what_wraps_a_title_is_no_part_of_the_name(tmp_path, workspace_at, title
     for number, name in enumerate(FORMATS[:6]):
         project.commit(title.replace("12", f"1{number}").format(name), project.exporter_files(name))
     assert recipe_in(project, workspace_at).title == "Add an exporter"
+
+
+def test_an_excluded_file_is_never_the_example(tmp_path, workspace_at):
+    project = exporters_repo(tmp_path / "p", 8, {".github/wellworn.yml": "mining: {exclude: [app/exporters/latex.py]}"})
+    assert recipe_in(project, workspace_at).example.files[0] == "app/exporters/html.py"

@@ -45,6 +45,7 @@ from wellworn.text.words import letters
 RELEASE = re.compile(
     r"\b(?:release[sd]?|bump(?:s|ed)?|upgrade[sd]?|auto(?:mat\w+)?[- ]?(?:updat|generat)\w+)\b", re.IGNORECASE
 )
+MODELS = re.compile(r"(^|/)(models?|entit(y|ies))[/.]", re.IGNORECASE)
 LANGUAGES = ((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx"), (".c", ".h", ".cc", ".cpp", ".hpp"), (".py", ".pyi"))
 
 
@@ -148,6 +149,8 @@ def _of_sources(rule: Rule, cause: str, need: str, ledger: Ledger, facts: Facts)
         if _are_parallel(cause, need):
             return Kind.TWIN
         return Kind.MIGRATION if MIGRATION.search(need) and not MIGRATION.search(cause) else None
+    if MODELS.search(need) and all(map(MIGRATION.search, ledger.causes(rule.when, next(rows(rule.kept))))):
+        return None  # The models call for the migration.
     if rule.when.adds and _lists_its_causes(rule, ledger, facts):
         return Kind.ATTENDANT if _is_no_list(rule, ledger) else Kind.REGISTRATION
     if rule.when.adds and MIGRATION.search(cause) and not rule.is_bound and rule.always_holds:

@@ -18,7 +18,7 @@ from wellworn.mining.thresholds import (
     TRIED_CHANGES,
 )
 from wellworn.model.duty import When
-from wellworn.model.file_roles import BUILT, PROSE
+from wellworn.model.file_roles import BUILT, PROSE, SOURCE_LOCALE
 from wellworn.model.shapes import unnamed
 
 
@@ -93,4 +93,5 @@ class Weighed:
         when, need = self.rule.when, self.rule.need
         exactness = 1 - 0.01 * math.log(len(self.needed) or 1) * (not self.rule.is_bound and not need.every)
         exactness -= 0.01 * math.log(len(self.causes) or 1)
-        return -round(self.worth * exactness, 3), f"{when.path} {need.path}".count("**"), when, need
+        is_copy = self.kind is Kind.SET and not SOURCE_LOCALE.search(when.path)
+        return -round(self.worth * exactness, 3), is_copy, f"{when.path} {need.path}".count("**"), when, need

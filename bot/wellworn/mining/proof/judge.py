@@ -34,6 +34,10 @@ class Today:
     claims_of: Mapping[str, Collection[str]] = field(default_factory=dict)
     """The digests of the claims of each pattern that a case was shown, by its id."""
 
+    def excludes(self, path: str) -> bool:
+        globs = {form for glob in self.exclude for form in (glob.strip("/"), glob.strip("/").removeprefix("**/"))}
+        return any(fnmatchcase(path, glob + rest) for glob in globs for rest in ("", "/*"))
+
 
 @dataclass(frozen=True)
 class Proof:
@@ -109,8 +113,7 @@ def _too_risky(risk: str | None, witnesses: list[Case]) -> Objection:
 def _no_longer_applies(claim: Claim, today: Today) -> Objection:
     if claim.path is None:
         return None
-    globs = {form for glob in today.exclude for form in (glob.strip("/"), glob.strip("/").removeprefix("**/"))}
-    if any(fnmatchcase(claim.path, glob + rest) for glob in globs for rest in ("", "/*")):
+    if today.excludes(claim.path):
         return Cause.EXCLUDED, "the settings leave this path out"
     if gone := today.tree.gone(claim.path, is_new=claim.action == "add"):
         return Cause.OUT_OF_DATE, f"{'the file' if gone == claim.path else 'its folder'} no longer exists"

@@ -72,6 +72,14 @@ def repeats_a_rejection(convention: Pattern, rejected: Pattern) -> bool:
     return any(not claims.isdisjoint(digests(path)) for path in causes) and 2 * known >= len(convention.steps)
 
 
+def checks_a_rejection(recipe: Pattern, rejected: Pattern) -> bool:
+    """The recipe may be new, but its "Checked when" line would be the convention that a person turned down."""
+    claims = set(recipe.fingerprint.claims)
+    return recipe.checked is not None and any(
+        own.trigger.is_kin_of(recipe.checked) and not claims.isdisjoint(own.claims) for own in rejected.selves
+    )
+
+
 def _causes(files: list[Step]) -> Iterator[When]:
     """In the recipe's order, which starts with what it creates."""
     for step in files:

@@ -9,7 +9,7 @@ from wellworn.cases.independence import witness_of
 from wellworn.mining.claims import arrange, file
 from wellworn.mining.claims.kind import Proved
 from wellworn.mining.proof.hearing import Hearing
-from wellworn.mining.proof.judge import Proof
+from wellworn.mining.proof.judge import Proof, Today
 from wellworn.mining.selection.example import example_of
 from wellworn.mining.selection.within import with_places
 from wellworn.mining.selection.worth import following
@@ -19,7 +19,6 @@ from wellworn.model.case import Case
 from wellworn.model.claim import Held, Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
-from wellworn.model.tree import FileTree
 
 MAX_HELD = 40
 MAX_WITNESSES = 40
@@ -32,7 +31,7 @@ def examples(proof: Proof, witnesses: Sequence[Case]) -> list[tuple[str, str]]:
     return [(path, template) for template, paths in found.items() for path in paths[:EXAMPLES]]
 
 
-def draft(hearing: Hearing, proof: Proof, generated: Collection[str], tree: FileTree) -> Pattern | None:
+def draft(hearing: Hearing, proof: Proof, generated: Collection[str], today: Today) -> Pattern | None:
     """Still without id, text and rank. `generated` are those `examples` that a tool writes. None if it has no name."""
     gathering, witnesses = hearing
     by_hand = {template for path, template in examples(proof, witnesses) if path not in generated}
@@ -60,7 +59,7 @@ def draft(hearing: Hearing, proof: Proof, generated: Collection[str], tree: File
         status=Status.CANDIDATE if lacks else Status.DETECTED,
         lacks=lacks,
         steps=tuple(steps),
-        example=None if lacks else example_of(steps, commits, tree, gathering.trigger.path),
+        example=None if lacks else example_of(steps, commits, today, gathering.trigger.path),
         held=tuple(held[:MAX_HELD]),
         held_unlisted=len(held[MAX_HELD:]),
     )

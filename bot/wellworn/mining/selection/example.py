@@ -7,13 +7,13 @@ from posixpath import dirname, splitext
 
 from wellworn.cases.diffs import parse_diff
 from wellworn.mining.claims import file
+from wellworn.mining.proof.judge import Today
 from wellworn.mining.thresholds import HIGH_RISK_WITNESSES, MIN_WITNESSES
 from wellworn.model.case import Case, FileChange
 from wellworn.model.claim import Step
 from wellworn.model.file_roles import FRAGMENT, TEST
 from wellworn.model.pattern import Example
 from wellworn.model.shapes import covers, is_open
-from wellworn.model.tree import FileTree
 from wellworn.safety.loaders import unfit_for_a_skill
 from wellworn.safety.risk import risk_of_file, risk_of_text
 from wellworn.safety.screen import OVERRIDE
@@ -22,11 +22,11 @@ from wellworn.text.conditions import as_shape
 MAX_FILES, MAX_LINE = 20, 400
 
 
-def example_of(steps: Sequence[Step], witnesses: Sequence[Case], tree: FileTree, anchor: str | None) -> Example | None:
+def example_of(steps: Sequence[Step], witnesses: Sequence[Case], today: Today, anchor: str | None) -> Example | None:
     """The newest of those that took the most steps. `witnesses` are single commits with their diffs, newest first."""
     files = [step for step in file.KIND.of(steps) if not step.generated]
     things = (step for step in files if is_open(step.path or "") and not FRAGMENT.search(step.path or ""))
-    created = [step for step in things if step.action == "add" and tree.has(step.path or "")]
+    created = [step for step in things if step.action == "add" and today.tree.has(step.path or "")]
     main = [step for step in files if not (FRAGMENT.search(step.path or "") or TEST.search(step.path or ""))]
     main.sort(key=lambda step: not (anchor and covers(anchor, step.path or "")))
     first = [step for step in main if step in created] or main or files
@@ -34,7 +34,7 @@ def example_of(steps: Sequence[Step], witnesses: Sequence[Case], tree: FileTree,
     fallback = None
     for case in sorted(witnesses, key=lambda case: -sum(bool(file.touched(step, case)) for step in files)):
         own = {step: file.touched(step, case) for step in (*first, *files)}
-        named = [path for paths in own.values() for path in paths if path in tree.files and _can_be_named(path)]
+        named = [path for paths in own.values() for path in paths if _can_be_named(path, today)]
         if not (first and own[first[0]] and set(own[first[0]]) <= set(named)):
             continue
         if _has_own_risk(case, witnesses):
@@ -57,7 +57,9 @@ def _is_stray(changed: FileChange, named: Sequence[str], kinds: Counter[tuple[st
     return changed.path not in named and kinds[_kind_of(changed)] < MIN_WITNESSES
 
 
-def _can_be_named(path: str) -> bool:
+def _can_be_named(path: str, today: Today) -> bool:
+    if path not in today.tree.files or today.excludes(path):
+        return False
     return as_shape(path) == path and not is_open(path) and not unfit_for_a_skill(f"`{path}`")
 
 

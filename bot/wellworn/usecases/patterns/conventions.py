@@ -15,9 +15,8 @@ from wellworn.mining.proof.judge import Today
 from wellworn.model.case import Case
 from wellworn.model.shapes import unnamed
 from wellworn.sources.generators import Generators
-from wellworn.sources.history import read_branch_work
-from wellworn.store import forgotten
 from wellworn.text.words import letters
+from wellworn.usecases.patterns.history import branch_cases
 from wellworn.usecases.workspace import Workspace
 
 
@@ -46,9 +45,9 @@ def changes_in(workspace: Workspace, cases: Sequence[Case], commit: str) -> tupl
     """History's successes, with each merge of a long-lived branch as the changes in it. And the merge of each."""
     settings = workspace.settings.mining
     commits = {case.id: case for case in cases if case.origin == "history"}
-    behind = read_branch_work(workspace.git, commit, settings.max_changes) if commits else {}
+    behind = branch_cases(workspace, commit) if commits else {}
     failed = {case.id for case in commits.values() if not case.success or case.reward < settings.min_reward}
     arrivals = {case.id: merge for merge, own in behind.items() if merge not in failed for case in own}
-    inner = forgotten.without(workspace.store, (c for own in behind.values() for c in own if c.id in arrivals))
+    inner = (case for own in behind.values() for case in own if case.id in arrivals)
     outer = (case for case in commits.values() if case.id not in failed and case.id not in behind)
     return [*outer, *(case for case in inner if case.success)], arrivals

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from wellworn.cases.evidence import gather
 from wellworn.embedding.choice import chosen_model
 from wellworn.entries.identity import identify
-from wellworn.mining.recipes.checks import repeats_a_rejection
+from wellworn.entries.render import written
+from wellworn.mining.recipes.checks import checks_a_rejection, repeats_a_rejection
 from wellworn.model.base import Model
 from wellworn.model.case import Case
 from wellworn.model.hashes import digest
@@ -150,6 +151,8 @@ def _store_patterns(workspace: Workspace, found: Sequence[Pattern]) -> list[Patt
     for pattern in identified:
         if pattern.status in UNPROPOSED and any(repeats_a_rejection(pattern, other) for other in rejected):
             continue
+        if pattern.status in UNPROPOSED and any(checks_a_rejection(pattern, other) for other in rejected):
+            pattern = written(pattern.but(checked=None, trial=None), pattern.id)
         if pattern.status in UNPROPOSED:
             pattern = with_approved(workspace, pattern, approved.get(pattern.id, ()))
         before = stored.pop(pattern.id, None)

@@ -1,10 +1,11 @@
 """A repository's history as the use cases may know it, and what it shows of the stored sessions."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from wellworn.cases.fate import Fates
 from wellworn.model.case import Case
-from wellworn.sources.history import read_history
+from wellworn.sources.history import read_branch_work, read_history
 from wellworn.store import cases, forgotten
 from wellworn.usecases.workspace import Workspace
 
@@ -14,6 +15,14 @@ def history_cases(workspace: Workspace, commit: str) -> list[Case]:
     return forgotten.without(
         workspace.store, read_history(workspace.git, commit, workspace.settings.mining.max_changes)
     )
+
+
+def branch_cases(workspace: Workspace, commit: str) -> dict[str, list[Case]]:
+    """By each merge of a long-lived branch, the changes in it. Those of a forgotten merge are forgotten with it."""
+    behind = read_branch_work(workspace.git, commit, workspace.settings.mining.max_changes)
+    merges = [Case(id=merge, task="", success=True, reward=1) for merge in behind]
+    kept = {case.id for case in forgotten.without(workspace.store, chain(merges, *behind.values()))}
+    return {merge: [case for case in own if {merge, case.id} <= kept] for merge, own in behind.items()}
 
 
 def update_rewards(workspace: Workspace, history: Sequence[Case]) -> int:

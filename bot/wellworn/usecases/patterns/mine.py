@@ -75,7 +75,7 @@ def find_patterns(
     # 5. The proved claims are arranged and named.
     named = {path for one, proof in zip(heard, proofs, strict=True) for path, _ in examples(proof, one.witnesses)}
     generated = generators.generated(named)
-    drafts.add([draft(one, proof, generated, today.tree) for one, proof in zip(heard, proofs, strict=True)])
+    drafts.add([draft(one, proof, generated, today) for one, proof in zip(heard, proofs, strict=True)])
 
     # 6. Each is weighed, and of those that say the same the best stays. The rules that are left become conventions.
     recipes = ((one, judged(whole(pattern, one, rules, court), one, pool)) for one, pattern in drafts if pattern)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from wellworn.errors import InputError
 from wellworn.mining.proof.withdrawal import unproved_steps, without_cases
@@ -15,6 +16,7 @@ from wellworn.store import cases, deliveries, forgotten, marks, patterns, proofs
 from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.patterns import backtest, precedents
 from wellworn.usecases.patterns.detect import LAST_RUN, detect
+from wellworn.usecases.patterns.history import branch_cases
 from wellworn.usecases.workspace import Workspace
 
 REVIEWED = (Status.PROPOSED, Status.MERGED)
@@ -39,9 +41,9 @@ class Forgotten:
 
 def forget(workspace: Workspace, name: str, *, actor: bool = False, dry_run: bool = False) -> Forgotten:
     """`name` is a case's id or a session's, or an actor's name. A session goes with its forks and sub-agents."""
-    store = workspace.store
+    store, on_branches = workspace.store, _on_branches(workspace)
     with store.write():
-        known = cases.load(store)
+        known = [*cases.load(store), *on_branches]
         sessions = set() if actor else _with_descendants(name, known)
         if actor:
             actors = {case.actor for case in known if case.actor and _is_actor(name, case.actor)}
@@ -83,6 +85,15 @@ def allow_again(workspace: Workspace, name: str, *, actor: bool = False) -> None
         if not any(lifted):
             raise InputError(f"'{name}' was not forgotten in this repository.")
         transcripts.clear_states(store)
+
+
+def _on_branches(workspace: Workspace) -> list[Case]:
+    """The changes inside the merges of long-lived branches are mined, though they are not stored."""
+    try:
+        commit = workspace.clone.find_commit("HEAD") if workspace.clone else None
+        return list(chain(*branch_cases(workspace, commit).values())) if commit else []
+    except PartialCloneError:
+        return []
 
 
 def _is_actor(name: str, actor: str) -> bool:
