@@ -67,3 +67,8 @@ def test_guides_are_known_by_their_paths():
 def test_a_file_that_a_guide_calls_generated_is_not_to_be_edited(text, path):
     said = calling_generated(RECIPE, [Passage("CONTRIBUTING.md", 1, text)])
     assert (said and said[1]) == path
+
+
+def test_a_folders_readme_and_a_books_how_to_are_guides():
+    paths = ["backend/s3/README.md", "book/src/guides/adding_languages.md", "README.md"]
+    assert [is_guide(path) for path in paths] == [True, True, False]

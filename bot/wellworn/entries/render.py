@@ -42,7 +42,7 @@ def render(
         "\n".join(f"{number}. {text}" for number, text in enumerate(procedure, 1)),
         "\n".join(f"- {describe(step)}." for step in notes),
         f"{OFTEN}{listed([code(step.path or '') for step in often])}." if often else "",
-        f"{CHECKED}: {quoting(condition(checked.when))}" if checked else "",
+        f"{CHECKED}: {quoting(condition(*checked.whens))}" if checked else "",
     ]
     return wrap(pattern_id, "\n\n".join(filter(None, blocks)), [step.digest for step in steps])
 
@@ -93,7 +93,7 @@ def regenerating(paths: Sequence[str], made_with: str | None) -> str:
 
 
 def _hedged(item: str, step: Step) -> str:
-    always = f" A change{titled(step.always_for)} always needs it." if step.always_for else ""
+    always = f" It is expected of a change{titled(step.always_for)}." if step.always_for else ""
     return f"{USUALLY}{item[0].lower()}{item[1:]}{always}" if step.usually else item
 
 

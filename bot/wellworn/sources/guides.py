@@ -14,8 +14,10 @@ FOR_DEVELOPERS = (
 NAMED = re.compile(rf"(?:^|/){FOR_DEVELOPERS}(?:[-_.][^/]*)?$", re.IGNORECASE)
 INSIDE = re.compile(rf"(?:^|/){FOR_DEVELOPERS}(?:[-_][^/]*)?/", re.IGNORECASE)
 HOW_TO = re.compile(
-    r"(?:^|/)docs?/(?:.*/)?(?:how[-_]?to[-_])?(?:add(?:ing)?|writing|creating|new)[-_][^/]+$", re.IGNORECASE
+    r"(?:^|/)(?:docs?|guides?|book)/(?:.*/)?(?:how[-_]?to[-_])?(?:add(?:ing)?|writing|creating|new)[-_][^/]+$",
+    re.IGNORECASE,
 )
+BESIDE_THE_CODE = re.compile(r"/readme\.\w+$", re.IGNORECASE)
 DOCUMENT = re.compile(
     r"\.(?:md|mdx|markdown|qmd|rst|txt|adoc|asciidoc|org)$|(?:^|/)(?:contributing|hacking)$", re.IGNORECASE
 )
@@ -24,15 +26,17 @@ MAX_BYTES = 256 * 1024
 
 
 def is_guide(path: str) -> bool:
-    is_for_developers = DOCUMENT.search(path) and any(form.search(path) for form in (NAMED, INSIDE, HOW_TO))
+    is_for_developers = DOCUMENT.search(path) and any(
+        form.search(path) for form in (NAMED, INSIDE, HOW_TO, BESIDE_THE_CODE)
+    )
     return bool(is_for_developers or instructed_folder(path) is not None) and is_the_projects(path)
 
 
 def read_guides(git: Git, commit: str) -> dict[str, str]:
-    """Each one's text by its path, those nearest the top first."""
+    """Each one's text by its path, those nearest the top first, and the READMEs of folders last."""
     tree = git.tree(commit)
     paths = [path for path, file in tree.items() if is_regular(file.mode) and is_guide(path)]
-    paths = sorted(paths, key=lambda path: (path.count("/"), path))[:MOST_GUIDES]
+    paths = sorted(paths, key=lambda path: (bool(BESIDE_THE_CODE.search(path)), path.count("/"), path))[:MOST_GUIDES]
     blobs = git.read_blobs(tree[path].blob for path in paths)
     contents = {path: blobs.get(tree[path].blob, b"")[:MAX_BYTES] for path in paths}
     return {path: content.decode(encoding_of(content), "replace") for path, content in contents.items()}

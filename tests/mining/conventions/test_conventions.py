@@ -120,7 +120,7 @@ def with_chores(every):
 
 def test_titles_make_a_usual_rule_a_warning_for_fixes():
     assert said(learn(with_chores(every=5)))[0][1] == (
-        '1. Usually, create a file that matches `.changeset/*.md`. A change titled "fix" always needs it.'
+        '1. Usually, create a file that matches `.changeset/*.md`. It is expected of a change titled "fix".'
     )
 
 

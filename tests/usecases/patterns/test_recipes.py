@@ -110,3 +110,15 @@ def test_what_wraps_a_title_is_no_part_of_the_name(tmp_path, workspace_at, title
 def test_an_excluded_file_is_never_the_example(tmp_path, workspace_at):
     project = exporters_repo(tmp_path / "p", 8, {".github/wellworn.yml": "mining: {exclude: [app/exporters/latex.py]}"})
     assert recipe_in(project, workspace_at).example.files[0] == "app/exporters/html.py"
+
+
+def test_a_migration_for_any_database_calls_for_the_others_and_not_for_its_feature(project, workspace_at):
+    for number, name in enumerate(FORMATS):
+        files = {f"db/migrations/{engine}/{number}_{name}.sql": "--\n" for engine in ("lite", "my", "pg")}
+        project.commit(TITLES[number], files | ({"app/settings.go": name} if number % 5 else {}))
+        project.commit(f"Tidy {name * 2}", {f"notes/{name}/a.txt": "x"})
+    recipe, paths = (
+        recipe_in(project, workspace_at),
+        {f"db/migrations/{one}/<name>.sql" for one in ("lite", "my", "pg")},
+    )
+    assert {step.path for step in recipe.steps} == {when.path for when in recipe.checked.whens} == paths

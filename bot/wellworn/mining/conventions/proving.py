@@ -111,7 +111,7 @@ def _is_worth_a_review(best: Weighed, step: Step, is_mutual: bool) -> bool:
     """Where tests go and what an index exports are plain to see. A rule with exceptions needs a person's words."""
     if best.kind is Kind.COMPANION:
         is_far = best.trigger.path.partition("/")[0] != (step.path or "").partition("/")[0]
-        return is_far and not step.usually and step.witnesses >= RECENT
+        return is_far and not is_open(best.trigger.path) and not step.usually and step.witnesses >= RECENT
     is_index = best.kind is Kind.REGISTRATION and INDEX.match(basename(step.path or ""))
     is_usual = step.share >= CLEARLY_NEW and (is_mutual or best.kind is Kind.REGISTRATION)
     is_firm = not step.usually or is_usual or bool(step.always_for)

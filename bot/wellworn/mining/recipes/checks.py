@@ -1,6 +1,7 @@
 """A recipe checks too, once a change to one of its files implies the rest. No convention then says it again."""
 
 from collections.abc import Iterator, Sequence
+from posixpath import basename
 from statistics import fmean
 
 from wellworn.mining.claims import file, written_step
@@ -11,7 +12,7 @@ from wellworn.mining.ledger import Ledger
 from wellworn.mining.thresholds import CLEARLY_NEW, EXPLAINED, FEWEST_CHANGES, USUALLY
 from wellworn.model.claim import Held, Step
 from wellworn.model.duty import Need, When
-from wellworn.model.file_roles import PROSE, TEST
+from wellworn.model.file_roles import MIGRATION, PROSE, TEST
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import WILDCARD, is_open, unnamed
 from wellworn.model.trigger import Trigger
@@ -26,8 +27,14 @@ def with_check(recipe: Pattern, ledger: Ledger) -> Pattern:
             steps = (
                 step.but(usually=_is_hedged(step, rules[step])) if step in rules else step for step in recipe.steps
             )
-            return recipe.but(checked=Trigger.of(when), steps=tuple(steps))
+            return recipe.but(checked=Trigger.of(when, *_twins_of(when, files)), steps=tuple(steps))
     return recipe
+
+
+def _twins_of(when: When, files: list[Step]) -> list[When]:
+    """One migration for each database has no first. Whichever is added calls for the others."""
+    is_twin = (other for other in _causes(files) if other.adds and other != when and MIGRATION.search(other.path))
+    return [other for other in is_twin if MIGRATION.search(when.path) and basename(other.path) == basename(when.path)]
 
 
 def _is_hedged(step: Step, rule: Rule) -> bool:

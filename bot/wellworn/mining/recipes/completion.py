@@ -116,7 +116,9 @@ def _with_sets(steps: list[Step], ledger: Ledger) -> list[Step]:
         is_most = len(own) >= max(SET_FROM, MIN_SHARE * len(ledger.tree.matching(shape)))
         if is_most and all(step in steps and step.generated == own[0].generated for step in own):
             weakest = min(own, key=lambda step: step.witnesses)
-            whole = weakest.but(**vars(file_claim(shape, every=not weakest.generated)))
+            # People translate one catalogue at a time. When all change, a tool has merged them.
+            generated = weakest.generated or shape.endswith(".po")
+            whole = weakest.but(**vars(file_claim(shape, every=not generated)), generated=generated)
             steps = [whole, *(step for step in steps if step not in own)]
     return steps
 
