@@ -169,6 +169,11 @@ PROJECTS = {
             ),
         )
     },
+    "buf, which no task runs": Project(
+        "cd proto && buf generate",
+        "proto/buf.gen.yaml:1 gen/a.pb.go:1",
+        {"gen/a.pb.go": GO.format("protoc-gen-go"), "proto/buf.gen.yaml": "plugins:\n  - out: ../gen\n"},
+    ),
     "mise": Project(
         "mise run render:man",
         "mise.toml:3",

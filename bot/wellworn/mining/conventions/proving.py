@@ -83,7 +83,7 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
         worth = max(worth, one.worth)
     if not steps:
         return None
-    best = steps[0][0]
+    best, surest = max(steps, key=lambda pair: pair[1].share) if convention.is_mutual else steps[0]
 
     def is_fit(when: When) -> bool:
         return not any(isinstance(court.verdict(file_claim(p), best.rule), Held) for p in (when.path, *when.excepting))
@@ -101,7 +101,7 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
         when=condition(*whens),
         steps=tuple(sorted((step for _, step in steps), key=lambda step: (step.generated, step.usually))),
         held=tuple(held),
-        aside=None if _is_worth_a_review(*steps[0], convention.is_mutual) else SLIGHT,
+        aside=None if _is_worth_a_review(best, surest, convention.is_mutual) else SLIGHT,
         rank=round(worth, 3),
     )
     return with_evidence(pattern, list(map(testimony, groups)), [case for cases in groups for case in cases])

@@ -15,12 +15,13 @@ PLACE = r"(?:^|(?:^|/)(?:_?scripts?|\.?tools?|tooling|hack|bin|dev|utils|misc|ex
 
 
 def tasks(path: str, text: str, files: Files) -> Iterator[Task]:
-    is_configuration = path.endswith("ml")
-    shell = f"generate --config {name_of(path)}" if is_configuration else f"./{path}"
-    home = folder_of(path) if is_configuration else ""
+    at = Citation(path=path, line=1)
+    if not path.endswith("ml"):
+        yield Task("script", name_of(path), None, "", at, (f"./{path}",))
+        return
     # These tools are started in one way, from their configuration's folder. A script may want arguments.
-    typed = f"{name_of(path).partition('.')[0]} generate" if is_configuration else None
-    yield Task("script", name_of(path), typed, home, Citation(path=path, line=1), (shell,), is_detail=True)
+    typed = f"{name_of(path).partition('.')[0]} generate"
+    yield Task("script", name_of(path), typed, folder_of(path), at, (typed,), is_detail=True)
 
 
 READER = Reader(f"{SCRIPT}|{CONFIGURATION}", tasks, PLACE)
