@@ -9,27 +9,23 @@ from posixpath import basename, dirname, splitext
 from statistics import median_low
 from typing import NamedTuple
 
+from wellworn.mining.conventions.registers import is_no_list, lists_its_causes
 from wellworn.mining.conventions.rule import Rule
 from wellworn.mining.ledger import Ledger, newest, rows
 from wellworn.mining.path_shapes import NAME
 from wellworn.mining.thresholds import (
     CROWD,
     FEWEST_WEEKS,
-    ITS_OWN_CHANGES,
-    MIN_SHARE,
-    MIN_WITNESSES,
     MOST_RELEASES,
     RECENT,
     SWEEP,
     TRIED_CHANGES,
 )
-from wellworn.model.duty import When
 from wellworn.model.file_roles import (
     BUILT,
     CHANGELOG,
     DATA,
     FRAGMENT,
-    INDEX,
     LOCK_FILE,
     MANIFEST,
     MIGRATION,
@@ -37,10 +33,9 @@ from wellworn.model.file_roles import (
     SOURCE_LOCALE,
     TEST,
 )
-from wellworn.model.shapes import ANY_DEPTH, covers, filled, fixed_folder, is_open, unnamed, values_in
+from wellworn.model.shapes import ANY_DEPTH, covers, is_open, unnamed
 from wellworn.safety.risk import AUTOMATION_FILE, risk_of_file
 from wellworn.text.tasks import VERSION
-from wellworn.text.words import letters
 
 RELEASE = re.compile(
     r"\b(?:release[sd]?|bump(?:s|ed)?|upgrade[sd]?|auto(?:mat\w+)?[- ]?(?:updat|generat)\w+)\b", re.IGNORECASE
@@ -151,47 +146,19 @@ def _of_sources(rule: Rule, cause: str, need: str, ledger: Ledger, facts: Facts)
         return Kind.MIGRATION if MIGRATION.search(need) and not MIGRATION.search(cause) else None
     if MODELS.search(need) and all(map(MIGRATION.search, ledger.causes(rule.when, next(rows(rule.kept))))):
         return None  # The models call for the migration.
-    if rule.when.adds and _lists_its_causes(rule, ledger, facts):
-        return Kind.ATTENDANT if _is_no_list(rule, ledger) else Kind.REGISTRATION
+    if rule.when.adds and lists_its_causes(rule, ledger, facts.names_in):
+        return Kind.ATTENDANT if is_no_list(rule, ledger) else Kind.REGISTRATION
     if rule.when.adds and MIGRATION.search(cause) and not rule.is_bound and rule.always_holds:
         return Kind.BOOKKEEPING  # However large the feature around it.
     if PROSE.search(cause) or MANIFEST.search(need) or _is_swept_along(rule, ledger):
         return None
     if rule.when.adds:
         changes = ledger.touched(need) & ledger.span_of(rule.tried)
-        is_its_own = 2 * rule.kept.bit_count() > changes.bit_count() and not _is_no_list(rule, ledger)
+        is_its_own = 2 * rule.kept.bit_count() > changes.bit_count() and not is_no_list(rule, ledger)
         return Kind.BOOKKEEPING if is_its_own and rule.always_holds else Kind.ATTENDANT
     if is_one_language:
         return Kind.COUPLING if rule.always_holds and _are_a_pair(rule, ledger) else None
     return Kind.COMPANION
-
-
-def registers_of(rule: Rule, ledger: Ledger) -> dict[str, str]:
-    """For some of the newest files that set the rule off, the one file in which each would be listed."""
-    if not rule.when.adds or NAME in rule.need.path or "*" in rule.need.path:
-        return {}
-    added = [path for row in islice(rows(rule.kept), RECENT) for path in ledger.causes(rule.when, row)[:1]]
-    lists = {path: filled(rule.need.path, values_in(rule.when.path, path) or {}) for path in added}
-    return {path: own for path, own in lists.items() if path in ledger.tree.files and own in ledger.tree.files}
-
-
-def _lists_its_causes(rule: Rule, ledger: Ledger, facts: Facts) -> bool:
-    """Whether the file names them today, by what varies in their paths."""
-    lists, start = registers_of(rule, ledger), len(fixed_folder(rule.when.path))
-    naming = 0
-    for path, own in lists.items():
-        *folders, name = path[start:].strip("/").split("/")
-        is_a_package = folders and (not is_open(basename(rule.when.path)) or INDEX.match(name))
-        naming += letters(folders[-1] if is_a_package else name.partition(".")[0]) in facts.names_in.get(own, "")
-    return len(lists) >= MIN_WITNESSES and naming >= MIN_SHARE * len(lists)
-
-
-def _is_no_list(rule: Rule, ledger: Ledger) -> bool:
-    """It is a hub that changes for many other reasons, or it is as new as the files that it names."""
-    changes, kept = ledger.touched(rule.need.path) & ledger.span_of(rule.tried), rule.kept.bit_count()
-    created = ledger.causing(When(rule.need.path, adds=True)) & rule.kept
-    is_a_hub = kept < ITS_OWN_CHANGES * changes.bit_count() and not PROSE.search(rule.when.path)
-    return is_a_hub or 2 * created.bit_count() > kept
 
 
 def _is_swept_along(rule: Rule, ledger: Ledger) -> bool:

@@ -34,12 +34,9 @@ def with_standing(recipe: Pattern, cases: Sequence[Case], *, anchor: When | None
     if recipe.title.partition(" ")[0] in CHORES or mostly_releases([witness.task for witness in recipe.witnesses]):
         return recipe.but(aside=A_CHORE, rank=round(recipe.rank * CHORE_RANK, 3))
     files = file.KIND.of(recipe.steps)
-    if anchor and is_open(anchor.path) and not anchor.adds:
-        return recipe.but(aside=NOTHING_MADE)
     if anchor and not anchor.adds:
-        if not _is_documented(anchor.path, files):
-            return recipe.but(status=Status.CANDIDATE, lacks=A_TOPIC)
-        return recipe.but(aside=NOTHING_MADE)
+        is_a_task = is_open(anchor.path) or _is_documented(anchor.path, files)
+        return recipe.but(aside=NOTHING_MADE) if is_a_task else recipe.but(status=Status.CANDIDATE, lacks=A_TOPIC)
     if new := [step for step in made(files) if step.action == "add"]:
         return recipe.but(aside=MOVED if _has_moved(new[0], cases) else _why_unclear(recipe, new, anchor))
     if not anchor and made(files):

@@ -47,11 +47,12 @@ def _cited(step: Step, paths: Sequence[str], makers: Mapping[str, Maker]) -> Ste
     return step.but(made_with=command, cited=next(maker.cited for maker in found if maker.command == command))
 
 
-def with_todays_places(patterns: Sequence[Pattern], generators: Generators) -> list[Pattern]:
-    texts = generators.starts({step.path or "" for one in patterns for step in one.steps if step.within})
+def with_todays_places(patterns: Sequence[Pattern], generators: Generators, tree: FileTree) -> list[Pattern]:
+    paths = {step.path for one in patterns for step in one.steps if step.within and step.path}
+    texts = generators.starts([path for path in paths if path in tree.files])
 
     def checked(step: Step) -> Step:
-        is_there = all(re.search(rf"\b{name}\b".encode(), texts[step.path or ""]) for name in step.within)
+        is_there = all(re.search(rf"\b{name}\b".encode(), texts.get(step.path or "", b"")) for name in step.within)
         return step if is_there else step.but(within=())
 
     return [pattern.but(steps=tuple(map(checked, pattern.steps))) for pattern in patterns]

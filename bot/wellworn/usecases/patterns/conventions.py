@@ -6,9 +6,10 @@ from wellworn.cases.evidence import Sessions
 from wellworn.cases.independence import lineages
 from wellworn.mining.conventions.exactness import weigh
 from wellworn.mining.conventions.proving import Court
+from wellworn.mining.conventions.registers import registers_of
 from wellworn.mining.conventions.rule import Rule
 from wellworn.mining.conventions.search import search
-from wellworn.mining.conventions.sense import Facts, registers_of
+from wellworn.mining.conventions.sense import Facts
 from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Ledger
 from wellworn.mining.proof.judge import Today

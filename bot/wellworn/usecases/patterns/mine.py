@@ -80,4 +80,4 @@ def find_patterns(
     # 6. Each is weighed, and of those that say the same the best stays. The rules that are left become conventions.
     recipes = ((one, judged(whole(pattern, one, rules, court), one, pool)) for one, pattern in drafts if pattern)
     found = together(recipes, rules, court, least)
-    return with_todays_places(with_commands(found, generators, today.tree), generators)
+    return with_todays_places(with_commands(found, generators, today.tree), generators, today.tree)
