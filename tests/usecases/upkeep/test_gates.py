@@ -17,14 +17,14 @@ def gates_of(project, pattern=None):
     }
 
 
-def test_a_sound_pattern_passes_and_its_pull_request_shows_each_figure(detected):
+def test_a_sound_pattern_passes_and_its_pull_request_shows_each_figure_that_was_measured(detected):
     gates = gates_of(detected)
     assert gates["witnesses"] == (True, "6 (needs 3)")
     assert gates["confidence"] == (True, "1.00 (needs 0.72)")
     assert gates["lift"] == (None, "not measured")
     assert gates["no conflict"][0] is gates["not a duplicate"][0] is True
     body = propose(detected.workspace, detected.id, dry_run=True).body
-    assert all(figure in body for _, figure in gates.values())
+    assert [figure for _, figure in gates.values() if figure not in body] == ["not measured"]
 
 
 def test_witnesses_and_confidence_are_held_to_their_marks():
