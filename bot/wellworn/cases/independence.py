@@ -103,7 +103,7 @@ def testimony(cases: Group) -> Case:
         commands=tuple(command for commands in dict.fromkeys(case.commands for case in heard) for command in commands),
         **{
             field: tuple(dict.fromkeys(item for case in heard for item in getattr(case, field)))
-            for field in ("sources", "corrections", "shown", "skills", "tools", "tags")
+            for field in ("sources", "corrections", "follow_ups", "shown", "skills", "tools", "tags")
         },
     )
 

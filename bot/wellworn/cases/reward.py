@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from wellworn.cases.shell.errors import shows_failure
-from wellworn.cases.shell.invocations import Invocation, invocations
+from wellworn.cases.shell.invocations import Invocation
+from wellworn.cases.shell.outcomes import outcomes
 from wellworn.cases.shell.programs import program_at, same_program, verifies
 from wellworn.model.case import Case, Command, Signal
 
@@ -53,7 +53,11 @@ def evidence_of(commands: Sequence[Command], edited_since: Sequence[str]) -> Ite
     if _changes_code(edited_since):
         return
     last_edit = max((number for number, command in enumerate(commands) if _changes_code(command.edited)), default=0)
-    runs = [(one, _passed(one, command)) for command in commands[last_edit:] for one in invocations(command.run)]
+    runs = [
+        (one, None if run.exit == NOT_FOUND else passed)
+        for run in commands[last_edit:]
+        for one, passed in outcomes(run)
+    ]
     checks = [(one, passed) for one, passed in runs if passed is not None and verifies(one.text)]
     if checks and checks[-1][1]:
         yield signal("checks passed", checks[-1][0].text)
@@ -64,17 +68,6 @@ def evidence_of(commands: Sequence[Command], edited_since: Sequence[str]) -> Ite
     edited = edited_since or any(command.edited for command in commands)
     if runs and runs[-1][1] and not checks and not edited:
         yield signal("ran through", runs[-1][0].text)
-
-
-def _passed(invocation: Invocation, command: Command) -> bool | None:
-    """After `| tail`, the exit code is tail's."""
-    if command.exit == NOT_FOUND:
-        return None
-    if command.exit is not None and not invocation.masked:
-        return command.exit == 0
-    if shows_failure(command.output):
-        return False
-    return True if command.exit == 0 else None
 
 
 def _checker(invocation: Invocation) -> tuple[str, ...]:

@@ -52,6 +52,8 @@ class Case(Model):
     parent_session: str | None = None
     """The session that this one forked, resumed or worked for."""
     actor: str | None = None
+    unverified: bool = False
+    """Whether it came from a branch on which anyone who can push may name any actor."""
     agent: str | None = None
     time: Time | None = None
     diff: str | None = None
@@ -63,9 +65,15 @@ class Case(Model):
     """Other prompts that were before whoever did the work. Mining fills this in from the session."""
     corrections: tuple[str, ...] = ()
     """What a person said to put the work right, in their words."""
+    follow_ups: tuple[str, ...] = ()
+    """Each short message that the person typed once the work had begun, whatever it asks for."""
     signals: tuple[Signal, ...] = ()
     commits: tuple[str, ...] = ()
     """Commits that carry this work: its own first, then those it was picked from or re-lands."""
+    branch: str | None = None
+    """The branch that a session worked on, or that a commit was merged from."""
+    checkpoints: tuple[str, ...] = ()
+    """The ids of Entire's checkpoints that hold the session, or that the commit's trailers name."""
     pull_request: int | None = None
     url: str | None = None
     skills: tuple[str, ...] = ()

@@ -60,7 +60,7 @@ def case_to_json(case: Case) -> dict[str, Any]:
         if not command["edited"]:
             del command["edited"]
     contract = {name: whole.pop(name) for name in (*CONTRACT_FIELDS, *PARTS)}
-    return contract | {name: value for name, value in whole.items() if value not in (None, [])}
+    return contract | {name: value for name, value in whole.items() if value is not False and value not in (None, [])}
 
 
 def _validated(fields: Mapping[str, Any]) -> Case:

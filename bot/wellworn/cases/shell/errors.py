@@ -1,4 +1,4 @@
-"""Reading a command's output: did it fail, and with what kind of error?"""
+"""Reading a command's output: what kind of error did it fail with?"""
 
 import re
 from dataclasses import dataclass
@@ -11,15 +11,6 @@ ENDS = 4000
 MOST_WORDS = 12
 LONGEST_NAME = 120
 COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
-FAILURE = re.compile(
-    r"^(?:Traceback \(most recent|FAIL(?:ED)?\b|--- FAIL|(?:ERROR|[Ee]rror)(?:\[\w+\])?:|fatal:|panic:"
-    r"|npm (?:ERR!|error)"
-    r"|E {3}|[\w.]{0,60}(?:Error|Exception): |make(?:\[\d+\])?: \*\*\*|BUILD FAIL"
-    r"|Found [1-9]\d* errors?(?! \(\d+ fixed, 0))"
-    r"|\b[1-9]\d{0,6} (?:failed|failing)\b|\b[1-9]\d{0,6} errors? in \d|command not found|: error(?: TS\d+)?:"
-    r"|: No module named ",
-    re.MULTILINE,
-)
 OUTAGE = re.compile(
     r"timed out|\bE(?:TIMEDOUT|CONNRESET|AI_AGAIN|NOTFOUND)\b|connection reset|temporar(?:y failure|ily unavailable)"
     r"|could not resolve host|no such host|network is unreachable|service unavailable|bad gateway"
@@ -89,13 +80,9 @@ class Error:
     known: bool = True
 
 
-def shows_failure(output: str) -> bool:
-    return bool(output) and bool(FAILURE.search(_ends(output)))
-
-
 def error_in(output: str) -> Error | None:
     """None for an outage: it passes by itself, and whatever was done meanwhile would get the credit."""
-    return _error_in(_ends(output))
+    return _error_in(ends(output))
 
 
 @lru_cache(maxsize=2048)
@@ -118,7 +105,7 @@ def _error_in(output: str) -> Error | None:
     return Error(kind, tuple(words), known=False) if " " in kind or len(kind) > 7 else Error(GENERAL)
 
 
-def _ends(output: str) -> str:
+def ends(output: str) -> str:
     return COLOUR.sub("", output if len(output) <= 2 * ENDS else f"{output[:ENDS]}\n{output[-ENDS:]}")
 
 

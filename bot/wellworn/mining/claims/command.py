@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from wellworn.cases.shell.errors import shows_failure
 from wellworn.cases.shell.invocations import Invocation, invocations
+from wellworn.cases.shell.outcomes import shows_failure
 from wellworn.cases.shell.programs import verifies
 from wellworn.mining.claims import correction
 from wellworn.mining.claims.alignment import align, consensus_order

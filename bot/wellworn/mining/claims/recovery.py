@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from wellworn.cases.shell.errors import GENERAL, KINDS, Error, error_in, shows_failure
+from wellworn.cases.shell.errors import GENERAL, KINDS, Error, error_in
 from wellworn.cases.shell.invocations import Invocation, invocations
+from wellworn.cases.shell.outcomes import shows_failure
 from wellworn.cases.shell.programs import same_program, verifies
 from wellworn.mining.claims.command import dictating, in_shared_words, key_of_text, not_failed, wording
 from wellworn.mining.claims.kind import ClaimKind

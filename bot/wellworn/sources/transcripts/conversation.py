@@ -111,6 +111,7 @@ class Conversation:
             self._set_aside(self.tasks.pop())  # A question between the work and "commit it".
         if self.tasks and not self.session.sub_agent and not prompt.copied and approves(prompt.text):
             self.tasks[-1].verdicts |= {"approved"} if self.tasks[-1].started else set()
+        self._note_follow_up(prompt)
         if intent is Intent.NEW_TASK or not self.tasks:
             self._open(prompt)
         else:
@@ -120,6 +121,13 @@ class Conversation:
         if self.session.sub_agent:
             self._read(Read("its parent agent's instructions", prompt.text))
         self.shown |= dict.fromkeys(patterns_in("", prompt.text))
+
+    def _note_follow_up(self, prompt: Prompt) -> None:
+        """It is kept with the work that it came after, though it may start the next task."""
+        worked = next((task for task in reversed(self.tasks) if task.started), None)
+        is_typed = not (self.session.sub_agent or prompt.copied or prompt.text.startswith("/"))
+        if worked and is_typed and len(prompt.text) <= PASTED and len(worked.follow_ups) < MOST_NAMES:
+            worked.follow_ups[prompt.text] = None
 
     def _open(self, prompt: Prompt) -> None:
         task = Task(self.session, prompt)

@@ -53,6 +53,7 @@ class Task:
     opening: Prompt
     said: list[str] = field(default_factory=list)
     corrections: dict[str, None] = field(default_factory=dict)
+    follow_ups: dict[str, None] = field(default_factory=dict)
     verdicts: set[str] = field(default_factory=set)
     """The kinds of evidence that the person has given."""
     diff: NetDiff = field(default_factory=NetDiff)
@@ -121,6 +122,8 @@ class Task:
             commands=tuple(commands),
             sources=tuple(Source(name=name, text="\n".join(excerpts)) for name, excerpts in self.sources.items()),
             corrections=tuple(self.corrections),
+            follow_ups=tuple(self.follow_ups),
+            branch=self.session.branch or None,
             commits=tuple(filter(None, self.delivery.commits)),
             pull_request=self.delivery.pull_request,
             skills=tuple(self.skills),
