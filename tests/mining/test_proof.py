@@ -194,3 +194,9 @@ def test_exactly_the_lines_that_enough_sessions_share_pass_in_any_order(work, ch
     expected = {call for call, count in having.items() if count >= 3 and count * 10 >= len(sessions) * 7}
     assert set(lines(cases)) == expected
     assert lines(chance.sample(cases, len(cases))) == lines(cases)
+
+
+@pytest.mark.parametrize(("verified", "passes"), [(0, False), (1, False), (2, True)])
+def test_cases_whose_actors_could_be_forged_add_no_actor_to_a_high_risk_claim(verified, passes):
+    cases = fixes(6, "run: make lint", path=".github/workflows/ci.yml")
+    assert bool(lines([one.but(unverified=n >= verified) for n, one in enumerate(cases)])) == passes

@@ -151,3 +151,25 @@ def test_a_merged_proposal_with_its_link_is_no_case(repo):
     (repo.path / ".claude/skills/deploy").symlink_to("../../.agents/skills/deploy")
     tip = repo.commit('Learn "Deploy" (#4)', {".agents/skills/deploy/SKILL.md": "# Deploy\n"})
     assert read_history(Git.open(repo.path), tip, 10) == []
+
+
+def test_a_squash_names_the_checkpoints_of_all_its_commits(repo):
+    body = "* One\n\nEntire-Checkpoint: 0123456789ab\r\n\n* Two\n\n    Entire-Checkpoint: ba9876543210\n"
+    repo.commit(f"Add a reader (#12)\n\n{body}", {"a.py": "a\n"})
+    assert history(repo.path)[0].checkpoints == ("0123456789ab", "ba9876543210")
+
+
+@pytest.mark.parametrize("message", ["Merge pull request #7 from acme/feat/reader", "Merge branch 'feat/reader'"])
+def test_a_merge_names_its_branch_with_its_commits_and_their_checkpoints(repo, message):
+    repo.git("switch", "-qc", "topic")
+    inner = [repo.commit(f"Part {n}\n\nEntire-Checkpoint: {n:012}", {f"{n}.py": "a\n"}) for n in range(3)]
+    repo.git("switch", "-q", "trunk")
+    other = repo.commit("Other work\n\nEntire-Checkpoint: aaaaaaaaaaaa", {"b.py": "b\n"})
+    repo.git("switch", "-q", "topic")
+    repo.git("merge", "-q", "trunk", "-m", "Merge branch 'trunk' into topic")
+    repo.git("switch", "-q", "trunk")
+    repo.git("merge", "-q", "--no-ff", "topic", "-m", message)
+    for count in (1, 100):
+        case = history(repo.path, count)[0]
+        assert (case.branch, sorted(case.checkpoints)) == ("feat/reader", [f"{n:012}" for n in range(3)])
+        assert set(case.commits) & {*inner, other} == set(inner)

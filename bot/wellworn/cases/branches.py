@@ -1,4 +1,4 @@
-"""Finds the work that reached the default branch inside the merge of a long-lived branch."""
+"""Finds the work that reached the default branch inside a merge."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -30,6 +30,25 @@ def behind_long_merges(graph: Mapping[str, Commit], tip: str) -> dict[str, list[
         return found
 
     return opened(list(line_from(tip)), 0)
+
+
+def behind_feature_merges(graph: Mapping[str, Commit], tip: str) -> dict[str, list[Commit]]:
+    """By every other merge, all the commits that it brought. A long-lived branch's are many pieces of work."""
+    long_lived, unclaimed = behind_long_merges(graph, tip), dict(graph)
+    line = []
+    while tip in unclaimed:
+        line.append(unclaimed.pop(tip))
+        tip = next(iter(line[-1].parents), "")
+    found = {}
+    for merge in reversed(line):
+        brought, waiting = [], merge.parents[1:]
+        while waiting:
+            if commit := unclaimed.pop(waiting.pop(), None):
+                brought.append(commit)
+                waiting += commit.parents
+        if brought and merge.id not in long_lived:
+            found[merge.id] = brought
+    return found
 
 
 def _is_long_lived(side: Sequence[Commit], merged_tips: set[str]) -> bool:

@@ -22,7 +22,7 @@ ANY_BOT = re.compile(r"\[bot\]$|[-_ ][Bb]ot$|^[a-z\d]{4,}bot$")
 CODING_AGENT = re.compile(r"copilot|claude|codex|cursor|devin|gemini|jules|openhands|opencode", re.IGNORECASE)
 OWN_TITLE = re.compile(r'\b(Learn|Revise|Retire|Roll back) ("|\d)')
 TRANSLATION_SYNC = re.compile(r"new crowdin (updates|translations)|translat\w+ (using|update from) .*weblate", re.I)
-GITHUB_MERGE = re.compile(r"Merge pull request #(\d{1,9}) from ")
+GITHUB_MERGE = re.compile(r"Merge pull request #(\d{1,9}) from (?:[^/\s]+/(\S+))?")
 BRANCH_MERGE = re.compile(r"Merge (?:remote-tracking )?(?:branch|tag|commit) '?([^' ]+)")
 MAINLINE = re.compile(r"(?:(?:origin|upstream)/)?(?:main|master|trunk)")
 SQUASHED = re.compile(r"\(#(\d{1,9})\)\s*$")
@@ -31,6 +31,8 @@ REVERTS = re.compile(r"This reverts commit ([0-9a-f]{7,64})")
 REVERTS_PULL_REQUEST = re.compile(r"^Reverts \S*#(\d{1,9})", re.MULTILINE)
 REVERT_TITLE = re.compile(r'(?:Revert|Reapply) "(.*)"', re.IGNORECASE)
 PICKED_FROM = re.compile(r"cherry picked from commit ([0-9a-f]{40,64})")
+CHECKPOINT = re.compile(r"^[ \t*>-]*Entire-Checkpoint:[ \t]*([0-9a-z]{8,64})[ \t\r]*$", re.MULTILINE | re.IGNORECASE)
+"""Anywhere in a message, since a squash quotes the messages of all its commits."""
 
 
 class Change(NamedTuple):
@@ -50,8 +52,13 @@ class Commit(NamedTuple):
     changes: list[Change]
 
 
-def cases_of(commits: Sequence[Commit], merged_tips: Mapping[str, Commit]) -> list[Case]:
-    """`commits` are newest first. `merged_tips` gives the work behind the second parent of each merge."""
+def cases_of(
+    commits: Sequence[Commit], merged_tips: Mapping[str, Commit], inner: Mapping[str, Sequence[Commit]]
+) -> list[Case]:
+    """`commits` are newest first. `merged_tips` gives the work behind the second parent of each merge.
+
+    `inner` gives, by each merge of a feature branch, the commits that it brought.
+    """
     cases: list[Case] = []
     renamed: dict[str, str] = {}
     reverted_by: dict[str, str] = {}
@@ -70,6 +77,9 @@ def cases_of(commits: Sequence[Commit], merged_tips: Mapping[str, Commit]) -> li
             reverted_by |= {} if revert else dict.fromkeys(undone, commit.id)
         elif files and _is_peoples_work(commit, work) and not _is_own_proposal(task, files):
             signal = Signal(kind="reverted", detail=f"by {revert[:12]}", effect=-1) if revert else None
+            brought = inner.get(commit.id, ())
+            carriers = [commit.id, *commit.parents[1:2], work.id, *PICKED_FROM.findall(commit.body)]
+            trailers = (name for one in (commit, *brought) for name in CHECKPOINT.findall(one.body))
             cases.append(
                 Case(
                     id=commit.id,
@@ -81,9 +91,9 @@ def cases_of(commits: Sequence[Commit], merged_tips: Mapping[str, Commit]) -> li
                     time=commit.time,
                     files=files,
                     signals=(signal,) if signal else (),
-                    commits=tuple(
-                        dict.fromkeys([commit.id, *commit.parents[1:2], work.id, *PICKED_FROM.findall(commit.body)])
-                    ),
+                    commits=tuple(dict.fromkeys([*carriers, *(one.id for one in brought)])),
+                    branch=_merged_branch(commit) if brought else None,
+                    checkpoints=tuple(dict.fromkeys(trailers)),
                     pull_request=number,
                 )
             )
@@ -106,6 +116,12 @@ def _task(commit: Commit, work: Commit) -> str:
 def pull_request_of(commit: Commit) -> int | None:
     found = GITHUB_MERGE.match(commit.subject) or SQUASHED.search(commit.subject) or MERGE_REQUEST.search(commit.body)
     return int(found[1]) if found else None
+
+
+def _merged_branch(merge: Commit) -> str | None:
+    if found := GITHUB_MERGE.match(merge.subject):
+        return found[2]
+    return found[1].removeprefix("origin/") if (found := BRANCH_MERGE.match(merge.subject)) else None
 
 
 def _files(commit: Commit, renamed: Mapping[str, str]) -> tuple[FileChange, ...]:

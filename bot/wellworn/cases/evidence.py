@@ -6,15 +6,21 @@ from functools import cached_property
 
 from wellworn.cases.diffs import patch_id
 from wellworn.cases.independence import prompts, recency
+from wellworn.cases.stints import off_default_branch
 from wellworn.model.case import Case, Source
 
 EARLIER_PROMPTS = 50
 
 
-def gather(history: Sequence[Case], stored: Sequence[Case], shown_to: Mapping[str, Collection[str]]) -> list[Case]:
+def gather(
+    history: Sequence[Case],
+    stored: Sequence[Case],
+    shown_to: Mapping[str, Collection[str]],
+    default_branch: str | None = None,
+) -> list[Case]:
     """The cases to mine. A pull request speaks through its commit, and a session with all that it was shown."""
     pulls = {commit: case for case in stored if case.origin == "pull_request" for commit in case.commits}
-    others = [case for case in stored if case.origin != "pull_request"]
+    others = off_default_branch((case for case in stored if case.origin != "pull_request"), default_branch)
     ingested = {case.id for case in others}
     commits = [_with_pull_request(case, pulls.get(case.id)) for case in history if case.id not in ingested]
     # GitHub knows a person by login and git by name. Under both, one person would be two actors.
@@ -33,21 +39,27 @@ class Sessions:
     def _by_work(self) -> dict[str, list[Case]]:
         found = defaultdict(list)
         for case in self.cases:
-            for name in filter(None, [*(commit[:7] for commit in case.commits), patch_id(case.diff or "")]):
+            for name in _names_of_work(case):
                 found[name].append(case)
         return dict(found)
 
     def behind(self, case: Case) -> Case:
-        """A commit, with what the sessions that name it or have its patch were asked, read and were shown."""
+        """A commit, with what the sessions that made it were asked, read and were shown."""
         if case.origin != "history" or not self.cases:
             return case
-        names = [*(commit[:7] for commit in case.commits), patch_id(case.diff or "") or ""]
-        made_by = [session for name in names for session in self._by_work.get(name, ())]
+        made_by = {one.id: one for name in _names_of_work(case) for one in self._by_work.get(name, ())}.values()
         return case.but(
             asked=tuple(prompt for session in made_by for prompt in prompts(session)),
             shown=tuple(pattern for session in made_by for pattern in session.shown),
-            sources=(*case.sources, *(source for session in made_by for source in _all_read(session))),
+            sources=tuple(
+                dict.fromkeys([*case.sources, *(source for session in made_by for source in _all_read(session))])
+            ),
         )
+
+
+def _names_of_work(case: Case) -> list[str]:
+    names = [*(commit[:7] for commit in case.commits), *(f"checkpoint {name}" for name in case.checkpoints)]
+    return [*names, patch] if (patch := patch_id(case.diff or "")) else names
 
 
 def _all_read(session: Case) -> list[Source]:

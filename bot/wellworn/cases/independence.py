@@ -1,16 +1,20 @@
 """Which cases are one witness. Sessions, pull requests and commits that carry the same work count once."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from wellworn.cases.diffs import patch_id
+from wellworn.cases.overlaps import overlaps
+from wellworn.cases.stints import stints
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Witness
 
 ONE_RUN = timedelta(days=1)
+LONGEST_CHAIN = 5
+"""The most sessions that are one witness though no one piece of work ties them all."""
 MAX_WITNESS_TASK = 120
 
 Group = list[Case]
@@ -34,23 +38,58 @@ class _Joins:
 
 
 def lineages(cases: Iterable[Case]) -> dict[str, Hashable]:
-    """By case id, a label that is the same for all cases of one session, pull request or commit."""
-    joins, ids = _Joins(), []
-    for case in cases:
-        ids.append(case.id)
-        for tie in _ties(case):
+    """By case id, a label that is the same for all cases of one piece of work.
+
+    A default branch with an unusual name must have been taken off the cases, as `gather` does.
+    """
+    joins, known = _Joins(), list(cases)
+    stint_of = {case.id: ("stint", own[0].id) for own in stints(known) for case in own}
+    work = {case.id: [*_work(case), *filter(None, [stint_of.get(case.id)])] for case in known}
+    for case in known:
+        for tie in _sessions(case) or work[case.id]:
             joins.join(case.id, tie)
-    return {case_id: joins.root(case_id) for case_id in ids}
+    for earlier, later in overlaps(known):
+        joins.join(earlier.id, later.id)
+    tasks = (case for case in known if _sessions(case))
+    _join_to_work(joins, [(joins.root(case.id), dict.fromkeys(map(joins.root, work[case.id]))) for case in tasks])
+    return {case.id: joins.root(case.id) for case in known}
 
 
-def _ties(case: Case) -> list[tuple[str, object]]:
-    ties: list[tuple[str, object]] = [("session", name) for name in (case.session, case.parent_session) if name]
-    ties += [("commit", commit[:7]) for commit in case.commits]
-    if case.pull_request:
-        ties.append(("pull request", case.pull_request))
+def _sessions(case: Case) -> list[Hashable]:
+    ties: list[Hashable] = [("session", name) for name in (case.session, case.parent_session) if name]
     if not case.session and case.origin not in ("history", "pull_request"):
         ties.append(("no session", case.actor))  # Nothing shows that these are independent.
     return ties
+
+
+def _work(case: Case) -> list[Hashable]:
+    return [
+        *([("pull request", case.pull_request)] if case.pull_request else []),
+        *(("commit", commit[:7]) for commit in case.commits),
+        *(("checkpoint", checkpoint) for checkpoint in case.checkpoints),
+    ]
+
+
+def _join_to_work(joins: _Joins, tasks: Sequence[tuple[Hashable, Iterable[Hashable]]]) -> None:
+    """`tasks` has each task's session, and the pieces of work that it names.
+
+    Long sessions wander from branch to branch, and would chain a team's whole month into one witness. So a session
+    always joins the shared work that most of its tasks name, and any that no other session has. It joins the rest
+    only while the witness stays small.
+    """
+    votes = Counter((session, piece) for session, pieces in tasks for piece in pieces)
+    sharers = Counter(piece for _, piece in votes)
+    ties = sorted(votes, key=lambda tie: (votes[tie], sharers[tie[1]]), reverse=True)
+    main: dict[Hashable, Hashable] = {}
+    for session, piece in ties:
+        if sharers[piece] == 1 or main.setdefault(session, piece) == piece:
+            joins.join(session, piece)
+    sizes = Counter(map(joins.root, {session for session, _ in votes}))
+    for session, piece in ties:
+        one, other = joins.root(session), joins.root(piece)
+        if one != other and (not sizes[other] or sizes[one] + sizes[other] <= LONGEST_CHAIN):
+            joins.join(one, other)
+            sizes[other] += sizes[one]
 
 
 def group(cluster: Sequence[Case], lineage: Mapping[str, Hashable]) -> list[Group]:
@@ -72,7 +111,10 @@ def group(cluster: Sequence[Case], lineage: Mapping[str, Hashable]) -> list[Grou
 
 
 def join_same_patches(groups: Sequence[Group]) -> list[Group]:
-    """A commit is one witness with any other case that has its patch. Two sessions can agree to the letter, though."""
+    """A commit is one witness with any other case that has its patch, or with its author's session that has most of it.
+
+    Two people's sessions can agree to the letter, though. Commits' diffs are read too late for `lineages`.
+    """
     if not any(case.origin == "history" for cases in groups for case in cases):
         return list(groups)
     patches = [(n, case, patch_id(case.diff or "")) for n, cases in enumerate(groups) for case in cases]
@@ -81,6 +123,9 @@ def join_same_patches(groups: Sequence[Group]) -> list[Group]:
     for number, _, patch in patches:
         if patch in committed:
             joins.join(number, patch)
+    numbers = {case.id: number for number, case, _ in patches}
+    for earlier, later in overlaps(case for _, case, _ in patches):
+        joins.join(numbers[earlier.id], numbers[later.id])
     joined: dict[Hashable, Group] = defaultdict(list)
     for number, cases in enumerate(groups):
         joined[joins.root(number)] += cases

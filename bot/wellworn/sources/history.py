@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from subprocess import DEVNULL, PIPE
 
-from wellworn.cases.branches import behind_long_merges
+from wellworn.cases.branches import behind_feature_merges, behind_long_merges
 from wellworn.cases.commits import Change, Commit, cases_of, only_tidies
 from wellworn.model.case import Case
 from wellworn.safety.redact import redact_case
@@ -17,6 +17,7 @@ MAX_FILE_DIFF_BYTES = 64 * 1024
 MAX_COMMIT_DIFF_BYTES = 512 * 1024
 MAX_TIDYING_COMMITS = 6
 COMMITS_PER_CHANGE = 3
+INNER_COMMITS_PER_CHANGE = 10
 
 # The user's configuration must not change what is read, nor run a program.
 AS_STORED = ("--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--encoding=UTF-8")
@@ -37,7 +38,7 @@ FORMAT = "--format=%x01" + "%x00".join(FIELDS)
 def read_history(git: Git, commit: str, max_changes: int) -> list[Case]:
     """Newest first, without diffs."""
     commits = list(_commits(_log(git, commit, max_changes)))
-    cases = cases_of(commits, _work_behind_merges(git, commits))
+    cases = cases_of(commits, _work_behind_merges(git, commits), _inner_commits(git, commits, max_changes))
     return [redact_case(case) for case in cases]
 
 
@@ -53,7 +54,8 @@ def read_branch_work(git: Git, commit: str, max_changes: int) -> dict[str, list[
     args = ("log", "--no-walk=unsorted", "--stdin", "-z", "--name-status", FORMAT, *AS_STORED, *CHANGES)
     commits = list(_commits(git.run(*args, "--find-renames=100%", lines=ids)))
     tips = {tip: graph[tip] for one in commits for tip in one.parents[1:2] if tip in graph}
-    cases = {case.id: redact_case(case) for case in cases_of(commits, tips)}
+    inner = {one.id: [tips[one.parents[1]]] for one in commits if tips.keys() & one.parents[1:2]}
+    cases = {case.id: redact_case(case) for case in cases_of(commits, tips, inner)}
     return {merge: [cases[one.id] for one in own if one.id in cases] for merge, own in behind.items()}
 
 
@@ -91,6 +93,14 @@ def _work_behind_merges(git: Git, commits: list[Commit]) -> dict[str, Commit]:
         tidying = [tip for tip, commit_id in wanted.items() if commit_id in read and only_tidies(work[tip])]
         wanted = {tip: work[tip].parents[0] for tip in tidying if work[tip].parents[0] not in mainline}
     return work
+
+
+def _inner_commits(git: Git, commits: list[Commit], max_changes: int) -> dict[str, list[Commit]]:
+    if not any(commit.parents[1:] for commit in commits):
+        return {}
+    span = (commits[0].id, *(f"^{older}" for older in commits[-1].parents[:1]))
+    log = git.run("log", f"--max-count={INNER_COMMITS_PER_CHANGE * max_changes}", "-z", FORMAT, *AS_STORED, *span, "--")
+    return behind_feature_merges({one.id: one for one in (*_commits(log), *commits)}, commits[0].id)
 
 
 def _log(git: Git, commit: str, max_changes: int) -> bytes:

@@ -26,7 +26,7 @@ def atlas_of(workspace: Workspace) -> Atlas:
     git, settings, proved = workspace.clone, workspace.settings.mining, patterns.load(workspace.store, PROVED)
     stored = cases.load(workspace.store)
     history, others = [c for c in stored if c.origin == "history"], [c for c in stored if c.origin != "history"]
-    gathered = gather(history, others, shown_to(workspace))
+    gathered = gather(history, others, shown_to(workspace), git.default_branch() if git else None)
     files = git.tree(head).keys() if git and (head := git.find_commit("HEAD")) else files_left_by(gathered)
     today = Today(FileTree(files), settings.exclude, claims_shown(workspace.store, gathered))
     return Atlas(gathered, proved, today, settings.min_reward)

@@ -102,12 +102,18 @@ def _too_few(witnesses: int, of: int, bar: Bar) -> Objection:
 
 
 def _too_risky(risk: str | None, witnesses: list[Case]) -> Objection:
-    # Git and a session can know one person by two names, so actors are counted within one or the other.
-    named = {(case.origin == "history", case.actor) for case in witnesses if case.actor}
-    actors = max(Counter(in_git for in_git, _ in named).values(), default=0)
-    if risk and (len(witnesses) < HIGH_RISK_WITNESSES or actors < HIGH_RISK_ACTORS):
+    if risk and (len(witnesses) < HIGH_RISK_WITNESSES or _actors(witnesses) < HIGH_RISK_ACTORS):
         return Cause.HIGH_RISK, f"it needs {HIGH_RISK_WITNESSES} witnesses from {HIGH_RISK_ACTORS} actors ({risk})"
     return None
+
+
+def _actors(witnesses: list[Case]) -> int:
+    """Git and a session can know one person by two names, so actors are counted within one or the other.
+
+    Any one of them could have forged all the unverified cases, so those are an actor only where there is no other.
+    """
+    named = {(case.origin == "history", case.actor) for case in witnesses if case.actor and not case.unverified}
+    return max(Counter(in_git for in_git, _ in named).values(), default=1)
 
 
 def _no_longer_applies(claim: Claim, today: Today) -> Objection:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wellworn.cases.independence import group, lineages
+from wellworn.cases.stints import off_default_branch
 from wellworn.entries.chances import Chance, chances
 from wellworn.entries.observance import observed
 from wellworn.entries.parse import steps_of
@@ -72,6 +73,7 @@ def chances_for(
 ) -> dict[str, list[Chance]]:
     """By pattern id. `tree` is the default branch's, unless it is given."""
     found: dict[str, list[Chance]] = {pattern.id: [] for pattern in patterns}
+    cases = off_default_branch(cases, workspace.clone.default_branch() if workspace.clone else None)
     if cases and (conventions := [pattern for pattern in patterns if pattern.is_convention]):
         found |= observed(conventions, cases, tree or default_tree(workspace) or FileTree())
     cases = [case for case in cases if not _only_changed_skills(case)]

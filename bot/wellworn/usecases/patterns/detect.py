@@ -108,6 +108,7 @@ def _inputs(workspace: Workspace, commit: str, shown: Mapping[str, set[str]]) ->
         MINER,
         chosen_model().identity,
         commit,
+        workspace.git.default_branch(),
         str(shallow.read_bytes() if shallow.exists() else ""),
         workspace.settings.mining.model_dump_json(),
         marks.get(workspace.store, cases.CHANGED) or "",
@@ -122,7 +123,7 @@ def _mine_and_store(workspace: Workspace, commit: str, shown: Mapping[str, set[s
         history = history_cases(workspace, commit)
     update_rewards(workspace, history)
     cases_mark = marks.get(store, cases.CHANGED)
-    mined = gather(history, cases.load(store, history=False), shown)
+    mined = gather(history, cases.load(store, history=False), shown, workspace.git.default_branch())
     found = find_patterns(workspace, mined, commit, claims_shown(store, mined))
     succeeded = successes(mined, settings)
     with store.write():

@@ -30,8 +30,10 @@ def update_rewards(workspace: Workspace, history: Sequence[Case]) -> int:
     store = workspace.store
     if not cases.count(store).get("session"):
         return 0
+    # The merge of a long-lived branch does not name the commits in it, which are many pieces of work.
+    on_branches = chain(*branch_cases(workspace, history[0].id).values()) if history else ()
     with store.write():
         stored = cases.load(store, history=False)
-        fates = Fates([*history, *(case for case in stored if case.origin == "pull_request")])
+        fates = Fates([*history, *on_branches, *(case for case in stored if case.origin == "pull_request")])
         sessions = (case for case in stored if case.origin == "session")
         return cases.save(store, [updated for case in sessions if (updated := fates.updated(case)) != case])

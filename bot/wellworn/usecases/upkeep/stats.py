@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from wellworn.cases.independence import lineages
+from wellworn.cases.stints import off_default_branch
 from wellworn.errors import InputError
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
@@ -35,7 +36,8 @@ def stats(workspace: Workspace, period: str | None = None) -> Stats:
     store, now = workspace.store, workspace.clock()
     since = None if period is None else start_of(period, now)
     start = since or LONG_AGO
-    stored, known = patterns.load(store), cases.load(store)
+    stored = patterns.load(store)
+    known = off_default_branch(cases.load(store), workspace.clone.default_branch() if workspace.clone else None)
     given, feedback = deliveries.load(store, since=since), deliveries.load_outcomes(store, since=since)
     counted = Usage.of(given) + usage.total(store, start)
     used = set(counted.times) | {outcome.pattern for outcome in feedback}
