@@ -24,7 +24,9 @@ def own_home(tmp_path_factory, monkeypatch):
     """No test sees the user's store, tokens, git settings or agents' sessions."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("WELLWORN_", "GITHUB_", "GH_", "XDG_", "CLAUDE_", "CODEX_", "GEMINI_")):
+        if name.startswith(
+            ("WELLWORN_", "GITHUB_", "GH_", "XDG_", "CLAUDE_", "CODEX_", "GEMINI_", "COPILOT_", "OPENCODE_", "CURSOR_")
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

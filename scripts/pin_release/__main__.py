@@ -32,7 +32,9 @@ def main():
 def _leave_the_user_out(home):
     os.environ.setdefault("HF_HOME", str(Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "huggingface")))
     for name in list(os.environ):
-        if name.startswith(("WELLWORN_", "GITHUB_", "GH_", "XDG_", "CLAUDE_", "CODEX_", "GEMINI_")):
+        if name.startswith(
+            ("WELLWORN_", "GITHUB_", "GH_", "XDG_", "CLAUDE_", "CODEX_", "GEMINI_", "COPILOT_", "OPENCODE_", "CURSOR_")
+        ):
             del os.environ[name]
     os.environ.update(HOME=str(home), GIT_CONFIG_NOSYSTEM="1")
 

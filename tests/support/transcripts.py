@@ -1,4 +1,4 @@
-"""Writes sessions as each agent records them. The three have the same methods, so that one test can drive each."""
+"""Writes sessions as each agent records them. They have the same methods, so that one test can drive each."""
 
 import hashlib
 import json
@@ -205,7 +205,57 @@ class GeminiCli(Recorder):
         return self.call("activate_skill", {"name": skill}, body)
 
 
+class CopilotCli(Recorder):
+    agent = "copilot-cli"
+
+    def place(self):
+        return f".copilot/session-state/{self.session}/events.jsonl"
+
+    def begin(self):
+        self.envelope = {}
+        self.event("session.start", sessionId=self.session, context={"cwd": self.folder, **self.header})
+
+    def event(self, kind, /, **fields):
+        about = {"id": self.new_id(), "timestamp": self.now(), "parentId": None, **self.envelope}
+        return self.append({"type": kind, "data": fields, **about})
+
+    def say(self, text, **fields):
+        return self.event("user.message", content=text, transformedContent=f"<now>today</now>\n\n{text}", **fields)
+
+    def reply(self, text):
+        return self.event("assistant.message", content=text, toolRequests=[])
+
+    def call(self, tool, given, output, error=None, meanwhile=lambda call_id: None, **fields):
+        call_id = self.new_id()
+        self.event("tool.execution_start", toolCallId=call_id, toolName=tool, arguments=given)
+        meanwhile(call_id)
+        result = {"error": {"message": output, "code": error}} if error else {"result": {"content": output}}
+        return self.event("tool.execution_complete", toolCallId=call_id, success=not error, **result | fields)
+
+    def run(self, command, exit=0, output=""):
+        return self.call("bash", {"command": command}, f"{output}\n<shellId: 0 completed with exit code {exit}>")
+
+    def create(self, path, content):
+        return self.call("create", {"path": self.absolute(path), "file_text": content}, "Created file")
+
+    def edit(self, path, old, new, works=True):
+        given = {"path": self.absolute(path), "old_str": old, "new_str": new}
+        return self.call("edit", given, "File updated" if works else "No match found", None if works else "failure")
+
+    def read(self, path, content):
+        numbered = "\n".join(f"{number}. {line}" for number, line in enumerate(content.split("\n"), 1))
+        return self.call("view", {"path": self.absolute(path)}, numbered)
+
+    def refuse(self, command):
+        return self.call("bash", {"command": command}, "The user rejected this tool call.", "rejected")
+
+    def load(self, skill, body):
+        self.call("skill", {"skill": skill}, "Skill loaded")
+        return self.event("skill.invoked", name=skill, path=self.absolute(f"skills/{skill}/SKILL.md"), content=body)
+
+
 RECORDERS = (ClaudeCode, Codex, GeminiCli)
+WITH_RESULTS = (*RECORDERS, CopilotCli)
 
 
 def _signed(sign, text):

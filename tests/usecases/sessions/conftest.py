@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.repos import Repo
-from tests.support.transcripts import RECORDERS
+from tests.support.transcripts import WITH_RESULTS
 from wellworn.usecases.sessions.ingest import ingest, ingested_cases
 
 
@@ -10,7 +10,7 @@ def repo(tmp_path):
     return Repo(tmp_path / "project", {"app/registry.py": "EXPORTERS = {}\n", "app/exporters/__init__.py": ""})
 
 
-@pytest.fixture(params=RECORDERS, ids=lambda recorder: recorder.agent)
+@pytest.fixture(params=WITH_RESULTS, ids=lambda recorder: recorder.agent)
 def recorder(request):
     return request.param
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from wellworn.sources.lines import Record
-from wellworn.sources.transcripts import claude_code, codex_cli, gemini_cli
+from wellworn.sources.transcripts import claude_code, codex_cli, copilot_cli, gemini_cli
 from wellworn.sources.transcripts.activity import Activity
 
 
@@ -28,4 +28,5 @@ AGENTS: dict[str, Agent] = {
     "claude-code": claude_code,
     "codex": codex_cli,
     "gemini-cli": gemini_cli,
+    "copilot-cli": copilot_cli,
 }
