@@ -11,8 +11,8 @@ from wellworn.wording import counted, first_line
 
 if TYPE_CHECKING:
     from wellworn.model.case import Case
+    from wellworn.usecases.intake.outcome import Ingested
     from wellworn.usecases.sessions.forget import Forgotten
-    from wellworn.usecases.sessions.ingest import Ingested
 
 
 def ingest_command(

@@ -45,11 +45,14 @@ def fetch_trees(git: "Git", commits: Iterable[str]) -> None:
 
 
 def fetch_blobs(git: "Git", blobs: Iterable[str]) -> None:
-    if not git.promisors or not (wanted := set(blobs)):
-        return
+    if git.promisors and (wanted := set(blobs)):
+        _fetch(git, wanted - present_blobs(git, wanted))
+
+
+def present_blobs(git: "Git", blobs: Iterable[str]) -> set[str]:
     # Unlike cat-file, this does not fetch what it is asked about.
     listing = ("rev-list", "--objects", "--no-object-names", "--ignore-missing", "--missing=allow-any", "--stdin")
-    _fetch(git, wanted - set(git.offline.run(*listing, lines=wanted).decode().split()))
+    return set(git.offline.run(*listing, lines=blobs).decode().split())
 
 
 def fetch_changes(git: "Git", commits: Collection[str], *paths: str, renames_only: bool = False) -> None:

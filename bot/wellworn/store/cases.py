@@ -56,6 +56,12 @@ def find(store: Store, ids: Iterable[str]) -> dict[str, Case]:
     return {case.id: case for batch in found for case in batch}
 
 
+def of_sessions(store: Store, sessions: Iterable[str]) -> list[Case]:
+    query = store.select(table, "document").where(table.c.origin == "session")
+    found = (store.database.documents(Case, query.where(table.c.session.in_(batch))) for batch in batches(sessions))
+    return [case for batch in found for case in batch]
+
+
 def digests(store: Store) -> dict[str, str]:
     """A hash of each case's content, by its id."""
     return dict(store.database.rows(store.select(table, "id", "digest")))

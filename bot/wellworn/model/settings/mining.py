@@ -20,3 +20,5 @@ class MiningSettings(Section):
     """The cosine distance at which clusters are cut. By default several cuts are tried."""
     exclude: tuple[str, ...] = ()
     """Globs of paths that never appear in a pattern, such as `vendor/**`."""
+    checkpoints: bool = True
+    """Whether to read the sessions that the Entire tool keeps in git."""

@@ -19,6 +19,7 @@ from wellworn.recall.query import UNNAMED
 from wellworn.store import approvals, cases, deliveries, marks, patterns
 from wellworn.store.damage import read_cache
 from wellworn.store.database import Store
+from wellworn.usecases.intake.checkpoints import take_in_checkpoints
 from wellworn.usecases.measures.gates import quarantine_conflicts
 from wellworn.usecases.patterns.approve import with_approved
 from wellworn.usecases.patterns.drafts import MINER
@@ -69,9 +70,18 @@ def _without_cycle_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_cycle_collection()
 def detect(workspace: Workspace, rev: str = "HEAD") -> Detection:
-    store, commit = workspace.store, workspace.git.resolve(rev)
+    commit = workspace.git.resolve(rev)
+    # Whoever names an older commit wants nothing later than it.
+    if rev == "HEAD" or commit == workspace.git.find_commit("HEAD"):
+        for note in take_in_checkpoints(workspace).notes:
+            workspace.progress.warn(note)
+    return _detect(workspace, commit)
+
+
+@_without_cycle_collection()
+def _detect(workspace: Workspace, commit: str) -> Detection:
+    store = workspace.store
     shown = shown_to(workspace)
     run = read_cache(marks.get(store, LAST_RUN), Run.model_validate_json) or Run()
     if run.inputs != _inputs(workspace, commit, shown):

@@ -5,15 +5,11 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from wellworn.cases.diffs import files_of
-from wellworn.cases.reward import LATER, with_signals
 from wellworn.errors import InputError, WellwornError
 from wellworn.model.case import Case
-from wellworn.safety.redact import redact_case
 from wellworn.sources.discovery import Found, named_files, new_sessions, path_digest
 from wellworn.sources.formats import Remarks, read_cases
 from wellworn.sources.transcripts.agents import AGENTS
@@ -21,29 +17,22 @@ from wellworn.sources.transcripts.checkout import Checkout
 from wellworn.sources.transcripts.sessions import Surroundings
 from wellworn.store import cases as stored_cases
 from wellworn.store import forgotten, transcripts
-from wellworn.store.database import Store
+from wellworn.usecases.intake.checkpoints import take_in_checkpoints
+from wellworn.usecases.intake.outcome import Ingested
+from wellworn.usecases.intake.saving import prepared, save_cases
 from wellworn.usecases.workspace import Workspace
 
 BATCH_BYTES = 2 * 2**20
 
 
-@dataclass
-class Ingested:
-    files: dict[str, int] = field(default_factory=dict)
-    """How many files of each format were read."""
-    unchanged_files: int = 0
-    cases: int = 0
-    successes: int = 0
-    changed: int = 0
-    """How many of the cases were new or different."""
-    skipped: int = 0
-    """How many records could not be read."""
-    skipped_at: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-
 def ingest(workspace: Workspace, paths: Sequence[Path] = ()) -> Ingested:
-    """Stores all or nothing. With no paths, reads what is new in this repository's sessions on this machine."""
+    """With no paths, reads what is new in this repository's sessions on this machine, and in its checkpoints."""
+    done = _ingest_files(workspace, paths)
+    return done if paths else done + take_in_checkpoints(workspace)
+
+
+def _ingest_files(workspace: Workspace, paths: Sequence[Path]) -> Ingested:
+    """Stores all or nothing."""
     store, remarks = workspace.store, Remarks()
     checkout = Checkout(workspace.git, [agent.personal_instructions() for agent in AGENTS.values()])
     if paths:
@@ -61,12 +50,12 @@ def ingest(workspace: Workspace, paths: Sequence[Path] = ()) -> Ingested:
         spool = _Spool(waiting)
         with workspace.progress.stage("Reading", sum(file.path.stat().st_size for file in found)) as advance:
             for file in found:
-                spool.add(map(_prepared, _cases_in(file, surroundings, remarks, advance)))
+                spool.add(map(prepared, _cases_in(file, surroundings, remarks, advance)))
         with store.write():
             tally: Counter[str] = Counter()
             for batch in spool.batches():
                 kept = forgotten.without(store, batch)
-                done.changed += _save(store, kept)
+                done.changed += save_cases(store, kept)
                 done.cases += len(kept)
                 done.successes += sum(case.success for case in kept)
                 tally.update(forgotten=len(batch) - len(kept), sessionless=sum(not case.session for case in kept))
@@ -80,9 +69,9 @@ def ingest(workspace: Workspace, paths: Sequence[Path] = ()) -> Ingested:
 
 def store_cases(workspace: Workspace, cases: Iterable[Case]) -> int:
     """The one door for every case that is not from history. Returns how many were new or different."""
-    prepared = list(map(_prepared, cases))
+    ready = list(map(prepared, cases))
     with workspace.store.write():
-        return _save(workspace.store, forgotten.without(workspace.store, prepared))
+        return save_cases(workspace.store, forgotten.without(workspace.store, ready))
 
 
 def ingested_cases(workspace: Workspace, name: str | None = None) -> list[Case]:
@@ -151,25 +140,6 @@ def _cases_in(file: Found, around: Surroundings, remarks: Remarks, advance: Call
         remarks.notes.append(str(error))
     if file.named and not count and file.format in AGENTS:
         remarks.notes.append(f"{file.path} gave no case: no tool call of its own session has a result.")
-
-
-def _prepared(case: Case) -> Case:
-    case = redact_case(case)
-    return case.but(files=files_of(case.diff)) if case.diff and not case.files else case
-
-
-def _save(store: Store, cases: Sequence[Case]) -> int:
-    stored = stored_cases.find(store, (case.id for case in cases if case.origin == "session"))
-    return stored_cases.save(store, (_with_later_evidence(case, stored.get(case.id)) for case in cases))
-
-
-def _with_later_evidence(case: Case, stored: Case | None) -> Case:
-    """Reading a transcript again must not undo what history has since shown of its work."""
-    later = [signal for signal in stored.signals if signal.kind in LATER] if stored else []
-    if not stored or not later:
-        return case
-    case = case.but(commits=tuple(dict.fromkeys([*case.commits, *stored.commits])))
-    return with_signals(case, [*(signal for signal in case.signals if signal.kind not in LATER), *later])
 
 
 def _notes(sessionless: int, left_out: int, replaced: int) -> Iterator[str]:

@@ -75,6 +75,8 @@ def push(workspace: Workspace, team: Team, *, resend: bool = False, dry_run: boo
     sent = read_mark(workspace.store, mark, read_sent) or {}
     new = {}
     for case in cases.load(workspace.store, history=False):
+        if case.unverified:  # It may be anyone's, and the App would take it for the sender's.
+            continue
         text = json.dumps(case_to_json(redact_case(case).but(actor=None)))
         if len(text) > MAX_CASE_BYTES:
             workspace.progress.warn(f"Case {case.id} is over {MAX_CASE_BYTES // 1024**2} MB, and is not sent.")

@@ -1,0 +1,1 @@
+"""The sessions that the Entire tool keeps in git."""

@@ -1,0 +1,83 @@
+"""Finds the checkpoints in a clone, and reads their files. No command is run once for each checkpoint."""
+
+import subprocess
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from wellworn.errors import InputError
+from wellworn.sources.blob_starts import read_starts
+from wellworn.sources.checkpoints.copies import Entry, Saved, sessions_in
+from wellworn.sources.checkpoints.layout import BRANCH, REFS, file_at
+from wellworn.sources.git import Git
+from wellworn.sources.lines import Record, parse_json
+from wellworn.sources.partial_clone import fetch_trees, present_blobs
+
+MAX_METADATA_BYTES = 4 * 2**20
+METADATA_IN_A_BATCH = 500
+METADATA_USED = ("session_id", "created_at", "branch", "files_touched")
+
+
+class Tip(NamedTuple):
+    ref: str
+    commit: str
+    tree: str
+
+
+def checkpoint_tips(git: Git) -> list[Tip]:
+    patterns = (f"refs/heads/{BRANCH}", f"refs/remotes/**/{BRANCH}", REFS)
+    rows = git.offline.text("for-each-ref", "--format=%(refname) %(objectname) %(tree)", *patterns).split("\n")
+    return [Tip(*fields) for row in rows if len(fields := row.split(" ")) == len(Tip._fields) and all(fields)]
+
+
+def saved_sessions(git: Git, tips: Sequence[Tip]) -> list[Saved]:
+    fetch_trees(git, (tip.commit for tip in tips))
+    entries = list(_entries(git, tips))
+    blobs = list({entry.blob: None for entry in entries if entry.file.chunk is None})
+    git.fetch_files(blobs)
+    metadata: dict[str, Record] = {}
+    for start in range(0, len(blobs), METADATA_IN_A_BATCH):
+        contents = read_starts(git, blobs[start : start + METADATA_IN_A_BATCH], MAX_METADATA_BYTES)
+        metadata |= {blob: _metadata(content) for blob, content in contents.items()}
+    return sessions_in(entries, metadata)
+
+
+def sizes_here(git: Git, blobs: Collection[str]) -> dict[str, int]:
+    """Of those that the clone has."""
+    asked = present_blobs(git, blobs) if git.promisors else blobs
+    rows = git.offline.run("cat-file", "--batch-check", lines=asked).decode().splitlines()
+    return {fields[0]: int(fields[2]) for fields in map(str.split, rows) if fields[1] == "blob"}
+
+
+def write_transcript(git: Git, blobs: Iterable[str], path: Path) -> None:
+    """Entire cuts a long transcript between lines, or into documents that each hold some of its messages."""
+    with path.open("wb", buffering=0) as file:
+        for blob in blobs:
+            file.write(b"\n" if file.tell() else b"")
+            argv, env = git.argv("cat-file", "blob", blob), git.offline.environment()
+            if (done := subprocess.run(argv, stdout=file, stderr=subprocess.PIPE, env=env)).returncode:
+                raise InputError(f"git could not copy {path}: {done.stderr.decode(errors='replace').strip()}")
+
+
+def _entries(git: Git, tips: Sequence[Tip]) -> Iterator[Entry]:
+    refs = defaultdict(list)
+    for tip in tips:
+        refs[tip.tree].append(tip.ref)
+    empty = git.text("hash-object", "-t", "tree", "--stdin")
+    listing = git.run("diff-tree", "--stdin", "-r", "--no-renames", lines=(f"{empty} {tree}" for tree in refs))
+    tree = empty
+    for row in listing.decode(errors="replace").split("\n"):
+        if not row.startswith(":"):
+            tree = row.rpartition(" ")[2]
+            continue
+        details, _, path = row.partition("\t")
+        yield from (Entry(ref, file, details.split()[3]) for ref in refs[tree] if (file := file_at(ref, path)))
+
+
+def _metadata(content: bytes) -> Record:
+    with suppress(ValueError):
+        if isinstance(found := parse_json(content), dict):
+            return {key: found.get(key) for key in METADATA_USED}
+    return {}

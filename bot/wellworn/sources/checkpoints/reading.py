@@ -1,0 +1,38 @@
+"""A saved session as cases."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from wellworn.model.rule import Rule
+from wellworn.sources.checkpoints.copies import Copy, Saved
+from wellworn.sources.checkpoints.listing import write_transcript
+from wellworn.sources.git import Git
+from wellworn.sources.instructions import instructions_at
+from wellworn.sources.transcripts.checkout import Checkout
+
+
+class CommittedCheckout(Checkout):
+    """The repository as anyone on the team has it: none of this machine's folders or uncommitted instructions."""
+
+    @cached_property
+    def worktrees(self) -> list[str]:
+        return []
+
+    @cached_property
+    def _instructions_now(self) -> list[Rule]:
+        head = self.git.find_commit("HEAD")
+        return instructions_at(self.git, [head])[head] if head else []
+
+
+@contextmanager
+def as_file(git: Git, saved: Saved, copy: Copy, folder: Path) -> Iterator[Path]:
+    """Readers name a session after its file where its records do not name it."""
+    path = folder / (re.sub(r"[^\w-]", "_", saved.name, flags=re.ASCII)[:200] + ".jsonl")
+    try:
+        write_transcript(git, copy.blobs, path)
+        yield path
+    finally:
+        path.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Putting cases in the store, which `ingest` and `detect` both do."""
