@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from wellworn.cases.shell.invocations import Invocation
-from wellworn.cases.shell.outcomes import outcomes
+from wellworn.cases.shell.outcomes import Ending, endings
 from wellworn.cases.shell.programs import program_at, same_program, verifies
 from wellworn.model.case import Case, Command, Signal
 
@@ -27,6 +27,7 @@ EVIDENCE = {
 LATER = frozenset({"merged", "review failed", "reverted"})
 """Evidence that comes after the session, from history and pull requests."""
 NOT_FOUND = 127
+PASSED = {Ending.PASSED: True, Ending.FAILED: False, Ending.SUSPECT: False}
 PROSE = re.compile(r".*\.(?:md|rst|adoc)", re.IGNORECASE)
 
 
@@ -54,9 +55,9 @@ def evidence_of(commands: Sequence[Command], edited_since: Sequence[str]) -> Ite
         return
     last_edit = max((number for number, command in enumerate(commands) if _changes_code(command.edited)), default=0)
     runs = [
-        (one, None if run.exit == NOT_FOUND else passed)
+        (one, None if _was_missing(run, ending) else PASSED.get(ending))
         for run in commands[last_edit:]
-        for one, passed in outcomes(run)
+        for one, ending in endings(run)
     ]
     checks = [(one, passed) for one, passed in runs if passed is not None and verifies(one.text)]
     if checks and checks[-1][1]:
@@ -68,6 +69,11 @@ def evidence_of(commands: Sequence[Command], edited_since: Sequence[str]) -> Ite
     edited = edited_since or any(command.edited for command in commands)
     if runs and runs[-1][1] and not checks and not edited:
         yield signal("ran through", runs[-1][0].text)
+
+
+def _was_missing(run: Command, ending: Ending) -> bool:
+    """A check that is not installed says nothing of the work."""
+    return run.exit == NOT_FOUND or (ending is not Ending.PASSED and "command not found" in run.output)
 
 
 def _checker(invocation: Invocation) -> tuple[str, ...]:

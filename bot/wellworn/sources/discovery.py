@@ -11,7 +11,7 @@ from wellworn.sources.transcripts.agents import AGENTS
 from wellworn.sources.transcripts.checkout import Checkout
 
 SUFFIXES = (".jsonl", ".json", ".ndjson")
-READERS_VERSION = "1"
+READERS_VERSION = "2"
 """Raise it when the readers get more from the same file, so that every session is read again."""
 
 

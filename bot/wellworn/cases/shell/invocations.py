@@ -12,6 +12,7 @@ from wellworn.cases.shell.programs import (
     same_program,
     without_wrappers,
 )
+from wellworn.cases.shell.scenes import can_be_repeated, sets_scene
 from wellworn.cases.shell.syntax import Pipeline, Stage, parse, value_of
 
 TEMPORARY = re.compile(
@@ -20,6 +21,8 @@ TEMPORARY = re.compile(
 CONTROL_FLOW = frozenset("for while until if case function select { [[".split())
 SHELLS = re.compile(r"(?:/[\w/]*/)?(?:ba|z)?sh")
 LONGEST_STEP = 400
+MOST_BEFORE = 50
+ELSEWHERE = re.compile(r"""\.\./\w|/tmp/?$|"?\$\{?(?i:te?mp)""")
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,20 @@ class Invocation:
     words: tuple[str, ...]
     folder: str | None = None
     """Where in the repository a `cd` before it had gone."""
-    masked: bool = False
-    """Whether the line can exit with 0 though this failed, as with `| tail` or `|| true`."""
+    place: int = 0
+    """Which of the line's parts it is."""
+    scene: tuple[str, ...] = ()
+    """The parts before it on which it may depend, such as `git checkout main` or `export CI=1`."""
 
     @property
     def text(self) -> str:
         return " ".join(self.words)
+
+    @property
+    def whole(self) -> str | None:
+        """The text to publish after any `cd` into `folder`: with its scene. None if that cannot be repeated."""
+        whole = " && ".join([*self.scene, self.text])
+        return whole if len(whole) <= LONGEST_STEP and all(map(can_be_repeated, self.scene)) else None
 
     @cached_property
     def key(self) -> str:
@@ -46,21 +57,32 @@ def invocations(line: str) -> tuple[Invocation, ...]:
     return _cached(line) if len(line) < 2000 else _read(line)
 
 
+def pipelines_of(line: str) -> list[Pipeline]:
+    """All of its pipelines, work or not."""
+    return _unwrapped(parse(line))
+
+
 def _read(line: str) -> tuple[Invocation, ...]:
-    pipelines = _unwrapped(parse(line))
+    pipelines = pipelines_of(line)
     if any(stage.words[0] in CONTROL_FLOW for pipeline in pipelines for stage in pipeline.stages):
         return ()
-    last_break = max((place for place, pipeline in enumerate(pipelines[:-1]) if pipeline.then != "&&"), default=-1)
     found, folder, root = [], None, None
+    before: list[tuple[str, ...]] = []
     for place, pipeline in enumerate(pipelines):
         first = pipeline.stages[0].words
         if first[0] in ("cd", "pushd", "popd"):
-            folder, root = _moved(folder, root, first[-1] if len(first) > 1 else "~")
-        elif not (place and pipelines[place - 1].then == "||") and (stages := _work(pipeline, root)):
-            masked = place <= last_break or pipeline.then == "&" or len(stages) < len(pipeline.stages)
+            target = first[-1] if len(first) > 1 else "~"
+            folder, root = _moved(folder, root, target)
+            before = [words for words in before if words[0] != "cd"]
+            if not folder and (ELSEWHERE.match(target) or TEMPORARY.match(target)):
+                before.append(("cd", "<tmp>" if "tmp" in target.lower() or "/T/" in target else target))
+            continue
+        if not (place and pipelines[place - 1].then == "||") and (stages := _work(pipeline, root)):
             words = _words(stages)
             if sum(map(len, words)) <= LONGEST_STEP and not any("\n" in word for word in words):
-                found.append(Invocation(words, folder, masked))
+                scene = tuple(" ".join(earlier) for earlier in before if sets_scene(earlier, words))
+                found.append(Invocation(words, folder, place, scene))
+        before = [*before[-MOST_BEFORE:], tuple(_tidied(pipeline.stages[0], root).words)]
     return tuple(found)
 
 

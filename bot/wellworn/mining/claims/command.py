@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from wellworn.cases.shell.invocations import Invocation, invocations
-from wellworn.cases.shell.outcomes import shows_failure
+from wellworn.cases.shell.outcomes import Ending, endings
 from wellworn.cases.shell.programs import verifies
 from wellworn.mining.claims import correction
 from wellworn.mining.claims.alignment import align, consensus_order
@@ -21,7 +21,7 @@ from wellworn.text.mentions import includes
 
 # To a shell, `<name>` is two redirections, so a word stands in for it while the command is parsed.
 STAND_IN = "WELLWORNVALUE"
-INTO_FOLDER = re.compile(r"^cd [\w./-]+ && ")
+INTO_FOLDER = re.compile(r"^cd (?:[\w./-]+|<folder>) && ")
 BUILD_FILES = {
     r"(^|/)((GNU)?[Mm]akefile|\w+\.mk)$": "make",
     r"(^|/)package\.json$": "npm pnpm yarn bun npx",
@@ -38,7 +38,7 @@ def records(case: Case) -> bool:
 
 
 def claims(cases: Sequence[Case]) -> list[list[Claim]]:
-    runs = [[found for command in case.commands for found in not_failed(command)] for case in cases]
+    runs = [[found for command in case.commands for found in _steps(command)] for case in cases]
     sequences, texts = in_shared_words(cases, runs)
     if any(len(set(sequence)) < len(sequence) for sequence in sequences):
         holders = Counter(key for sequence in sequences for key in set(sequence))
@@ -49,13 +49,13 @@ def claims(cases: Sequence[Case]) -> list[list[Claim]]:
 
 
 def not_failed(command: Command) -> Sequence[Invocation]:
-    """Where the exit code is unknown or hidden, as by `| tail`, the output decides."""
-    if command.exit:
-        return ()
-    found = invocations(command.run)
-    if any(command.exit is None or one.masked for one in found) and shows_failure(command.output):
-        return [one for one in found if command.exit == 0 and not one.masked]
-    return found
+    return [one for one, ending in endings(command) if ending in (Ending.PASSED, Ending.UNKNOWN)]
+
+
+def _steps(command: Command) -> list[Invocation]:
+    """What sets the scene is published with the command that needs it, and neither without the other."""
+    scenes = {part for one in invocations(command.run) for part in one.scene}
+    return [one for one in not_failed(command) if one.whole and one.text not in scenes]
 
 
 def in_shared_words(
@@ -67,9 +67,13 @@ def in_shared_words(
     folders: dict[str, set[str | None]] = defaultdict(set)
     sequences = []
     for run, form in zip(runs, forms, strict=True):
-        keys = [key_with_placeholders(form[one.words]) for one in run]
-        for key, one in dict(zip(keys, run, strict=True)).items():
-            spellings[key][" ".join(form[one.words])] += 1
+        texts = [" && ".join([*one.scene, " ".join(form[one.words])]) for one in run]
+        keys = [
+            key_of_text(text) if one.scene else key_with_placeholders(form[one.words])
+            for one, text in zip(run, texts, strict=True)
+        ]
+        for key, (one, text) in dict(zip(keys, zip(run, texts, strict=True), strict=True)).items():
+            spellings[key][text] += 1
             folders[key].add(one.folder)
         sequences.append(keys)
     return sequences, {key: _place(folders[key]) + _commonest(found) for key, found in spellings.items()}
@@ -80,10 +84,11 @@ def _commonest(spellings: Counter[str]) -> str:
     return min(spellings, key=lambda text: (-spellings[text], len(text), text))
 
 
-def _place(folders: Iterable[str | None]) -> str:
-    """A `cd` is published only if every case made it."""
-    first, *others = folders
-    return f"cd {first} && " if first and not others else ""
+def _place(folders: set[str | None]) -> str:
+    """A `cd` is published only if every case made one."""
+    if None in folders:
+        return ""
+    return f"cd {next(iter(folders)) if len(folders) == 1 else '<folder>'} && "
 
 
 def key_of_text(text: str) -> str:
@@ -112,7 +117,11 @@ def dictating(claim: Claim, reading: Reading) -> str:
 
 def _made_by(claim: Claim, case: Case) -> bool | None:
     wanted = PLACEHOLDER.sub("*", INTO_FOLDER.sub("", claim.text or ""))
-    ran = (text for command in case.commands for text in (command.run, *(i.text for i in invocations(command.run))))
+    ran = (
+        text
+        for command in case.commands
+        for text in (command.run, *(i.whole or i.text for i in invocations(command.run)))
+    )
     return any(includes(text, wanted) for text in ran) if case.commands else None
 
 

@@ -168,7 +168,8 @@ class Tools:
         """Events are the better record of what a script did. Without them, its source must do."""
         commands = []
         if Ran not in self.events_in_script:
-            commands = [Ran(line) for line in codex_scripts.commands_in(script)]
+            folder = codex_scripts.folder_in(script)
+            commands = [Ran(line, folder=folder) for line in codex_scripts.commands_in(script)]
             yield from commands
         polled = (self.commands.get(f"process {process}") for process in codex_scripts.processes_in(script))
         commands += filter(None, polled)
@@ -179,10 +180,10 @@ class Tools:
 
     def _script_progress(self, commands: list[Ran], parts: list[str]) -> Read:
         status, _, first = "".join(parts[:1]).partition("Output:\n")
-        printed = [part for part in (first, *parts[1:]) if part]
+        printed = [first, *parts[1:]] if first else parts[1:]
         if running := SCRIPT_RUNNING.match(status):
             keep_latest(self.scripts, running[1], commands, MOST_OPEN)
-        else:
+        if not running or (printed and len(commands) == 1):
             for ran, result in zip(commands, codex_scripts.results_in(printed, len(commands)), strict=False):
                 self._note(ran, result)
         everything = "\n".join(map(codex_scripts.as_plain_text, printed))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from wellworn.cases.diffs import files_of
 from wellworn.cases.reward import evidence_of, signal, with_signals
+from wellworn.cases.shell.logs import with_logs
 from wellworn.model.case import Case, Command, Signal, Source
 from wellworn.model.hashes import digest
 from wellworn.sources.transcripts.activity import Prompt, Ran, Session
@@ -105,7 +106,7 @@ class Task:
         return Delivery(commits, pull_request)
 
     def case(self, agent: str) -> Case:
-        commands = [step.command() for step in (*self.first_commands, *self.last_commands)]
+        commands = with_logs([step.command() for step in (*self.first_commands, *self.last_commands)])
         diff = self.diff.text()
         case = Case(
             id=digest(agent, self.session.id, self.opening.id),
