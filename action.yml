@@ -71,6 +71,32 @@ runs:
         fi
         echo "model=$(git hash-object "$GITHUB_ACTION_PATH/bot/wellworn/embedding/choice.py")" >> "$GITHUB_OUTPUT"
 
+    - id: checkpoints
+      name: Fetch Entire's checkpoints
+      if: inputs.mode != 'check'
+      shell: bash
+      env:
+        BRANCH: entire/checkpoints/v1
+        REFS: refs/entire/checkpoints
+      run: |
+        git fetch --quiet --no-tags --recurse-submodules=no origin \
+          "+refs/heads/$BRANCH*:refs/remotes/origin/$BRANCH*" "+$REFS/*:$REFS/*" ||
+          echo "::notice title=wellworn::Checkpoints could not be fetched, so only those in the clone are read."
+        tips="$(git for-each-ref "refs/remotes/origin/$BRANCH" "$REFS")"
+        # A pull request can read the cache, and the store would show it a skill repository's entries.
+        if [ -n "$tips" ] && ! grep -qs skill_repository .github/wellworn.yml; then
+          source="$(cd "$GITHUB_ACTION_PATH" && find bot -name '*.py' | sort | xargs cat | git hash-object --stdin)"
+          printf 'source=%s\ntips=%s\n' "$source" "$(git hash-object --stdin <<< "$tips")" >> "$GITHUB_OUTPUT"
+        fi
+
+    - name: Cache the sessions that were read
+      if: steps.checkpoints.outputs.tips
+      uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/wellworn-store
+        key: wellworn-store-${{ steps.checkpoints.outputs.source }}-${{ steps.checkpoints.outputs.tips }}
+        restore-keys: wellworn-store-${{ steps.checkpoints.outputs.source }}-
+
     - id: python
       uses: actions/setup-python@v6
       with:
@@ -109,7 +135,8 @@ runs:
         export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         export PATH="$RUNNER_TEMP/wellworn/bin:$PATH"
         export HF_HOME="${HF_HOME:-$RUNNER_TEMP/wellworn-model}"
-        export WELLWORN_DATABASE_URL="${WELLWORN_DATABASE_URL:-sqlite:///$RUNNER_TEMP/wellworn.db}"
+        mkdir -p "$RUNNER_TEMP/wellworn-store"
+        export WELLWORN_DATABASE_URL="${WELLWORN_DATABASE_URL:-sqlite:///$RUNNER_TEMP/wellworn-store/wellworn.db}"
         log="$RUNNER_TEMP/wellworn.log"
         options=(--due)
         [ "${DRY_RUN,,}" = false ] || options+=(--dry-run)

@@ -10,6 +10,7 @@ from wellworn.errors import InputError
 from wellworn.forge.app_checks import PULL_CHECK_NAME
 from wellworn.model.base import Model
 from wellworn.model.job import Job
+from wellworn.sources.checkpoints.layout import is_checkpoint_ref
 
 INSTALLATION_EVENTS = frozenset({"installation", "installation_repositories", "installation_target", "repository"})
 EVENTS = frozenset({"push", "pull_request", "check_run", "check_suite", *INSTALLATION_EVENTS})
@@ -67,7 +68,7 @@ def jobs_for(event: str, body: bytes) -> list[Job]:
     visit = Job(kind="repository", id=repository.id, installation=installation.id)
     if event == "push":
         is_default = repository.default_branch is None or payload.ref == f"refs/heads/{repository.default_branch}"
-        return [visit] if is_default else []
+        return [visit] if is_default or is_checkpoint_ref(payload.ref or "") else []
     return list(_for_pull(payload, visit) if event == "pull_request" else _for_rerun(payload, visit))
 
 

@@ -29,6 +29,10 @@ def lift(store: Store, kind: Kind, name: str) -> bool:
     return lifted
 
 
+def has(store: Store, kind: Kind, name: str) -> bool:
+    return bool(store.database.rows(store.select(table, "digest").where(table.c.digest == _key(kind, name))))
+
+
 def without(store: Store, found: Iterable[Case]) -> list[Case]:
     """Leaves out what was forgotten. Cases pass through here from every source, history too."""
     keys = {row.digest for row in store.database.rows(store.select(table, "digest"))}

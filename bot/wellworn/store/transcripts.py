@@ -27,6 +27,11 @@ def states(store: Store) -> dict[str, str]:
     return dict(store.database.rows(store.select(files, "path_digest", "state")))
 
 
+def state(store: Store, key: str) -> str:
+    query = store.select(files, "state").where(files.c.path_digest == key)
+    return next((row.state for row in store.database.rows(query)), "")
+
+
 def save_states(store: Store, read: Mapping[str, str]) -> None:
     store.upsert(files, [{"path_digest": path, "state": state} for path, state in read.items()])
 

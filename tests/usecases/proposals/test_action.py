@@ -12,6 +12,7 @@ import pytest
 import yaml
 
 from tests.support.checked_project import CHANGESET, FILES, SKILL
+from tests.support.entire import Entire
 from tests.support.github import Access, FakeGitHub
 from tests.support.github_serving import on_loopback
 from tests.support.needs import need
@@ -43,6 +44,7 @@ class Runner:
     def __init__(self, github, hosted, folder):
         self.github, self.hosted, self.folder = github, hosted, folder
         self.default_branch = "trunk"
+        self.cached = None
 
     def run(self, *clone_options, dry_run="false", mode="propose", pull=None):
         temp = Path(tempfile.mkdtemp(dir=self.folder))
@@ -66,6 +68,8 @@ class Runner:
         env = {name: value for name, value in os.environ.items() if name != "WELLWORN_DATABASE_URL"}
         env |= {"RUNNER_TEMP": str(temp), "GITHUB_ACTION_PATH": str(ROOT), "GITHUB_API_URL": self.github.url}
         env |= {"GITHUB_OUTPUT": str(temp / "output"), "GITHUB_STEP_SUMMARY": str(temp / "summary")}
+        if self.cached:  # As actions/cache restores it.
+            shutil.copytree(self.cached, temp / "wellworn-store")
         self.temp = temp
         for step in ACTION["runs"]["steps"]:
             if "run" in step and step.get("if") in (None, f"inputs.mode {'==' if mode == 'check' else '!='} 'check'"):
@@ -76,6 +80,8 @@ class Runner:
                 done = subprocess.run(argv, cwd=clone, env=env | given, capture_output=True, text=True)
                 if done.returncode:
                     break
+        if (temp / "output").exists() and "tips=" in (temp / "output").read_text():
+            self.cached = temp / "wellworn-store"
         return done
 
 
@@ -106,6 +112,27 @@ def test_it_proposes_a_draft_and_keeps_its_rejection_with_no_stored_state(runner
     done = runner.run()
     assert "no pattern is ready" in done.stdout
     assert (done.returncode, list(hosted.pulls), list(hosted.branches())) == (0, [1], ["trunk"])
+
+
+def test_it_learns_from_checkpoints_and_reads_each_once(runner, tmp_path):
+    entire = Entire(runner.hosted.path, tmp_path)
+    entire.save(entire.session("s1").add_exporter("csv"))
+    entire.save(entire.session("s2").add_exporter("xml"), own_ref=True)
+    entire.save(b"Not a transcript", session_id="s3")
+    first = runner.run(dry_run="true")
+    assert (" in 9 cases" in first.stdout, "Not read: 1 transcript" in first.stdout) == (True, True)
+
+    entire.save(entire.session("s4").add_exporter("ini"))
+    second = runner.run(dry_run="true")
+    assert (" in 10 cases" in second.stdout, "Not read" in second.stdout) == (True, False)
+
+
+def test_a_store_that_may_hold_a_skill_repositorys_entries_is_not_cached(runner, tmp_path):
+    entire = Entire(runner.hosted.path, tmp_path)
+    entire.save(entire.session("s1").add_exporter("csv"))
+    runner.hosted.push("trunk", {".github/wellworn.yml": "proposals:\n  skill_repository: acme/skills\n"})
+    runner.run(dry_run="true")
+    assert runner.cached is None
 
 
 def test_its_commit_is_signed_and_signed_off_by_the_tokens_owner(runner):

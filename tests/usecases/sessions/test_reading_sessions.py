@@ -138,7 +138,7 @@ def test_only_what_is_new_is_read(database_url, repo, workspace):
     assert (ingest(workspace).files, ingest(workspace).unchanged_files) == ({}, 3)
     claude.add_exporter("xml")
     done = ingest(workspace)
-    assert (done.files, done.changed) == ({"claude-code": 1}, 1)
+    assert (done.files, done.changed) == ({"claude-code": 1}, 2)  # The new prompt is a follow-up of the old task.
 
 
 def test_a_transcript_is_streamed_and_split_on_newlines_only(repo, workspace):

@@ -33,8 +33,8 @@ class File(NamedTuple):
 
 
 def is_checkpoint_ref(ref: str) -> bool:
-    is_branch = ref == f"refs/heads/{BRANCH}" or (ref.startswith("refs/remotes/") and ref.endswith(f"/{BRANCH}"))
-    return is_branch or ref.startswith(REFS)
+    """As the remote names it."""
+    return ref == f"refs/heads/{BRANCH}" or ref.startswith(REFS)
 
 
 def file_at(ref: str, path: str) -> File | None:

@@ -7,11 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from wellworn.errors import InputError
 from wellworn.sources.blob_starts import read_starts
 from wellworn.sources.checkpoints.copies import Entry, Saved, sessions_in
 from wellworn.sources.checkpoints.layout import BRANCH, REFS, file_at
-from wellworn.sources.git import Git
+from wellworn.sources.git import Git, GitError
 from wellworn.sources.lines import Record, parse_json
 from wellworn.sources.partial_clone import fetch_trees, present_blobs
 
@@ -52,13 +51,13 @@ def sizes_here(git: Git, blobs: Collection[str]) -> dict[str, int]:
 
 
 def write_transcript(git: Git, blobs: Iterable[str], path: Path) -> None:
-    """Entire cuts a long transcript between lines, or into documents that each hold some of its messages."""
+    """Entire cuts a long transcript between lines, and drops the line break there."""
     with path.open("wb", buffering=0) as file:
         for blob in blobs:
             file.write(b"\n" if file.tell() else b"")
             argv, env = git.argv("cat-file", "blob", blob), git.offline.environment()
             if (done := subprocess.run(argv, stdout=file, stderr=subprocess.PIPE, env=env)).returncode:
-                raise InputError(f"git could not copy {path}: {done.stderr.decode(errors='replace').strip()}")
+                raise GitError(f"git cat-file failed: {done.stderr.decode(errors='replace').strip()}")
 
 
 def _entries(git: Git, tips: Sequence[Tip]) -> Iterator[Entry]:

@@ -6,11 +6,14 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from wellworn.errors import InputError
 from wellworn.model.rule import Rule
 from wellworn.sources.checkpoints.copies import Copy, Saved
 from wellworn.sources.checkpoints.listing import write_transcript
+from wellworn.sources.formats import first_session, format_of
 from wellworn.sources.git import Git
 from wellworn.sources.instructions import instructions_at
+from wellworn.sources.transcripts.agents import AGENTS
 from wellworn.sources.transcripts.checkout import Checkout
 
 
@@ -36,3 +39,19 @@ def as_file(git: Git, saved: Saved, copy: Copy, folder: Path) -> Iterator[Path]:
         yield path
     finally:
         path.unlink(missing_ok=True)
+
+
+def agent_of(path: Path) -> str:
+    """The metadata often names none. A file of cases is refused, since it could claim any reward and any id."""
+    kind = format_of(path)
+    if kind is None or kind not in AGENTS:
+        raise InputError(f"{path} is no agent's transcript.")
+    return kind
+
+
+def parent_in(path: Path) -> str | None:
+    try:
+        session = first_session(path, agent_of(path))
+    except InputError:
+        return None
+    return session.parent if session else None

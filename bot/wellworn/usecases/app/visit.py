@@ -21,6 +21,7 @@ from wellworn.sources.settings_file import SettingsError, parse_settings
 from wellworn.store import installations, marks
 from wellworn.store.database import Store
 from wellworn.store.installations import NOT_INSTALLED, Installed
+from wellworn.usecases.app.checkpoints import fetch_new_checkpoints
 from wellworn.usecases.app.context import AppContext
 from wellworn.usecases.app.installations import job_for
 from wellworn.usecases.app.membership import for_member
@@ -105,6 +106,7 @@ def _work(context: AppContext, member: Installed, github: GitHubRepository, git:
     if github.info.fork and not settings.proposals.forks:
         return VisitResult(waiting="the repository is a fork, and `proposals.forks` is off")
     store_merges(workspace, github)
+    fetch_new_checkpoints(workspace, context.app.clone_url(github.info.full_name))
     detection = detect(workspace)
     if marks.get(store, CONSOLIDATED) != (today := now().date().isoformat()):
         consolidate(workspace)

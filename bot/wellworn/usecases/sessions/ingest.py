@@ -28,7 +28,7 @@ BATCH_BYTES = 2 * 2**20
 def ingest(workspace: Workspace, paths: Sequence[Path] = ()) -> Ingested:
     """With no paths, reads what is new in this repository's sessions on this machine, and in its checkpoints."""
     done = _ingest_files(workspace, paths)
-    return done if paths else done + take_in_checkpoints(workspace)
+    return done if paths else done + take_in_checkpoints(workspace, asked=True)
 
 
 def _ingest_files(workspace: Workspace, paths: Sequence[Path]) -> Ingested:

@@ -1,0 +1,126 @@
+"""Reads sessions out of checkpoints, one at a time, and stores each."""
+
+import tempfile
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from wellworn.errors import InputError
+from wellworn.model.case import Case
+from wellworn.model.hashes import digest
+from wellworn.model.proposal import BRANCH_PREFIX, names_a_proposal
+from wellworn.safety.redact import pseudonym
+from wellworn.sources.checkpoints.authors import Authors
+from wellworn.sources.checkpoints.carriers import with_checkpoints
+from wellworn.sources.checkpoints.copies import Copy, Saved
+from wellworn.sources.checkpoints.reading import CommittedCheckout, agent_of, as_file, parent_in
+from wellworn.sources.discovery import READERS_VERSION
+from wellworn.sources.formats import MOST_PLACES, Remarks, read_cases
+from wellworn.sources.git import GitError
+from wellworn.sources.transcripts.sessions import Surroundings
+from wellworn.store import forgotten, transcripts
+from wellworn.usecases.intake.outcome import Ingested
+from wellworn.usecases.intake.saving import prepared, save_cases
+from wellworn.usecases.workspace import Workspace
+from wellworn.wording import counted
+
+MOST_NOTES = 3
+
+
+class Unread(NamedTuple):
+    saved: Saved
+    copy: Copy
+    size: int
+
+    @property
+    def name(self) -> str:
+        return f"Session {self.saved.name[:60]!r} in checkpoint {self.copy.place.checkpoint}"
+
+    @property
+    def key(self) -> str:
+        return digest("checkpoints", self.saved.name, length=20)
+
+    @property
+    def state(self) -> str:
+        checkpoints = (copy.place.checkpoint for copy in self.saved.copies)
+        return f"{READERS_VERSION} {self.size} {digest(*self.copy.blobs, *sorted(set(checkpoints)))}"
+
+    def is_news(self, state: str) -> bool:
+        """A session gets shorter when its last checkpoint is deleted, and its cases outlive that."""
+        version, size, _ = state.split(" ") if state.count(" ") == 2 else ("", "", "")
+        return state != self.state and not (version == READERS_VERSION and size.isdecimal() and int(size) > self.size)
+
+
+class SessionReader:
+    def __init__(self, workspace: Workspace, authors: Authors, folder: Path, advance: Callable[[int], None]) -> None:
+        self.workspace, self.authors, self.folder, self.advance = workspace, authors, folder, advance
+        owners, prefix = transcripts.owners(workspace.store), workspace.settings.proposals.branch_prefix
+        self.surroundings = Surroundings(CommittedCheckout(workspace.git), "", owners, prefix)
+        self.done = Ingested()
+        self.failures: list[str] = []
+        self.worth_retrying = False
+        self.forgotten = 0
+
+    def read_all(self, unread: Sequence[Unread]) -> Ingested:
+        waiting = {one.saved.name: one for one in unread}
+        turn: list[Unread] = []
+        while waiting or turn:
+            turn = turn or [waiting.pop(next(iter(waiting)))]
+            if parent := self._try(turn[-1], waiting):
+                turn.append(waiting.pop(parent))
+            else:
+                turn.pop()
+        notes = self.done.notes[:MOST_NOTES]
+        if self.failures:
+            notes.append(f"Not read: {counted(len(self.failures), 'transcript')} in checkpoints. {self.failures[0]}")
+        if self.forgotten:
+            notes.append(f"Cases in checkpoints left out because they were forgotten: {self.forgotten}.")
+        return replace(self.done, notes=notes, skipped_at=self.done.skipped_at[:MOST_PLACES])
+
+    def _try(self, one: Unread, waiting: Collection[str]) -> str | None:
+        """Returns the waiting session that must be read first, if this is its fork and repeats its prompts."""
+        try:
+            with as_file(self.workspace.git, one.saved, one.copy, self.folder) as path:
+                if (parent := parent_in(path)) in waiting:
+                    return parent
+                known = len(self.surroundings.owners)
+                cases = self._cases(one, path)
+        except (GitError, OSError) as error:
+            self.failures.append(f"{one.name} could not be copied to {tempfile.gettempdir()}: {error}")
+            self.worth_retrying = True
+        else:
+            self._store(one, cases, dict(islice(self.surroundings.owners.items(), known, None)))
+        return None
+
+    def _cases(self, one: Unread, path: Path) -> list[Case]:
+        remarks = Remarks()
+        try:
+            agent = agent_of(path)
+            cases = list(read_cases(path, agent, self.surroundings, remarks, self.advance))
+        except InputError as error:
+            self.failures.append(str(error).replace(str(path), one.name))
+            return []
+        places, notes = (
+            [text.replace(str(path), one.name) for text in said] for said in (remarks.places, remarks.notes)
+        )
+        self.done += Ingested({agent: 1}, skipped=remarks.skipped, skipped_at=places, notes=notes)
+        return cases
+
+    def _store(self, one: Unread, read: Sequence[Case], owners: Mapping[str, str]) -> None:
+        store, names = self.workspace.store, self.authors.names_of(one.saved)
+        actor, prefixes = next(iter(names), None), (BRANCH_PREFIX, self.surroundings.branch_prefix)
+        cases = [
+            prepared(case.but(actor=actor, unverified=True))
+            for case in with_checkpoints(read, one.saved.copies)
+            if not (case.branch and case.branch.startswith(prefixes) and names_a_proposal(case.branch))
+        ]
+        with store.write():
+            is_forgotten = any(forgotten.has(store, "actor", pseudonym(name)) for name in names)
+            kept = [] if is_forgotten else forgotten.without(store, cases)
+            changed = save_cases(store, kept)
+            transcripts.save_states(store, {one.key: one.state})
+            transcripts.save_owners(store, owners)
+        self.done += Ingested(cases=len(kept), successes=sum(case.success for case in kept), changed=changed)
+        self.forgotten += len(cases) - len(kept)
