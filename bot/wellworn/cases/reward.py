@@ -51,9 +51,9 @@ def explain_reward(case: Case) -> str:
 
 def evidence_of(commands: Sequence[Command], edited_since: Sequence[str]) -> Iterator[Signal]:
     """What the commands show. `edited_since` are the files edited after the last of them."""
-    if _changes_code(edited_since):
+    if changes_code(edited_since):
         return
-    last_edit = max((number for number, command in enumerate(commands) if _changes_code(command.edited)), default=0)
+    last_edit = max((number for number, command in enumerate(commands) if changes_code(command.edited)), default=0)
     runs = [
         (one, None if _was_missing(run, ending) else PASSED.get(ending))
         for run in commands[last_edit:]
@@ -83,7 +83,7 @@ def _checker(invocation: Invocation) -> tuple[str, ...]:
     return tuple(words[: next(lengths, len(words))])
 
 
-def _changes_code(paths: Sequence[str]) -> bool:
+def changes_code(paths: Sequence[str]) -> bool:
     return not all(map(PROSE.fullmatch, paths))
 
 

@@ -135,6 +135,19 @@ MOST_FIXES = 6
 CONTRAST_SHARE, LONE_SHARE = 0.5, 0.75
 """How much of a correction others must repeat. With no other side, "don't run tests twice" must keep its last word."""
 
+# Lessons
+FIXED_SHARE = 0.5
+"""Of those who met an error. Others gave up or went round it, and the outcome shows that the fix works."""
+NEARLY_ALWAYS = 0.8
+"""A spelling that fails this often is wrong. One that works more often failed for the code's sake."""
+SESSIONS_HEARD = 40
+"""A habit and a wish are judged by this many of the newest witnesses."""
+FEWEST_FOR_A_HABIT = 6
+"""Any three sessions on one part of the code run that part's tests."""
+PASTED_WISH = 30
+"""People type a shorter sentence twice. With this many letters it was pasted."""
+MOST_LESSONS = 12
+
 # Later work
 FOLLOWED = 0.6
 """Work that takes two steps of three has followed the pattern."""

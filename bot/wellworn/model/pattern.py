@@ -7,7 +7,7 @@ from wellworn.model.base import Model, Time
 from wellworn.model.claim import Held, Step
 from wellworn.model.hashes import digest
 from wellworn.model.status import Status
-from wellworn.model.trigger import PATH, TASK, Trigger
+from wellworn.model.trigger import LESSONS, PATH, TASK, Trigger
 
 SAME_PATTERN_SHARE = 0.6
 Scope = Literal["global", "team", "repository", "agent"]
@@ -35,6 +35,9 @@ class Fingerprint(Model):
 
     def overlap(self, other: "Fingerprint", routine: Set[str] = frozenset()) -> float:
         """`routine` claims are left out, unless there are no others."""
+        if self.trigger.kind in LESSONS or other.trigger.kind in LESSONS:
+            # The same sessions teach many lessons, and an error's words drift, so only the steps tell them apart.
+            return _shared(self.claims, other.claims) * (self.trigger.kind == other.trigger.kind)
         if not self.trigger.is_kin_of(other.trigger):
             # Where files always change together, any of them may be taken for the trigger.
             are_alike = self.trigger.kind == other.trigger.kind == PATH and self.claims == other.claims
@@ -149,6 +152,15 @@ class Pattern(Model):
     @property
     def is_convention(self) -> bool:
         return self.trigger.kind == PATH
+
+    @property
+    def is_lesson(self) -> bool:
+        return self.trigger.kind in LESSONS
+
+    @property
+    def is_one_persons(self) -> bool:
+        """Whether no second person is known to have met it, so that it may be about one machine."""
+        return len({witness.actor for witness in self.witnesses}) == 1
 
     @property
     def routine(self) -> frozenset[str]:

@@ -6,7 +6,9 @@ from wellworn.model.base import Model
 from wellworn.model.duty import When
 from wellworn.model.shapes import covers, unnamed
 
-PATH = "path"
+PATH, ERROR, ALWAYS = "path", "error", "always"
+LESSONS = (ERROR, ALWAYS)
+"""The kinds of trigger that a lesson has."""
 
 
 class Trigger(Model):
@@ -21,7 +23,9 @@ class Trigger(Model):
     excepting: tuple[str, ...] = ()
     """Shapes inside its paths that do not set it off."""
     text: str | None = None
-    """Whatever else its kind needs. A task is described by the pattern's title."""
+    """An error's words, or the moment at which something is always done. A task is described by the pattern's title."""
+    command: str | None = None
+    """The command that fails with the error, if it is always the same one."""
 
     @classmethod
     def of(cls, when: When, *others: When) -> Self:

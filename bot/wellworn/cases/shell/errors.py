@@ -1,6 +1,7 @@
 """Reading a command's output: what kind of error did it fail with?"""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -90,19 +91,30 @@ def _error_in(output: str) -> Error | None:
     if OUTAGE.search(output):
         return None
     lines = [line.strip()[:300] for line in output.splitlines() if line.strip()]
-    for kind, wordings in KINDS.items():
-        for found in (wording.search(line) for wording in wordings for line in lines):
-            if found:
-                return Error(kind, tuple(found.groupdict().values()))
+    if known := known_error(lines):
+        return known
     messages = [found[0] for line in lines if (found := MESSAGE.search(line))]
     messages = messages or [line for line in lines[-3:] if not SUMMARY.search(line) and len(lines) <= 3]
     if not messages or any(message.startswith("Assertion") for message in messages):
         return Error(GENERAL)
     # Python prints the cause last, and compilers print it first.
     message = messages[-1] if "Traceback" in output else messages[0]
-    words = ADVICE.split(SENTENCE_END.split(message)[0])[0].rstrip(".,: ").split()[:MOST_WORDS]
+    words = quotable(message)
     kind = " ".join(re.findall(r"\w+", DETAIL.sub("", " ".join(words)).lower())).removeprefix("error ")
     return Error(kind, tuple(words), known=False) if " " in kind or len(kind) > 7 else Error(GENERAL)
+
+
+def known_error(lines: Sequence[str]) -> Error | None:
+    for kind, wordings in KINDS.items():
+        for found in (wording.search(line) for wording in wordings for line in lines):
+            if found:
+                return Error(kind, tuple(found.groupdict().values()))
+    return None
+
+
+def quotable(message: str) -> list[str]:
+    """The words of its first sentence, up to any advice."""
+    return ADVICE.split(SENTENCE_END.split(message)[0])[0].rstrip(".,: ").split()[:MOST_WORDS]
 
 
 def ends(output: str) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from wellworn.errors import WellwornError
-from wellworn.mining.claims import command, correction, file, line, recovery
+from wellworn.mining.claims import command, correction, file, line, recovery, remedy, rewrite
 from wellworn.mining.claims.kind import ClaimKind, Proved
 from wellworn.model.claim import Claim, Step
 from wellworn.safety.risk import risk_of_action
 
-KINDS = [file.KIND, line.KIND, command.KIND, recovery.KIND, correction.KIND]
+KINDS = [file.KIND, line.KIND, command.KIND, recovery.KIND, rewrite.KIND, remedy.KIND, correction.KIND]
 """In the order of an entry's steps."""
 
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 from wellworn.cases.independence import Group, group
 from wellworn.errors import WellwornError
 from wellworn.mining.pool import Pool
-from wellworn.mining.triggers import anchor, path, task
+from wellworn.mining.triggers import always, anchor, error, path, task
 from wellworn.mining.triggers.kind import TriggerKind
 from wellworn.model.case import Case
 from wellworn.model.trigger import TASK, Trigger
 
-TRIGGERS = [task.KIND, anchor.KIND, path.KIND]
+TRIGGERS = [task.KIND, anchor.KIND, path.KIND, error.KIND, always.KIND]
 
 
 class Gathering(NamedTuple):

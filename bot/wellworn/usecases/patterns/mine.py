@@ -5,6 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 from wellworn.cases.evidence import Sessions
 from wellworn.cases.independence import lineages
+from wellworn.mining.lessons.finding import find_lessons
+from wellworn.mining.lessons.lesson import School
+from wellworn.model.status import Status
 from wellworn.mining.pool import Pool
 from wellworn.mining.proof.hearing import hear, to_hear
 from wellworn.mining.proof.judge import Today, prove
@@ -80,4 +83,9 @@ def find_patterns(
     # 6. Each is weighed, and of those that say the same the best stays. The rules that are left become conventions.
     recipes = ((one, judged(whole(pattern, one, rules, court), one, pool)) for one, pattern in drafts if pattern)
     found = together(recipes, rules, court, least)
-    return with_todays_places(with_commands(found, generators, today.tree), generators, today.tree)
+    found = with_todays_places(with_commands(found, generators, today.tree), generators, today.tree)
+
+    # 7. Sessions teach lessons too, whatever their tasks.
+    with workspace.progress.stage("Finding lessons"):
+        lessons = find_lessons(cases, School(today, pool.lineage), found)
+    return sorted([*found, *lessons], key=lambda one: (one.status is Status.CANDIDATE, -one.rank))

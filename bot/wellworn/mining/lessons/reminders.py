@@ -1,0 +1,96 @@
+"""Lessons from what people keep having to say.
+
+Most of what they repeat steers the work in hand: "commit it", "fix the tests". A standing wish shows in how it is put: it
+rules something out, it is tagged on to the order to commit, or it says "always" or "you forgot".
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from wellworn.cases.independence import testimony
+from wellworn.mining.claims import correction
+from wellworn.mining.lessons.lesson import School, lesson
+from wellworn.mining.lessons.wishes import Wish, wishes
+from wellworn.mining.proof.judge import Bar, judge
+from wellworn.mining.thresholds import MIN_WITNESSES, PASTED_WISH, SESSIONS_HEARD
+from wellworn.mining.triggers import always
+from wellworn.model.case import Case
+from wellworn.model.claim import Claim
+from wellworn.model.pattern import Pattern
+from wellworn.text.words import CORRECTION_FILLER, letters, stem
+
+
+class Said(NamedTuple):
+    wish: Wish
+    case: Case
+
+
+def reminder_lessons(cases: Sequence[Case], school: School) -> Iterator[Pattern]:
+    by_terms: dict[frozenset[str], list[Said]] = defaultdict(list)
+    for case in cases:
+        for message in dict.fromkeys((*case.corrections, *case.follow_ups)):
+            for wish in wishes(message):
+                by_terms[wish.terms].append(Said(wish, case))
+    for terms in sorted(by_terms, key=lambda terms: (len(terms), sorted(terms))):
+        said = by_terms[terms]
+        is_standing = _people(school, [one for one in said if one.wish.is_standing]) >= MIN_WITNESSES
+        if is_standing and (pattern := _lesson(_unpasted(said, school), school)):
+            yield pattern
+
+
+def _people(school: School, said: Sequence[Said]) -> int:
+    return len({school.lineage[one.case.id] for one in said})
+
+
+def _unpasted(said: Sequence[Said], school: School) -> list[Said]:
+    """A long sentence that several sessions got to the letter was written once, and counts for the first of them."""
+    first: dict[str, object] = {}
+
+    def is_own(one: Said) -> bool:
+        sentence, witness = letters(one.wish.sentence), school.lineage[one.case.id]
+        return len(sentence) < PASTED_WISH or first.setdefault(sentence, witness) == witness
+
+    return list(filter(is_own, said))
+
+
+def _lesson(said: Sequence[Said], school: School) -> Pattern | None:
+    groups = school.witnesses(one.case for one in said)
+    if len({case.time.date() if case.time else case.id for cases in groups for case in cases[:1]}) < 2:
+        return None  # One day's wish was about that day's work.
+    want, avoid = _wording(said)
+    want, avoid = (_with_files(words, school.today.tree.paths) for words in (want, avoid))
+    claim = Claim(kind=correction.KIND.name, text=want or None, trigger=avoid or None, key="")
+    claim = claim.but(key=correction.KIND.key(claim))
+    heard = [_before_it_was_said(testimony(cases)) for cases in groups]
+    verdict = judge([[claim]] * len(heard), heard, school.today, Bar(0, SESSIONS_HEARD))[claim.key]
+    trigger = Counter(one.wish.moment for one in said).most_common(1)[0][0]
+    title = f"{want[:1].upper()}{want[1:]}{f', not {avoid}' * bool(avoid)}" if want else f"Avoid {avoid}"
+    return lesson(trigger, title, always.WHEN[trigger], [verdict], groups)
+
+
+def _before_it_was_said(case: Case) -> Case:
+    """A person's wish is not copied from what the agent read, and the prompt that holds it is no source of it."""
+    return case.but(sources=(), commands=(), asked=(), task="")
+
+
+def _wording(said: Sequence[Said]) -> tuple[str, str]:
+    """The commonest way to put it, of those in which enough sessions used every word."""
+    phrases = [one.wish.phrase for one in said]
+    used = Counter(word for one in said for word in set(map(stem, (*one.wish.phrase.want, *one.wish.phrase.avoid))))
+
+    def shared(words: Sequence[str]) -> str:
+        return " ".join(word for word in words if used[stem(word)] >= MIN_WITNESSES or word.lower() in CORRECTION_FILLER)
+
+    spellings = Counter((shared(phrase.want), shared(phrase.avoid)) for phrase in phrases)
+    return max(spellings, key=lambda pair: (spellings[pair], len(pair[0]), pair))
+
+
+def _with_files(words: str, paths: Collection[str]) -> str:
+    """People call `CHANGELOG.md` "the changelog"."""
+    names = Counter(path.lower().partition(".")[0] for path in paths if "/" not in path)
+    files = {path.lower().partition(".")[0]: path for path in paths if re.fullmatch(r"[A-Z]+\.\w+", path)}
+    return re.sub(
+        r"(?:\bthe )?\b([A-Za-z]+)\b(?!\.\w)", lambda w: files.get(w[1].lower(), w[0]) if names[w[1].lower()] == 1 else w[0], words
+    )
