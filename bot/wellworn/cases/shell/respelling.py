@@ -1,4 +1,4 @@
-"""How one call differs from an earlier one that it tries again: a wrapper, a program, a flag, a variable or a folder."""
+"""How one call differs from an earlier one that it tries again: its start, a flag, a variable or its folder."""
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -66,8 +66,9 @@ class Retry(NamedTuple):
 
 def retries(first: Call, second: Call) -> Iterator[Retry]:
     """Each way in which the second call is the first one, respelt."""
-    if first.name[:2] == second.name[:2]:
-        name = common_start([first.name, second.name])
+    name = common_start([first.name, second.name])
+    # A third word that only one has is an argument.
+    if first.name[:2] == second.name[:2] and name in (first.name, second.name):
         changes = list(_of_one_command(first, second, name))
         for one in changes:
             is_exact = len(changes) == 1 and _rest(first, one.old) == _rest(second, one.new)

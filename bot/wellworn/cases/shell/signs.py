@@ -5,6 +5,7 @@ one that comes with its fix.
 """
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,9 +16,10 @@ MOST_LINES = 120
 LONGEST_LINE = 300
 # A bullet, a task runner's tag, a shell's name, or the place in a file that a linter points to.
 LEAD = re.compile(r"(?:[^\w'\"`(\[]+|\[[^\]]{1,40}\] |\S{1,200}?:\d+(?::\d+)?:? )*+")
-MAY_BE_KNOWN = re.compile(r"not found|not recognized|spawn|module|package|resolve|crate|such file", re.IGNORECASE)
+NO_SUCH_COMMAND = "command not found"
 SAYS_ONLY_THAT_IT_FAILED = re.compile(
-    r"exit(?:ed)?\b.{0,12}\b(?:code|status)|\d+ (?:failed|passed|errors?)\b|\b(?:task|command|script|recipe) .{0,60}failed"
+    r"exit(?:ed)?\b.{0,12}\b(?:code|status)|\d+ (?:failed|passed|errors?)\b"
+    r"|\b(?:task|command|script|recipe) .{0,60}failed"
     r"|^(?:make(?:\[\d+\])?: \*\*\*|Traceback|FAIL|usage:|for more information|some errors)",
     re.IGNORECASE,
 )
@@ -49,7 +51,7 @@ def shows(output: str, error: str) -> bool:
     return bool(wanted) and any(_holds_in_order(words, wanted) for words in lines)
 
 
-def _holds_in_order(words: list[str] | tuple[str, ...], wanted: list[str]) -> bool:
+def _holds_in_order(words: Sequence[str], wanted: list[str]) -> bool:
     rest = map(_bare, words)
     return all(word in rest for word in wanted)
 
@@ -60,11 +62,9 @@ def _bare(word: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def _sign(line: str) -> Sign | None:
-    if MAY_BE_KNOWN.search(line) and (known := known_error([line.strip()])) and known.words:
-        # Each shell and language has its own words for something that is missing.
-        said = f"{known.kind}: {known.words[0]}" if known.kind == "command not found" else None
-        if said:
-            return Sign(said, tuple(said.split()))
+    if " not " in line and (known := known_error([line.strip()])) and known.kind == NO_SUCH_COMMAND:
+        said = f"{known.kind}: {known.words[0]}"  # Each shell has its own words for it.
+        return Sign(said, tuple(said.split()))
     if SOURCE_CODE.match(line) and not MESSAGE.search(line):
         return None
     lead = LEAD.match(line)

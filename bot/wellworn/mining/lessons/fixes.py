@@ -79,7 +79,9 @@ def _fixes(failure: Run, failing: Call, later: Sequence[Run]) -> Iterator[Fix]:
 
 def _is_a_check(call: Call) -> bool:
     """A commit runs its hooks."""
-    return verifies(" ".join(call.words)) or call.name[:2] in (("git", "commit"), ("git", "push")) or "check" in call.name
+    return (
+        verifies(" ".join(call.words)) or call.name[:2] in (("git", "commit"), ("git", "push")) or "check" in call.name
+    )
 
 
 def _comes_to_work(call: Call, runs: Sequence[Run]) -> bool:

@@ -1,7 +1,7 @@
 """Lessons from what people keep having to say.
 
-Most of what they repeat steers the work in hand: "commit it", "fix the tests". A standing wish shows in how it is put: it
-rules something out, it is tagged on to the order to commit, or it says "always" or "you forgot".
+Most of what they repeat steers the work in hand: "commit it", "fix the tests". A standing wish shows in how it is put:
+it rules something out, it is tagged on to the order to commit, or it says "always" or "you forgot".
 """
 
 import re
@@ -20,6 +20,8 @@ from wellworn.model.case import Case
 from wellworn.model.claim import Claim
 from wellworn.model.pattern import Pattern
 from wellworn.text.words import CORRECTION_FILLER, letters, stem
+
+TOP_DOCUMENT = re.compile(r"[A-Z]+\.(?:md|rst|txt|adoc)")
 
 
 class Said(NamedTuple):
@@ -60,7 +62,7 @@ def _lesson(said: Sequence[Said], school: School) -> Pattern | None:
     if len({case.time.date() if case.time else case.id for cases in groups for case in cases[:1]}) < 2:
         return None  # One day's wish was about that day's work.
     want, avoid = _wording(said)
-    want, avoid = (_with_files(words, school.today.tree.paths) for words in (want, avoid))
+    want, avoid = (_with_files(words, school.today.tree.files) for words in (want, avoid))
     claim = Claim(kind=correction.KIND.name, text=want or None, trigger=avoid or None, key="")
     claim = claim.but(key=correction.KIND.key(claim))
     heard = [_before_it_was_said(testimony(cases)) for cases in groups]
@@ -71,8 +73,8 @@ def _lesson(said: Sequence[Said], school: School) -> Pattern | None:
 
 
 def _before_it_was_said(case: Case) -> Case:
-    """A person's wish is not copied from what the agent read, and the prompt that holds it is no source of it."""
-    return case.but(sources=(), commands=(), asked=(), task="")
+    """The prompt that holds a wish is no source of it, and nor is what the agent then printed."""
+    return case.but(commands=(), asked=(), task="")
 
 
 def _wording(said: Sequence[Said]) -> tuple[str, str]:
@@ -81,7 +83,9 @@ def _wording(said: Sequence[Said]) -> tuple[str, str]:
     used = Counter(word for one in said for word in set(map(stem, (*one.wish.phrase.want, *one.wish.phrase.avoid))))
 
     def shared(words: Sequence[str]) -> str:
-        return " ".join(word for word in words if used[stem(word)] >= MIN_WITNESSES or word.lower() in CORRECTION_FILLER)
+        return " ".join(
+            word for word in words if used[stem(word)] >= MIN_WITNESSES or word.lower() in CORRECTION_FILLER
+        )
 
     spellings = Counter((shared(phrase.want), shared(phrase.avoid)) for phrase in phrases)
     return max(spellings, key=lambda pair: (spellings[pair], len(pair[0]), pair))
@@ -89,8 +93,5 @@ def _wording(said: Sequence[Said]) -> tuple[str, str]:
 
 def _with_files(words: str, paths: Collection[str]) -> str:
     """People call `CHANGELOG.md` "the changelog"."""
-    names = Counter(path.lower().partition(".")[0] for path in paths if "/" not in path)
-    files = {path.lower().partition(".")[0]: path for path in paths if re.fullmatch(r"[A-Z]+\.\w+", path)}
-    return re.sub(
-        r"(?:\bthe )?\b([A-Za-z]+)\b(?!\.\w)", lambda w: files.get(w[1].lower(), w[0]) if names[w[1].lower()] == 1 else w[0], words
-    )
+    files = {path.lower().partition(".")[0]: path for path in sorted(paths) if TOP_DOCUMENT.fullmatch(path)}
+    return re.sub(r"(?:\bthe )?\b([A-Za-z]+)\b(?![.-]\w)", lambda word: files.get(word[1].lower(), word[0]), words)

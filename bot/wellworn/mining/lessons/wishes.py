@@ -25,9 +25,11 @@ NEEDLESS = re.compile(
     r"(?: to)?(?: keep| have| add| use)? (?P<thing>[^,;]+)",
     re.IGNORECASE,
 )
+BESIDES = re.compile(r"^\W*also | (?:as well|too)\W*$", re.IGNORECASE)
 UPKEEP = re.compile(r"(?:update|run|bump|regenerate|sign|include|follow|use|mention|link|add|squash|rebase)\b", re.I)
 KIND_OF_DELIVERY = re.compile(
-    r"\b(?:as (?:an? )?(?P<as>draft)\b|(?P<kind>draft|signed|conventional|atomic|separate|stacked) (?P<of>commit|pr|pull))",
+    r"\b(?:as (?:an? )?(?P<as>draft)\b"
+    r"|(?P<kind>draft|signed|conventional|atomic|separate|stacked) (?P<of>commit|pr|pull))",
     re.IGNORECASE,
 )
 SAYS_NOTHING = frozenset(
@@ -76,7 +78,7 @@ def _read(sentence: str) -> Iterator[Wish]:
         yield from (Wish(one, sentence, True) for one in ruling)
     else:
         for clause in CLAUSE.split(sentence):
-            insists, bare = bool(INSISTS.search(clause)), re.sub(r"^\W*also | (?:as well|too)\W*$", "", INSISTS.sub("", clause))
+            insists, bare = bool(INSISTS.search(clause)), BESIDES.sub("", INSISTS.sub("", clause))
             for one in phrases(bare):
                 is_tagged_on = hands_over and bool(UPKEEP.match(" ".join(one.want)))
                 yield Wish(one, sentence, insists or is_tagged_on, moment if is_tagged_on else always.WORKING)

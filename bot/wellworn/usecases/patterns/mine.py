@@ -7,7 +7,6 @@ from wellworn.cases.evidence import Sessions
 from wellworn.cases.independence import lineages
 from wellworn.mining.lessons.finding import find_lessons
 from wellworn.mining.lessons.lesson import School
-from wellworn.model.status import Status
 from wellworn.mining.pool import Pool
 from wellworn.mining.proof.hearing import hear, to_hear
 from wellworn.mining.proof.judge import Today, prove
@@ -19,6 +18,7 @@ from wellworn.mining.triggers import gather
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings.mining import MiningSettings
+from wellworn.model.status import Status
 from wellworn.model.tree import FileTree
 from wellworn.sources.contents import in_full
 from wellworn.sources.generators import Generators
