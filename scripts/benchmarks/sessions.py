@@ -65,7 +65,7 @@ def cases(run: Run) -> Iterator[Result]:
 def hook(run: Run) -> Iterator[Result]:
     """From the shell's start to its end, as Claude Code waits for it."""
     repository, home = Repo(run.folder / "repository", {"README.md": "# Project\n"}).path, run.folder / "home"
-    places = ("HOME", "XDG_DATA_HOME", "CODEX_HOME", "GEMINI_CLI_HOME")
+    places = ("HOME", "XDG_DATA_HOME", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME")
     env = {**os.environ, **dict.fromkeys(places, str(home)), "CLAUDE_CONFIG_DIR": str(home / ".claude")}
     store, ours, baseline = Path(env["WELLWORN_DATABASE_URL"].removeprefix("sqlite:///")), [], []
     argv = [sys.executable, "-m", "wellworn", "-C", str(repository), "hook", "install", "--json"]

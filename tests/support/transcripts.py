@@ -2,6 +2,10 @@
 
 import hashlib
 import json
+import re
+import sqlite3
+import zlib
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -254,8 +258,136 @@ class CopilotCli(Recorder):
         return self.event("skill.invoked", name=skill, path=self.absolute(f"skills/{skill}/SKILL.md"), content=body)
 
 
+class OpenCode(Recorder):
+    """`file` is the session's export. Unless one is named, the session is in the database under HOME too."""
+
+    agent = "opencode"
+    TABLES = """
+        PRAGMA journal_mode = WAL;
+        CREATE TABLE IF NOT EXISTS session (
+            id PRIMARY KEY, parent_id, directory, permission, revert, time_created, time_updated);
+        CREATE TABLE IF NOT EXISTS message (id PRIMARY KEY, session_id, time_created, time_updated, data);
+        CREATE TABLE IF NOT EXISTS part (id PRIMARY KEY, message_id, session_id, time_created, time_updated, data);
+    """
+
+    def place(self):
+        return f"exports/{self.session}.json"
+
+    def begin(self):
+        self.about, self.messages = {"id": self.session, "directory": self.folder, **self.header}, []
+        self.database = Path.home() / ".local/share/opencode/opencode.db"
+        self.is_stored = self.file == Path.home() / self.place()
+        self.save()
+
+    def milliseconds(self):
+        """No two sessions are prompted in the same one."""
+        return int(self.time.timestamp() + self.count) * 1000 + zlib.crc32(self.session.encode()) % 1000
+
+    def message(self, role, *parts, **fields):
+        self.new_id()
+        about = {"id": f"msg_{self.session}_{self.count:04}", "role": role, "time": {"created": self.milliseconds()}}
+        self.messages.append({"info": about | fields, "parts": list(parts)})
+        return self.save()
+
+    def save(self):
+        self.file.write_text(json.dumps({"info": self.about, "messages": self.messages}) + "\n")
+        if self.is_stored:
+            self.database.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self.database)) as database, database:
+                database.executescript(f"PRAGMA synchronous = OFF; {self.TABLES}")
+                for table, row in self.rows():
+                    database.execute(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+        return self
+
+    def rows(self):
+        rules, revert = (json.dumps(self.about.get(key)) for key in ("permission", "revert"))
+        started, parent = int(self.time.timestamp() * 1000), self.about.get("parentID")
+        yield "session", (self.session, parent, self.folder, rules, revert, started, self.milliseconds())
+        for message in self.messages:
+            about = dict(message["info"])
+            name, time = about.pop("id"), about["time"]["created"]
+            yield "message", (name, self.session, time, time, json.dumps(about))
+            for number, part in enumerate(message["parts"]):
+                yield "part", (f"prt_{name}_{number}", name, self.session, time, time, json.dumps(part))
+
+    def say(self, text, **fields):
+        return self.message("user", {"type": "text", "text": text}, **fields)
+
+    def reply(self, text, **fields):
+        return self.message("assistant", {"type": "step-start"}, {"type": "text", "text": text}, **fields)
+
+    def call(self, tool, given, output, error=False, **details):
+        state = {"status": "error", "error": output} if error else {"status": "completed", "output": output}
+        part = {"type": "tool", "tool": tool, "state": {"input": given, "metadata": details, **state}}
+        return self.message("assistant", part, {"type": "step-finish"})
+
+    def run(self, command, exit=0, output=""):
+        return self.call("bash", {"command": command}, output or "(no output)", exit=exit)
+
+    def create(self, path, content):
+        return self.call("write", {"filePath": self.absolute(path), "content": content}, "Wrote file", exists=False)
+
+    def edit(self, path, old, new, works=True):
+        given = {"filePath": self.absolute(path), "oldString": old, "newString": new}
+        return self.call("edit", given, "Edit applied" if works else "Could not find oldString", not works)
+
+    def read(self, path, content):
+        lines = [f"{number}: {line}" for number, line in enumerate(content.splitlines(), 1)]
+        listing = "\n".join(["<content>", *lines, "", f"(End of file - total {len(lines)} lines)", "</content>"])
+        return self.call("read", {"filePath": self.absolute(path)}, listing)
+
+    def refuse(self, command):
+        return self.call("bash", {"command": command}, "The user rejected permission to use this tool call.", True)
+
+    def load(self, skill, body):
+        return self.call("skill", {"name": skill}, body, dir=self.absolute(f"skills/{skill}"))
+
+
+class Cursor(Recorder):
+    """It drops every result that it is given."""
+
+    agent = "cursor"
+
+    def place(self):
+        project = re.sub(r"[^a-zA-Z0-9]+", "-", self.folder).strip("-")
+        return f".cursor/projects/{project}/agent-transcripts/{self.session}/{self.session}.jsonl"
+
+    def message(self, role, block):
+        return self.append({"role": role, "message": {"content": [block]}})
+
+    def say(self, text, clock=None):
+        clock = clock or f"{self.time:%A, %b %d, %Y, %I:%M %p} (UTC)"
+        wrapped = f"<timestamp>{clock}</timestamp>\n<user_query>\n{text}\n</user_query>"
+        return self.message("user", {"type": "text", "text": wrapped})
+
+    def reply(self, text):
+        return self.message("assistant", {"type": "text", "text": text})
+
+    def call(self, tool, given):
+        return self.message("assistant", {"type": "tool_use", "name": tool, "input": given})
+
+    def run(self, command, exit=0, output=""):
+        return self.call("Shell", {"command": command})
+
+    def create(self, path, content):
+        return self.call("Write", {"path": self.absolute(path), "contents": content})
+
+    def edit(self, path, old, new, works=True):
+        return self.call("StrReplace", {"path": self.absolute(path), "old_string": old, "new_string": new})
+
+    def read(self, path, content):
+        return self.call("Read", {"path": self.absolute(path)})
+
+    def refuse(self, command):
+        return self.run(command).append({"type": "turn_ended", "status": "aborted"})
+
+    def load(self, skill, body):
+        return self.read(f"skills/{skill}/SKILL.md", body)
+
+
 RECORDERS = (ClaudeCode, Codex, GeminiCli)
-WITH_RESULTS = (*RECORDERS, CopilotCli)
+WITH_RESULTS = (*RECORDERS, CopilotCli, OpenCode)
+EVERY_AGENT = (*WITH_RESULTS, Cursor)
 
 
 def _signed(sign, text):

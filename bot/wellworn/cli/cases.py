@@ -24,8 +24,9 @@ def ingest_command(
 ) -> None:
     """Store cases from agents' transcripts, case files or outcome events.
 
-    With no path, it finds this repository's Claude Code, Codex CLI and Gemini CLI sessions, and reads those that are
-    new. Each file's format is detected, and secrets are removed before anything is stored.
+    With no path, it finds this repository's sessions of Claude Code, Codex CLI, Gemini CLI, Copilot CLI, OpenCode and
+    Cursor, and reads those that are new. Each file's format is detected, and secrets are removed before anything is
+    stored.
 
     \b
     Examples:

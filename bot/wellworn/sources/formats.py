@@ -1,6 +1,6 @@
 """Tells which format a file has, and reads its cases."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
@@ -10,8 +10,9 @@ from wellworn.errors import InputError
 from wellworn.model.case import Case
 from wellworn.sources import casefile, events
 from wellworn.sources.lines import Line, Record, read_records
+from wellworn.sources.packed import plain_name
 from wellworn.sources.transcripts.activity import Activity, Session
-from wellworn.sources.transcripts.agents import AGENTS
+from wellworn.sources.transcripts.agents import AGENTS, storage_of
 from wellworn.sources.transcripts.sessions import Surroundings, Transcript
 
 CASES, EVENTS = "cases", "outcome events"
@@ -46,7 +47,7 @@ class Remarks:
 
 def format_of(path: Path) -> str | None:
     """None if the file holds nothing."""
-    with closing(read_records(path)) as lines:
+    with closing(_records(path)) as lines:
         first = None
         for line in islice(lines, LINES_SEARCHED):
             first = first or line
@@ -61,7 +62,7 @@ def format_of(path: Path) -> str | None:
 
 def first_session(path: Path, agent: str) -> Session | None:
     """Reads no more of the transcript than it takes to learn where it was recorded."""
-    with closing(read_records(path)) as lines:
+    with closing(_records(path)) as lines:
         activities = _activities(path, agent, (line for line in lines if line.record), Remarks())
         return next((activity for activity in activities if isinstance(activity, Session)), None)
 
@@ -74,7 +75,7 @@ def read_cases(
     advance: Callable[[int], None] = lambda size: None,
 ) -> Iterator[Case]:
     """A broken line refuses a file of cases, which a person can mend. In a log it is skipped and counted."""
-    lines = read_records(path, advance)
+    lines = _records(path, advance)
     if kind in AGENTS:
         yield from _transcript(path, kind, lines, surroundings, remarks)
         return
@@ -89,8 +90,13 @@ def read_cases(
             remarks.skip(path, line.number, error)
 
 
+def _records(path: Path, advance: Callable[[int], None] = lambda size: None) -> Generator[Line, None, None]:
+    storage = storage_of(path)
+    return storage.records(path, advance) if storage else read_records(path, advance)
+
+
 def _activities(path: Path, agent: str, lines: Iterator[Line], remarks: Remarks) -> Iterator[Activity]:
-    read = AGENTS[agent].Reader(path)
+    read = AGENTS[agent].Reader(plain_name(path))
     for line in lines:
         if line.record is None:
             remarks.skip(path, line.number, line.fault)

@@ -4,15 +4,18 @@ import codecs
 import json
 import re
 from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from pydantic_core import from_json
 
 from wellworn.encoding import decode, encoding_of, well_formed
 from wellworn.errors import InputError
+from wellworn.sources.packed import ZSTANDARD, unpacked
 
 MAX_RECORD_BYTES = 32 * 2**20
 MAX_DOCUMENT_BYTES = 64 * 2**20
@@ -31,30 +34,35 @@ class Line:
     """Why there is no record."""
 
 
-def read_lines(path: Path, advance: Callable[[int], None]) -> Iterator[Line]:
-    """Every line that is not blank. Only `\\n` ends a line: U+2028 and its like are common inside strings."""
-    with _opened(path) as file:
-        for number, raw in enumerate(_split(_as_utf8(file, advance)), 1):
-            if raw is None:
-                yield Line(number, fault=f"it is longer than {MAX_RECORD_BYTES >> 20} MB")
-            # Files joined with `cat` have a byte order mark in the middle.
-            elif content := raw.removeprefix(codecs.BOM_UTF8).strip():
-                yield _parsed(number, content)
+class Stamp(NamedTuple):
+    """It differs once a transcript has changed."""
+
+    size: int
+    """The total of what reading it reports as progress."""
+    changed_ns: int
 
 
 def read_records(path: Path, advance: Callable[[int], None] = lambda size: None) -> Generator[Line, None, None]:
-    """As `read_lines`, but also of a JSON array, or of objects that span several lines."""
+    """Every line that is not blank, or the objects of a JSON array, or objects that span several lines."""
+    with closing(_chunks(path, advance)) as rest:
+        start = next(rest, b"")
+        chunks, encoding = chain([start], rest), encoding_of(start)
+        if DOCUMENT.match(start[:4096].decode(encoding, "ignore")):
+            yield from _document(_whole(chunks, path))
+            return
+        # Only `\n` ends a line: U+2028 and its like are common inside strings.
+        for number, raw in enumerate(_split(_as_utf8(chunks, encoding)), 1):
+            # Files joined with `cat` have a byte order mark in the middle.
+            content = raw and raw.removeprefix(codecs.BOM_UTF8).strip()
+            if content != b"":
+                yield parse_line(number, content)
+
+
+def starts_with(path: Path, mark: bytes) -> bool:
+    if not path.is_file():
+        return False
     with _opened(path) as file:
-        start = file.read(4096)
-        is_document = DOCUMENT.match(start.decode(encoding_of(start), "ignore"))
-        if is_document and path.stat().st_size > MAX_DOCUMENT_BYTES:
-            raise InputError(f"{path} is one JSON document of over {MAX_DOCUMENT_BYTES >> 20} MB. Save it as JSONL.")
-        document = decode(start + file.read(), str(path)) if is_document else None
-    if document is None:
-        yield from read_lines(path, advance)
-    else:
-        advance(path.stat().st_size)
-        yield from _document(document)
+        return file.read(len(mark)) == mark
 
 
 def parse_json(content: bytes | str) -> Any:
@@ -75,7 +83,10 @@ def parse_json(content: bytes | str) -> Any:
         raise
 
 
-def _parsed(number: int, content: bytes) -> Line:
+def parse_line(number: int, content: bytes | None) -> Line:
+    """None stands for a line that is too long to hold."""
+    if content is None:
+        return Line(number, fault=f"it is longer than {MAX_RECORD_BYTES >> 20} MB")
     try:
         value = parse_json(content)
     except UnicodeDecodeError:
@@ -126,13 +137,31 @@ def _opened(path: Path) -> BinaryIO:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _as_utf8(file: BinaryIO, advance: Callable[[int], None]) -> Iterator[bytes]:
-    encoding = encoding_of(file.read(4))
-    file.seek(0)
-    decoder = None if encoding.startswith("utf-8") else codecs.getincrementaldecoder(encoding)("replace")
-    for chunk in iter(partial(file.read, CHUNK_BYTES), b""):
-        advance(len(chunk))
-        yield decoder.decode(chunk).encode() if decoder else chunk
+def _chunks(path: Path, advance: Callable[[int], None]) -> Generator[bytes, None, None]:
+    """Progress is in the file's own bytes, packed or not."""
+    is_packed, done = starts_with(path, ZSTANDARD), 0
+    with _opened(path) as file:
+        for chunk in unpacked(file, path, CHUNK_BYTES) if is_packed else iter(partial(file.read, CHUNK_BYTES), b""):
+            step = file.tell() - done if is_packed else len(chunk)
+            advance(step)
+            done += step
+            yield chunk
+
+
+def _whole(chunks: Iterator[bytes], path: Path) -> str:
+    content = bytearray()
+    for chunk in chunks:
+        content += chunk
+        if len(content) > MAX_DOCUMENT_BYTES:
+            raise InputError(f"{path} is one JSON document of over {MAX_DOCUMENT_BYTES >> 20} MB. Save it as JSONL.")
+    return decode(bytes(content), str(path))
+
+
+def _as_utf8(chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+    if encoding.startswith("utf-8"):
+        return chunks
+    decoder = codecs.getincrementaldecoder(encoding)("replace")
+    return (decoder.decode(chunk).encode() for chunk in chunks)
 
 
 def _split(chunks: Iterator[bytes]) -> Iterator[bytes | None]:

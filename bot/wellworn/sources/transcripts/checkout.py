@@ -15,7 +15,7 @@ from wellworn.sources.transcripts.layout import AGENTS_WORKTREE, Layout, hash_of
 
 
 class Checkout:
-    def __init__(self, git: Git, personal_instructions: Sequence[Path] = ()) -> None:
+    def __init__(self, git: Git, personal_instructions: Sequence[Path | None] = ()) -> None:
         self.git = git
         self.personal_instructions = personal_instructions
         self.instructions_by_day: dict[date, list[Rule]] = {}
@@ -51,7 +51,7 @@ class Checkout:
 
     @cached_property
     def _instructions_now(self) -> list[Rule]:
-        personal = [_personal(file) for file in self.personal_instructions if file.is_file()]
+        personal = [_personal(file) for file in self.personal_instructions if file and file.is_file()]
         return [*instructions_in_work_tree(self.git), *personal]
 
     def _holds(self, folder: str) -> bool:

@@ -60,6 +60,8 @@ class Paths:
         self.layout = layout
         self.folder_hash = folder_hash
         self.folder = portable(folder)
+        self.guess = ""
+        """For a session with no folder, until a path shows the root."""
         self.root = next((root for root in layout.roots if within(self.folder, root) is not None), None)
 
     def in_repository(self, path: str) -> str | None:
@@ -74,7 +76,7 @@ class Paths:
             if (inside := within(path, root)) is not None:
                 return inside or None
         self.root = self.root or self._root_shown_by(path)
-        root = self.root or self.folder
+        root = self.root or self.folder or self.guess
         return (within(path, root) or None) if root else None
 
     def subfolder(self, folder: str) -> str | None:
@@ -96,6 +98,5 @@ class Paths:
         for root, rest in roots:
             if "/" in rest and posixpath.dirname(rest) in self.layout.folders:
                 return root
-        if not self.folder:
-            self.folder = posixpath.dirname(path)
+        self.guess = self.guess or posixpath.dirname(path)
         return None

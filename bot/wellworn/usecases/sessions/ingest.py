@@ -48,7 +48,7 @@ def _ingest_files(workspace: Workspace, paths: Sequence[Path]) -> Ingested:
     # Cases wait in a file, redacted, so that neither memory nor the store's write lock is held while reading.
     with _scratch_file() as waiting:
         spool = _Spool(waiting)
-        with workspace.progress.stage("Reading", sum(file.path.stat().st_size for file in found)) as advance:
+        with workspace.progress.stage("Reading", sum(file.size for file in found)) as advance:
             for file in found:
                 spool.add(map(prepared, _cases_in(file, surroundings, remarks, advance)))
         with store.write():
