@@ -13,6 +13,7 @@ from wellworn.cases.independence import lineages
 from wellworn.errors import InputError
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.sessions.ingest import ingest, ingested_cases
+from wellworn.usecases.workspace import open_workspace
 
 NAMES = ["csv", "xml", "yaml", "toml", "avro"]
 EARLIER, FORKED, LATER = (f"019d7e{moment}-0000-7000-8000-000000000000" for moment in ("10", "20", "30"))
@@ -202,3 +203,9 @@ def test_nothing_is_written_in_the_working_tree(session, repo, workspace):
     session.add_exporter("csv")
     assert ingest(workspace).cases == 1
     assert {path: path.stat().st_mtime_ns for path in repo.path.rglob("*")} == before
+
+
+def test_a_transcript_can_be_named_to_a_bare_repository(repo, workspace, tmp_path):
+    workspace.git.run("clone", "--bare", str(repo.path), str(bare := tmp_path / "bare.git"))
+    session = Codex("/srv/clone").add_exporter("csv")
+    assert ingest(open_workspace(bare, workspace.store.database), [session.file]).cases == 1

@@ -52,7 +52,7 @@ class Checkout:
     @cached_property
     def _instructions_now(self) -> list[Rule]:
         personal = [_personal(file) for file in self.personal_instructions if file and file.is_file()]
-        return [*instructions_in_work_tree(self.git), *personal]
+        return [*(() if self.git.is_bare() else instructions_in_work_tree(self.git)), *personal]
 
     def _holds(self, folder: str) -> bool:
         if "\0" in folder:
