@@ -39,6 +39,15 @@ class Prompt:
     """It was said while the agent was working."""
     copied: bool = False
     """It is known to be a copy from the parent's history."""
+    stock: bool = False
+    """A program wrote its words."""
+
+
+@dataclass(frozen=True)
+class OnBranch:
+    """What follows happened on this branch."""
+
+    name: str
 
 
 @dataclass
@@ -103,4 +112,4 @@ class Unknown:
     kind: str
 
 
-Activity = Session | Prompt | Ran | Edited | Read | Used | Loaded | Interrupted | Rewound | Unknown
+Activity = Session | OnBranch | Prompt | Ran | Edited | Read | Used | Loaded | Interrupted | Rewound | Unknown

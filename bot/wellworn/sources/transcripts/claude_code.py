@@ -11,6 +11,7 @@ from wellworn.sources.transcripts.activity import (
     Edited,
     Interrupted,
     Loaded,
+    OnBranch,
     Prompt,
     Ran,
     Read,
@@ -19,8 +20,10 @@ from wellworn.sources.transcripts.activity import (
     Unknown,
     Used,
 )
+from wellworn.sources.transcripts.claude_queue import Queue
 from wellworn.sources.transcripts.hunks import KnownFiles, all_new, with_tabs
 from wellworn.sources.transcripts.layout import portable, resolved
+from wellworn.sources.transcripts.typed import unwrapped
 from wellworn.sources.transcripts.values import (
     between,
     ends_of,
@@ -38,7 +41,6 @@ MOST_OPEN_CALLS = 200
 MOST_EARLY_RESULTS = 20
 OPENING_TYPES = ("summary", "file-history-snapshot", "queue-operation", "permission-mode")
 SKILL_BODY = re.compile(r"Base directory for this skill: (.+)")
-NOT_A_PROMPT = re.compile(r"<(?:[a-z]+[-_])+[a-z]+[ >]|Caveat: The messages below|This session is being continued")
 LEADING_CONTEXT = re.compile(r"\s*<(system-reminder|ide_\w+)>.*?</\1>\s*", re.DOTALL)
 EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\n?")
 BACKGROUND_EXIT = re.compile(r"exit code:? (-?\d{1,10})\)?$")
@@ -80,14 +82,21 @@ class Reader:
         self.turns: dict[str, int] = {}
         """For each record that a prompt answered, how many turns stood before that prompt."""
         self.turn_count = 0
+        self.queue = Queue()
+        self.branch = ""
 
     def __call__(self, entry: Record) -> Iterator[Activity]:
         kind, content = entry.get("type"), record(entry.get("message")).get("content")
+        if kind == "queue-operation" and (said := self.queue.taken(entry)):
+            yield from self._mid_turn(f"{self.file_name} {text(entry.get('timestamp'))}", said, entry)
         if kind not in ("user", "assistant", "attachment"):
             if content:
                 yield Unknown(text(kind))
             return
         yield from self._session(entry)
+        if (branch := text(entry.get("gitBranch"))) and branch != self.branch:
+            self.branch = branch
+            yield OnBranch(branch)
         if kind == "attachment":
             yield from self._attachment(entry, record(entry.get("attachment")))
         elif kind == "assistant":
@@ -115,10 +124,11 @@ class Reader:
             text(entry.get("cwd")),
             parent=previous.id if previous and continues else parent,
             sub_agent=sub_agent,
-            scripted=entry.get("entrypoint") == "sdk-cli",
+            scripted=text(entry.get("entrypoint")).startswith("sdk-"),
             continues=continues,
             branch=text(entry.get("gitBranch")),
         )
+        self.branch = ""
         yield self.session
 
     def _message(self, entry: Record, parts: list[str]) -> Iterator[Activity]:
@@ -134,7 +144,7 @@ class Reader:
             elif part.startswith(("<command-name>", "<command-message>")):
                 command = f"/{between(part, 'command-name').lstrip('/')} {between(part, 'command-args')}"
                 self.slash_command = _prompt(entry, command.strip())
-            elif entry.get("isMeta") or entry.get("isCompactSummary") or NOT_A_PROMPT.match(part):
+            elif entry.get("isMeta") or entry.get("isCompactSummary") or (part and not unwrapped(part).words):
                 yield from self._context(part, expands=entry.get("isMeta") is True)
             elif part:
                 said.append(part)
@@ -186,16 +196,20 @@ class Reader:
         kind, path = text(attachment.get("type")), text(attachment.get("filename") or attachment.get("path"))
         if kind == "queued_command":
             said = "\n".join(parts_of(attachment.get("prompt"))).strip()
-            if NOT_A_PROMPT.match(said):
-                yield from self._context(said, expands=False)
-            elif said:
-                yield Prompt(text(entry.get("uuid")), said, time_of(entry.get("timestamp")), mid_turn=True)
+            if said and self.queue.is_news(said):
+                yield from self._mid_turn(text(entry.get("uuid")), said, entry)
         elif path:
             yield Read(path, words_in(attachment), "instructions" if kind == "nested_memory" else "file")
         elif kind not in LISTINGS and kind != "hook_success":
             yield Read(f"context from Claude Code ({kind})", words_in(attachment))
         elif content := words_in(attachment.get("content")):
             yield Read(f"context from Claude Code ({kind})", content)
+
+    def _mid_turn(self, name: str, said: str, entry: Record) -> Iterator[Activity]:
+        if not (words := unwrapped(said).words):
+            yield from self._context(said, expands=False)
+        elif not words.startswith("/"):
+            yield Prompt(name, said, time_of(entry.get("timestamp")), mid_turn=True)
 
     def _call(self, call: Record) -> Iterator[Activity]:
         call_id = text(call.get("id"))

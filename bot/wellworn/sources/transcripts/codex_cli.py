@@ -21,6 +21,7 @@ from wellworn.sources.transcripts.activity import (
     Unknown,
 )
 from wellworn.sources.transcripts.codex_tools import Tools
+from wellworn.sources.transcripts.typed import unwrapped
 from wellworn.sources.transcripts.values import between, parts_of, record, text, time_of, whole_number, words_in
 
 CALLS = ("function_call", "custom_tool_call", "local_shell_call")
@@ -29,7 +30,7 @@ HOLDS_NO_WORK = (
     *("reasoning", "web_search_call", "ghost_snapshot", "compaction", "image_generation_call"),
     *("tool_search_call", "tool_search_output", "inter_agent_communication_metadata"),
 )
-TAGGED = re.compile(r"<(?:(?:[a-z]+_)+[a-z]+|/?image|skill|INSTRUCTIONS)[ >]")
+IMAGE = re.compile(r"</?image[ >]")
 IDE_REQUEST = "## My request for Codex:"
 TIME_ORDERED_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7")
 
@@ -174,7 +175,7 @@ class Reader:
             elif part.startswith("<skill>"):
                 yield Loaded(between(part, "name"))
                 yield Read(between(part, "path") or f"the skill {between(part, 'name')}", part, "instructions")
-            elif TAGGED.match(part):
+            elif IMAGE.match(part) or (part and not unwrapped(part).words):
                 yield Read("context from Codex", part)
             elif part.startswith("# ") and IDE_REQUEST in part:
                 context, _, request = part.rpartition(IDE_REQUEST)

@@ -11,6 +11,7 @@ from wellworn.sources.transcripts.activity import (
     Edited,
     Interrupted,
     Loaded,
+    OnBranch,
     Prompt,
     Ran,
     Read,
@@ -18,11 +19,13 @@ from wellworn.sources.transcripts.activity import (
     Session,
     Used,
 )
+from wellworn.sources.transcripts.branches import DETACHED, branch_after
 from wellworn.sources.transcripts.layout import Paths, portable
-from wellworn.sources.transcripts.prompts import Intent, approves, intent_of
+from wellworn.sources.transcripts.prompts import Intent, approves, corrects, intent_of, redirects
 from wellworn.sources.transcripts.reading import Reading
 from wellworn.sources.transcripts.source_names import patterns_in, runs_wellworn, skill_of, source_name
 from wellworn.sources.transcripts.task import MOST_NAMES, NO_PROMPT, Delivery, Task
+from wellworn.sources.transcripts.typed import unwrapped
 from wellworn.sources.transcripts.values import ends_of, start_of
 
 OPEN_TO_NEWS = 8
@@ -51,6 +54,8 @@ class Conversation:
         self.tasks: deque[Task] = deque()
         self.turns: deque[_Turn] = deque(maxlen=100)
         self.not_yet_given: Sequence[Rule] = ()
+        self.branch = session.branch
+        self.last_folder = ""
 
     def instruct(self, rules: Sequence[Rule]) -> None:
         """Each is heard once the session comes to a file or folder that it holds for."""
@@ -71,7 +76,9 @@ class Conversation:
     def hear(self, activity: Activity) -> None:
         match activity:
             case Prompt():
-                self._prompt(activity)
+                self._message(activity)
+            case OnBranch(name):
+                self.branch = name
             case Read():
                 self._read(activity)
             case Rewound(turns):
@@ -80,7 +87,7 @@ class Conversation:
                         turn.task.verdicts.add("rejected")
             case Interrupted(said) if self.tasks and (task := self._own_task()):
                 task.verdicts.add("left unfinished")
-                self._correct(task, said)
+                self._refused(task, said)
             case Used() | Loaded() | Ran() | Edited():
                 self._work(activity)
 
@@ -94,17 +101,27 @@ class Conversation:
 
     def _delivery(self, task: Task) -> Delivery:
         """Edits that a task left uncommitted go into the next commit, and that into the next pull request."""
-        commits, pull_request = task.delivered()
+        commits, pull_request, branch = task.delivered()
         if task.diff and "rejected" not in task.verdicts:
             for later in self.tasks:
                 if commits and (pull_request or later.diff):
                     break
                 following = later.delivered()
+                branch = branch if commits else following.branch
                 commits, pull_request = commits or following.commits, pull_request or following.pull_request
-        return Delivery(commits, pull_request)
+        # Work that is begun on one branch is often committed on a new one.
+        return Delivery(commits, pull_request, branch or ("" if task.branch == DETACHED else task.branch))
 
-    def _prompt(self, prompt: Prompt) -> None:
-        intent = Intent.NEW_TASK if self.session.sub_agent else intent_of(prompt.text)
+    def _message(self, prompt: Prompt) -> None:
+        words, context, stock = unwrapped(prompt.text)
+        if words:
+            # A plan's own first words say nothing of the task before it.
+            intent = Intent.NEW_TASK if self.session.sub_agent else intent_of(prompt.text if stock else words)
+            self._prompt(replace(prompt, text=words, stock=stock), intent)
+        for block in context:
+            self._read(Read("context from around a prompt", block, "instructions"))
+
+    def _prompt(self, prompt: Prompt, intent: Intent) -> None:
         if intent is Intent.NEW_TASK and prompt.mid_turn:
             intent = Intent.MORE
         if len(self.tasks) > 1 and not self.tasks[-1].started and intent in ABOUT_WORK and self.tasks[-2].started:
@@ -112,6 +129,8 @@ class Conversation:
         if self.tasks and not self.session.sub_agent and not prompt.copied and approves(prompt.text):
             self.tasks[-1].verdicts |= {"approved"} if self.tasks[-1].started else set()
         self._note_follow_up(prompt)
+        if intent is Intent.CORRECTION and not corrects(prompt.text):
+            intent = Intent.MORE
         if intent is Intent.NEW_TASK or not self.tasks:
             self._open(prompt)
         else:
@@ -125,9 +144,20 @@ class Conversation:
     def _note_follow_up(self, prompt: Prompt) -> None:
         """It is kept with the work that it came after, though it may start the next task."""
         worked = next((task for task in reversed(self.tasks) if task.started), None)
-        is_typed = not (self.session.sub_agent or prompt.copied or prompt.text.startswith("/"))
-        if worked and is_typed and len(prompt.text) <= PASTED and len(worked.follow_ups) < MOST_NAMES:
+        is_typed = not (self.session.sub_agent or prompt.copied or prompt.stock or prompt.text.startswith("/"))
+        if not (worked and is_typed):
+            return
+        if len(prompt.text) <= PASTED and len(worked.follow_ups) < MOST_NAMES:
             worked.follow_ups[prompt.text] = None
+        if corrects(prompt.text):
+            self._correct(worked, prompt.text)
+
+    def _refused(self, task: Task, said: str) -> None:
+        """What the person said on refusing a tool call."""
+        if words := unwrapped(said).words:
+            self._note_follow_up(Prompt("", words))
+            if redirects(words):
+                self._correct(task, words)
 
     def _open(self, prompt: Prompt) -> None:
         task = Task(self.session, prompt)
@@ -149,8 +179,6 @@ class Conversation:
             self.reading.add("an earlier prompt", prompt.text)
         if intent in VERDICTS and task.started and not prompt.copied:
             task.verdicts = task.verdicts - {"approved"} | {VERDICTS[intent]}
-            if intent is Intent.CORRECTION:
-                self._correct(task, prompt.text)
 
     def _say(self, task: Task, words: str) -> None:
         if not task.say(words):
@@ -170,6 +198,8 @@ class Conversation:
     def _read(self, read: Read) -> None:
         if not read.text.strip():
             return
+        if read.kind == "command" and self.last_folder in ("", self.session.folder):
+            self.branch = branch_after(read.name, read.text) or self.branch
         name = source_name(read, self.paths)
         self.shown |= dict.fromkeys(patterns_in(read.name, read.text))
         self.reading.add(name, read.text, lasting=read.kind == "instructions")
@@ -188,6 +218,10 @@ class Conversation:
         if not (task := self._own_task()):
             return
         task.shown = tuple(self.shown)
+        if isinstance(work, Ran):
+            self.last_folder = work.folder
+        if not task.diff:
+            task.branch = self.branch
         match work:
             case Used(tool):
                 task.tools[tool] = None
@@ -218,6 +252,7 @@ class Conversation:
             task.diff.outside[portable(edit.path).rpartition("/")[2]] = None
             return
         self._come_to(path)
+        task.branch = self.branch
         moved_to = edit.moved_to and self.paths.in_repository(edit.moved_to)
         task.diff.add(replace(edit, path=path, moved_to=moved_to))
         task.edited_since[moved_to or path] = None

@@ -73,6 +73,34 @@ REFERS_BACK = _starting(
     r"also|and|but|what about|how about|why (?:did|didn'?t) you|did you|it|that|it'?s|that'?s|those|they"
     r"|(?:\w+ ){1,2}(?:it|that|this|them|those|these|again|both)(?: (?:all|too|again|now|please|then))?\W*$"
 )
+QUOTED = re.compile(r'```.*?(?:```|$)|`[^`\n]*`|"[^"]{12,}"|“[^”]{12,}”|https?://\S*[^\s?]', re.DOTALL)
+SENTENCE = re.compile(r"(?:[^\n.?!？]|[.?!]++(?!\s|$))++[.?!？]*")
+MOST_SENTENCES = 3
+QUESTION = re.compile(
+    r"[?？][\W]*$|^(?:(?:no|wait|but|and|also|actually|question|q)\W+)*"
+    r"(?:why|what|how|which|does|did|is|are|should|shouldn'?t|isn'?t|will|would|do (?:you|we|i|they)|don'?t (?:you|we))\b"
+)
+SOOTHING = _starting(
+    r"never ?mind|don'?t (?:worry|know)|no\W+(?:problem|worries|thanks|(?:it|that|this)(?:'?s| is) (?:fine|ok))|wait\W+(?:i|some\w+)"
+    r"|actually\W+i"
+)
+OBJECTION = re.compile(
+    r"(?:^|[,;:] | - |\b(?:and|but|please) |^also )(?:don'?t|do not|never(?! \w+ed\b)|stop \w+ing)"
+    r"(?! (?:worry|know|see|mind|have|think|understand|remember|work|seem)\b) \w"
+    r"|^(?:always|(?:it|this|that|they|these|those) should|(?:we|you|u) should(?: be \w+ing| use| always| have))\b"
+    r"|\b(?:should(?:n'?t| not| never)|must(?:n'?t| not| never)|can'?t just|not supposed to|no need (?:to|for))\b"
+    r"|\b(?:we|i) (?:don'?t|do not) (?:need|want|care|like|use|think (?:we|you|that'?s|this is))\b"
+    r"|\b(?:you|u)(?:'ve)? (?:forgot|missed|didn'?t|did not|haven'?t|keep \w+ing|were supposed|don'?t (?:need|have))\b"
+    r"|\bi (?:meant|told (?:you|u)|asked (?:you|for)|was talking about)\b|^i (?:also )?mean\b"
+    r"|\b(?:that'?s|th(?:at|is) is) not (?:what|how|where|right|correct|the|an?)\b"
+    r"|\b(?:is|are|that'?s|it'?s) (?:wrong|incorrect|unnecessary|redundant|overkill|not (?:needed|necessary))\b"
+    r"|^(?:there'?s|there (?:is|are)|we) already\b"
+)
+REQUEST = _starting("(?:can|could) (?:you|we)")
+STANDING_ORDER = re.compile(r"\b(?:agents|claude|gemini)\.md\b.*\b(?:always|never|must|don'?t|do not|no)\b")
+DIRECTION = re.compile(
+    r"^(?:use|keep|leave|put|move|drop|remove|rename|make|run|skip|only|call)\b|\b(?:first|should|needs? to)\b"
+)
 ONE_WORD = re.compile(r"[a-z]{1,20}\W*")
 
 
@@ -104,6 +132,32 @@ def approves(prompt: str) -> bool:
     """Whether it opens with praise that it does not take back."""
     rest = _after(COURTESY, _after(ASSENT, _after(COURTESY, prompt[:LONGEST_REPLY].strip().lower())))
     return bool(PRAISE.match(rest)) and not _after(PRAISE, rest).startswith(("but", "however", "except"))
+
+
+def corrects(prompt: str) -> bool:
+    """Whether it says that the work should be done another way. It may start a new task all the same."""
+    if len(prompt) > LONGEST_REPLY and intent_of(prompt) is not Intent.CORRECTION:
+        return False
+    statements = _statements(prompt)
+    if not any(statements):
+        return False
+    first = statements[0]
+    if ORDER.match(first) or (REQUEST.match(prompt.lower()) and not _contrasts(first)):
+        # What a new request rules out is a part of that request.
+        return bool(STANDING_ORDER.search(first))
+    return bool(CORRECTION.match(first)) or any(OBJECTION.search(one) or _contrasts(one) for one in statements)
+
+
+def redirects(prompt: str) -> bool:
+    """Whether the words with which a person refused a tool call say what to do. They may only ask or inform."""
+    return corrects(prompt) or any(DIRECTION.search(one) for one in _statements(prompt)[:1])
+
+
+def _statements(prompt: str) -> list[str]:
+    """Its first sentences, without what they quote. A question or a mere courtesy is left empty."""
+    said = QUOTED.sub("x", prompt[: 2 * LONGEST_REPLY].strip().lower().replace("’", "'"))
+    sentences = [_after(COURTESY, one.strip()) for one in SENTENCE.findall(said) if one.strip()][:MOST_SENTENCES]
+    return ["" if QUESTION.search(one) or SOOTHING.match(one) else one for one in sentences]
 
 
 def _contrasts(said: str) -> bool:

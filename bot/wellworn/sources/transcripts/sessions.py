@@ -83,7 +83,7 @@ class Transcript:
 
     def _finished(self, conversation: Conversation, *, keep: int) -> Iterator[Case]:
         for task in conversation.finished(keep=keep):
-            branch = task.session.branch
+            branch = task.delivery.branch
             if not (branch.startswith((BRANCH_PREFIX, self.surroundings.branch_prefix)) and names_a_proposal(branch)):
                 yield task.case(self.agent).but(actor=self.surroundings.actor)
 

@@ -13,6 +13,7 @@ from wellworn.cases.shell.logs import with_logs
 from wellworn.model.case import Case, Command, Signal, Source
 from wellworn.model.hashes import digest
 from wellworn.sources.transcripts.activity import Prompt, Ran, Session
+from wellworn.sources.transcripts.branches import branch_committed_on
 from wellworn.sources.transcripts.net_diff import NetDiff
 from wellworn.sources.transcripts.reading import Excerpt
 from wellworn.sources.transcripts.values import start_of
@@ -33,6 +34,7 @@ class Delivery(NamedTuple):
     commits: dict[str, str]
     """Each commit's subject by its id. `git commit -q` prints neither, and both are then empty."""
     pull_request: int | None
+    branch: str = ""
 
 
 class _Step(NamedTuple):
@@ -69,6 +71,8 @@ class Task:
     started: bool = False
     """Whether the agent has done more than talk."""
     shown: tuple[str, ...] = ()
+    branch: str = ""
+    """The branch of its last edit. If it made none, that of its last work of any kind."""
     delivery: Delivery = field(default_factory=lambda: Delivery({}, None))
 
     def say(self, words: str) -> bool:
@@ -95,15 +99,16 @@ class Task:
 
     def delivered(self) -> Delivery:
         commits: dict[str, str] = {}
-        pull_request = None
+        pull_request, branch = None, ""
         for ran, _, _ in (*self.first_commands, *self.last_commands):
             if GIT_COMMIT.search(ran.run):
                 printed = dict(COMMIT_MADE.findall(ran.output))
+                branch = branch or branch_committed_on(ran.run, ran.output)
                 unprinted = ran.commit or (ran.exit == 0 and "nothing to commit" not in ran.output)
                 commits |= printed or ({ran.commit or "": ""} if unprinted else {})
             if "gh pr create" in ran.run and (made := PULL_REQUEST_MADE.search(ran.output)):
                 pull_request = int(made[1])
-        return Delivery(commits, pull_request)
+        return Delivery(commits, pull_request, branch)
 
     def case(self, agent: str) -> Case:
         commands = with_logs([step.command() for step in (*self.first_commands, *self.last_commands)])
@@ -124,7 +129,7 @@ class Task:
             sources=tuple(Source(name=name, text="\n".join(excerpts)) for name, excerpts in self.sources.items()),
             corrections=tuple(self.corrections),
             follow_ups=tuple(self.follow_ups),
-            branch=self.session.branch or None,
+            branch=self.delivery.branch or None,
             commits=tuple(filter(None, self.delivery.commits)),
             pull_request=self.delivery.pull_request,
             skills=tuple(self.skills),
