@@ -78,11 +78,12 @@ SENTENCE = re.compile(r"(?:[^\n.?!？]|[.?!]++(?!\s|$))++[.?!？]*")
 MOST_SENTENCES = 3
 QUESTION = re.compile(
     r"[?？][\W]*$|^(?:(?:no|wait|but|and|also|actually|question|q)\W+)*"
-    r"(?:why|what|how|which|does|did|is|are|should|shouldn'?t|isn'?t|will|would|do (?:you|we|i|they)|don'?t (?:you|we))\b"
+    r"(?:why|what|how|which|does|did|is|are|should|shouldn'?t|isn'?t|will|would"
+    r"|do (?:you|we|i|they)|don'?t (?:you|we))\b"
 )
 SOOTHING = _starting(
-    r"never ?mind|don'?t (?:worry|know)|no\W+(?:problem|worries|thanks|(?:it|that|this)(?:'?s| is) (?:fine|ok))|wait\W+(?:i|some\w+)"
-    r"|actually\W+i"
+    r"never ?mind|don'?t (?:worry|know)|no\W+(?:problem|worries|thanks|(?:it|that|this)(?:'?s| is) (?:fine|ok))"
+    r"|wait\W+(?:i|some\w+)|actually\W+i"
 )
 OBJECTION = re.compile(
     r"(?:^|[,;:] | - |\b(?:and|but|please) |^also )(?:don'?t|do not|never(?! \w+ed\b)|stop \w+ing)"
