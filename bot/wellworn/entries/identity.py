@@ -5,10 +5,12 @@ from itertools import count
 
 from wellworn.entries.render import written
 from wellworn.entries.revision import revision
+from wellworn.entries.triggers import trigger_of
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Fingerprint, Known, Pattern
 from wellworn.model.status import UNPROPOSED, Status
 from wellworn.safety.loaders import loader_syntax
+from wellworn.skills.entry import find_entries
 
 FIRST_SELVES, LATEST_SELVES = 3, 5
 
@@ -92,5 +94,7 @@ def _frozen(known: Pattern, found: Pattern) -> Pattern:
     if not known.steps and claims <= {step.digest for step in found.steps}:
         steps = tuple(step for step in found.steps if step.digest in claims)
         known = known.but(steps=steps, witnesses=found.witnesses, confidence=known.confidence or found.confidence)
+    if found.is_lesson and known.is_recipe and (entries := find_entries(known.markdown)):
+        known = known.but(trigger=trigger_of(entries[0], found.trigger))  # Its words alone did not show what it is.
     revised = revision(known, claims, found) if known.path else None
     return known.but(cases=found.cases, last_seen=found.last_seen, rank=found.rank or known.rank, revised=revised)

@@ -37,7 +37,8 @@ class Fingerprint(Model):
         """`routine` claims are left out, unless there are no others."""
         if self.trigger.kind in LESSONS or other.trigger.kind in LESSONS:
             # The same sessions teach many lessons, and an error's words drift, so only the steps tell them apart.
-            return _shared(self.claims, other.claims) * (self.trigger.kind == other.trigger.kind)
+            is_reworded = TASK in (self.trigger, other.trigger) and set(self.claims) == set(other.claims)
+            return _shared(self.claims, other.claims) * (self.trigger.kind == other.trigger.kind or is_reworded)
         if not self.trigger.is_kin_of(other.trigger):
             # Where files always change together, any of them may be taken for the trigger.
             are_alike = self.trigger.kind == other.trigger.kind == PATH and self.claims == other.claims
@@ -148,6 +149,10 @@ class Pattern(Model):
             witnesses=tuple(sorted({witness.digest for witness in self.witnesses})),
             trigger=self.trigger,
         )
+
+    @property
+    def is_recipe(self) -> bool:
+        return not (self.is_convention or self.is_lesson)
 
     @property
     def is_convention(self) -> bool:

@@ -56,13 +56,13 @@ class Past(Model):
 
 def past_of(cases: Sequence[Case], patterns: Sequence[Pattern]) -> Past:
     paths = {changed.path for case in cases for changed in case.files}
-    names = {pattern.id: names_of(pattern, paths) for pattern in patterns if not pattern.is_convention}
+    names = {pattern.id: names_of(pattern, paths) for pattern in patterns if pattern.is_recipe}
     return Past(precedents=precedents_of(cases, patterns), names={i: found for i, found in names.items() if found})
 
 
 def precedents_of(cases: Iterable[Case], patterns: Sequence[Pattern]) -> list[Precedent]:
     """`cases` are the successful ones, whether or not they followed anything. Only recipes are voted for."""
-    patterns = [pattern for pattern in patterns if not pattern.is_convention]
+    patterns = [pattern for pattern in patterns if pattern.is_recipe]
     by_text: dict[str, list[Case]] = defaultdict(list)
     weights = {}
     for later, case in enumerate(sorted(cases, key=recency, reverse=True)):

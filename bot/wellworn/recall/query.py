@@ -46,6 +46,10 @@ class Query:
     def is_empty(self) -> bool:
         return not (self.text or self.files or self.tools)
 
+    @property
+    def is_only_an_error(self) -> bool:
+        return not (self.task.strip() or self.files) and bool(self.error.strip())
+
     def keeps(self, item: Pattern | Rule, agent: str | None) -> bool:
         if self.scopes and item.scope not in self.scopes:
             return False

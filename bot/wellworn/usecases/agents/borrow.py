@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wellworn.mining.triggers import read_trigger
+from wellworn.entries.triggers import trigger_of
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.skills.entry import find_entries
@@ -32,7 +32,7 @@ def _on_the_shelf() -> list[Sourced]:
             id=entry.id,
             title=entry.title,
             when=entry.when,
-            trigger=read_trigger(entry.when),
+            trigger=trigger_of(entry),
             markdown=entry.markdown,
             status=Status.MERGED,
             origin="entry",

@@ -42,7 +42,7 @@ class Catalogue:
     @property
     def by_meaning(self) -> list[Sourced]:
         """The rows that the ranker knows."""
-        return [row for row in self.rows if not row.pattern.is_convention]
+        return [row for row in self.rows if row.pattern.is_recipe]
 
     @cached_property
     def ranker(self) -> Ranker:

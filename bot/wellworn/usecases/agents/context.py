@@ -1,5 +1,6 @@
 """The context pack for a task."""
 
+from wellworn.model.trigger import ALWAYS
 from wellworn.recall.pack import Pack, pack
 from wellworn.recall.query import ANYONE, Asker, Query
 from wellworn.recall.ranking import Rank
@@ -20,17 +21,22 @@ def context_pack(
     query, limits = Query(task) if isinstance(task, str) else task, workspace.settings.recall
     # Agents load their instruction files by themselves.
     rules = [rule for rule in core_rules(workspace) if not rule.instruction_file and query.keeps(rule, asker.agent)]
-    made = pack(rules, _patterns(workspace, query, unreviewed, asker), limits.max_patterns, limits.max_tokens)
+    fit = [] if query.is_empty else fitting(workspace, [query], unreviewed, asker)[0]
+    ids = {pattern.id for pattern in fit}
+    others = [pattern for pattern in _for_any_task(workspace, query, unreviewed, asker) if pattern.id not in ids]
+    made = pack(rules, [*fit, *others], limits.max_patterns, limits.max_tokens)
     if made.patterns or not query.is_empty:
-        given = [(pattern, whole_text(pattern)) for pattern in made.patterns]
+        # A task that nothing fits is recorded as a miss, whatever else came with it.
+        given = [(pattern, whole_text(pattern)) for pattern in made.patterns if fit or query.is_empty]
         deliveries.add(workspace.store, deliveries_of(workspace, asker, query.text, given))
     return made
 
 
-def _patterns(workspace: Workspace, query: Query, unreviewed: bool, asker: Asker) -> list[Recalled]:
-    if not query.is_empty:
-        return fitting(workspace, [query], unreviewed, asker)[0]
+def _for_any_task(workspace: Workspace, query: Query, unreviewed: bool, asker: Asker) -> list[Recalled]:
+    """An agent asks once, before its task. So it is told then what to do before it commits."""
     catalogue, least = catalogue_of(workspace, team="team" in query.scopes), workspace.settings.upkeep.min_confidence
     rows = (row for row in catalogue.rows if query.scopes or not row.source)
+    if not query.is_empty:
+        rows = (row for row in rows if row.pattern.trigger.kind == ALWAYS and query.task.strip())
     ranked = ((Rank(0.0, rated(row.pattern, least).confidence), row) for row in rows)
     return best_first(workspace, ranked, allowed(workspace, catalogue, query, unreviewed, asker))

@@ -10,8 +10,10 @@ from wellworn.embedding.choice import DEFAULT_MODEL, chosen_model
 from wellworn.errors import InputError
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
+from wellworn.model.trigger import ERROR
 from wellworn.recall.conventions import is_set_off, paths_in
 from wellworn.recall.keywords import latin_share
+from wellworn.recall.lessons import lesson_fit
 from wellworn.recall.query import ANYONE, Asker, Query
 from wellworn.recall.ranking import Rank, rank
 from wellworn.recall.recalled import Recalled, whole_text
@@ -61,16 +63,17 @@ def recall_many(
 def fitting(workspace: Workspace, queries: Sequence[Query], unreviewed: bool, asker: Asker) -> list[list[Recalled]]:
     """For each query, all that fits it and may be given, best first."""
     catalogue = catalogue_of(workspace, team=any("team" in query.scopes for query in queries))
-    ranked = [list(_by_path(workspace, catalogue, query)) for query in queries]
-    if any(unreviewed or row.pattern.status is Status.MERGED for row in catalogue.by_meaning):
-        texts = list({query.text: None for query in queries if query.text})
+    permits = {query: allowed(workspace, catalogue, query, unreviewed, asker) for query in queries}
+    lessons = {query: list(_lessons(catalogue, query, permits[query])) for query in permits}
+    ranked = {query: [*lessons[query], *_by_path(workspace, catalogue, query)] for query in permits}
+    # An error that a lesson answers needs no model.
+    still_open = [query for query in permits if not (query.is_only_an_error and lessons[query])]
+    if still_open and any(unreviewed or row.pattern.status is Status.MERGED for row in catalogue.by_meaning):
+        texts = list({query.text: None for query in still_open if query.text})
         vectors = dict(zip(texts, embed(workspace, list(map(task_text, texts)), keep=False), strict=True))
-        for query, found in zip(queries, ranked, strict=True):
-            found += _ranked(workspace, catalogue, query, vectors.get(query.text))
-    return [
-        best_first(workspace, found, allowed(workspace, catalogue, query, unreviewed, asker))
-        for query, found in zip(queries, ranked, strict=True)
-    ]
+        for query in still_open:
+            ranked[query] += _ranked(workspace, catalogue, query, vectors.get(query.text))
+    return [best_first(workspace, ranked[query], permits[query], on_error=bool(query.error)) for query in queries]
 
 
 def allowed(
@@ -91,15 +94,31 @@ def allowed(
 
 
 def best_first(
-    workspace: Workspace, ranked: Iterable[tuple[Rank, Sourced]], may_be_given: Callable[[Sourced], bool]
+    workspace: Workspace,
+    ranked: Iterable[tuple[Rank, Sourced]],
+    may_be_given: Callable[[Sourced], bool],
+    *,
+    on_error: bool = False,
 ) -> list[Recalled]:
-    """Recipes come before conventions. A pattern that two sources hold comes once."""
+    """Recipes, conventions and then lessons, but `on_error` its lessons first. One that two sources hold comes once."""
+
+    def place(pattern: Pattern) -> tuple[bool, ...]:
+        return on_error and pattern.trigger.kind == ERROR, pattern.is_recipe, pattern.is_convention
+
     rows, scores = [], dict[str, float]()
-    for (vote, fit), row in sorted(ranked, key=lambda one: (not one[1].pattern.is_convention, one[0]), reverse=True):
+    for (vote, fit), row in sorted(ranked, key=lambda one: (place(one[1].pattern), one[0]), reverse=True):
         if row.pattern.id not in scores and may_be_given(row):
             rows.append(row)
             scores[row.pattern.id] = round(vote or fit, 3)
     return [one.but(score=scores[one.id]) for one in with_standing(workspace, rows)]
+
+
+def _lessons(
+    catalogue: Catalogue, query: Query, may_be_given: Callable[[Sourced], bool]
+) -> Iterator[tuple[Rank, Sourced]]:
+    for row in catalogue.rows:
+        if row.pattern.is_lesson and (found := lesson_fit(row.pattern, query)) and may_be_given(row):
+            yield Rank(0.0, found), row
 
 
 def _by_path(workspace: Workspace, catalogue: Catalogue, query: Query) -> Iterator[tuple[Rank, Sourced]]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from wellworn.mining.triggers import read_trigger
+from wellworn.entries.triggers import trigger_of
 from wellworn.model.pattern import Pattern
 from wellworn.model.proposal import Subject
 from wellworn.model.status import Status
@@ -156,7 +156,7 @@ def _news(before: Pattern | None, after: Pattern | None, branch: str) -> str | N
 
 
 def _subject(entry: Entry, path: str) -> Subject:
-    return Subject(id=entry.id, title=entry.title, path=path, claims=entry.claims, trigger=read_trigger(entry.when))
+    return Subject(id=entry.id, title=entry.title, path=path, claims=entry.claims, trigger=trigger_of(entry))
 
 
 def _mark(workspace: Workspace) -> str:

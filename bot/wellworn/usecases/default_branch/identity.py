@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 
-from wellworn.mining.triggers import read_trigger
+from wellworn.entries.triggers import trigger_of
 from wellworn.model.pattern import Fingerprint, Known, Pattern
 from wellworn.model.proposal import Subject
 from wellworn.model.status import UNPROPOSED, Status
+from wellworn.model.trigger import LESSONS, TASK
 from wellworn.skills.entry import Entry, wrap
 from wellworn.store import patterns
 from wellworn.store.database import Store
@@ -50,12 +51,13 @@ def take_text(store: Store, pattern: Pattern, entry: Entry) -> Pattern:
     revised = pattern.revised
     is_revision = revised is not None and set(revised.fingerprint.claims) == set(entry.claims)
     source = revised if revised and is_revision else pattern
+    was = next((own.trigger for own in pattern.selves if own.trigger.kind in LESSONS), TASK)
     return patterns.change(
         store,
         pattern.id,
         markdown=entry.markdown,
         title=entry.title,
-        trigger=read_trigger(entry.when),
+        trigger=trigger_of(entry, was),
         when=entry.when,
         steps=tuple(step for step in source.steps if step.digest in entry.claims),
         held=source.held,

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from wellworn.entries.triggers import trigger_of
 from wellworn.errors import InputError
 from wellworn.gates.guides import guides_to
 from wellworn.gates.passages import Passage
-from wellworn.mining.triggers import read_trigger
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
@@ -106,7 +106,7 @@ def _as_pattern(entry: Entry, path: str, stored: Pattern | None) -> Pattern:
     return pattern.but(
         revised=revised,
         markdown=entry.markdown,
-        trigger=read_trigger(entry.when),
+        trigger=trigger_of(entry),
         steps=steps,
         edited=entry.edited,
         path=path,
