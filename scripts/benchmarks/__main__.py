@@ -30,6 +30,7 @@ ROWS = {
     "recall": "recall:warm_recall",
     "cases": "sessions:cases",
     "transcript": "sessions:transcript",
+    "checkpoints": "checkpoints:checkpoints",
     "hook": "sessions:hook",
     "growth": "growth:tenfold",
     "visit": "app:visits",
@@ -43,13 +44,14 @@ def main() -> int:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)} (default: all)")
     parser.add_argument("--quick", action="store_true", help="use a tenth of the data")
     parser.add_argument("--json", action="store_true", help="print one JSON value, with every figure")
+    parser.add_argument("--clones", type=Path, metavar="FOLDER", help="real clones, for the checkpoints row")
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in ROWS]:
         parser.error(f"there is no row '{unknown[0]}'. The rows are: {', '.join(ROWS)}")
 
     machine = f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}, Python {platform.python_version()}"
     load = round(os.getloadavg()[0], 1)
-    results = [(name, result) for name in options.rows or ROWS for result in _measured(name, options.quick)]
+    results = [(name, result) for name in options.rows or ROWS for result in _measured(name, options)]
     verdicts = [_verdict(result, options.quick) for _, result in results]
     if options.json:
         rows = [{"row": name, **asdict(r), "verdict": v} for (name, r), v in zip(results, verdicts, strict=True)]
@@ -62,14 +64,14 @@ def main() -> int:
     return int(any(verdict in ("wrong", "missed") for verdict in verdicts))
 
 
-def _measured(name: str, quick: bool) -> list[Result]:
+def _measured(name: str, options: argparse.Namespace) -> list[Result]:
     """Each row has a folder and a store of its own, and sees none of the user's settings."""
     print(f"{name} ...", end=" ", file=sys.stderr, flush=True)
     started = time.perf_counter()
     for variable in [variable for variable in os.environ if variable.startswith(("WELLWORN_", "GITHUB_", "GH_"))]:
         del os.environ[variable]
     with tempfile.TemporaryDirectory(prefix="wellworn-bench-") as folder:
-        run = Run(Path(folder), quick)
+        run = Run(Path(folder), options.quick, options.clones)
         run.use_store("store")
         results = list(pkgutil.resolve_name(f"scripts.benchmarks.{ROWS[name]}")(run))
     print(f"{time.perf_counter() - started:.0f} s", file=sys.stderr)

@@ -18,6 +18,8 @@ from typing import Any
 class Run:
     folder: Path
     quick: bool
+    clones: Path | None = None
+    """A folder of real repositories."""
 
     def size(self, full: int) -> int:
         return full // 10 if self.quick else full

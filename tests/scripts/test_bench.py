@@ -6,6 +6,8 @@ from pathlib import Path
 
 from scripts.benchmarks.__main__ import ROWS, _verdict
 from scripts.benchmarks.measure import Result
+from tests.support.entire import Entire
+from tests.support.repos import Repo
 
 
 def test_a_chosen_row_is_measured_beside_its_baseline():
@@ -13,6 +15,15 @@ def test_a_chosen_row_is_measured_beside_its_baseline():
     [result] = json.loads(subprocess.check_output(argv, cwd=Path(__file__).parents[2]))["results"]
     assert (result["row"], result["right"], result["figures"]["cases"]) == ("history", True, 999)  # Not the root.
     assert result["figures"]["baseline"]["seconds"] > 0
+
+
+def test_the_checkpoints_row_measures_each_clone_that_has_some(tmp_path):
+    Repo(tmp_path / "clones/plain", {"a": "1"})
+    entire = Entire(Repo(tmp_path / "clones/acme/app", {"a": "1"}).path, tmp_path)
+    entire.save(entire.session("s1").add_exporter("csv"))
+    argv = [sys.executable, "-m", "scripts.benchmarks", "--quick", "--json", "--clones", tmp_path / "clones"]
+    first, _ = json.loads(subprocess.check_output([*argv, "checkpoints"], cwd=Path(__file__).parents[2]))["results"]
+    assert ("acme/app" in first["work"], first["right"], first["figures"]["sessions"]) == (True, True, 1)
 
 
 def test_every_row_can_be_loaded():

@@ -28,6 +28,8 @@ def ingest_command(
     Cursor, and reads those that are new. Each file's format is detected, and secrets are removed before anything is
     stored.
 
+    With no path it also reads the sessions in Entire's checkpoints, as `detect` does.
+
     \b
     Examples:
       wellworn ingest

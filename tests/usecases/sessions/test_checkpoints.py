@@ -12,6 +12,7 @@ from tests.support.secrets import github_token
 from tests.support.transcripts import ClaudeCode, Codex
 from wellworn.model.settings import SETTINGS_PATH
 from wellworn.sources.checkpoints import copies
+from wellworn.sources.transcripts import codex_cli
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.sessions.forget import allow_again, forget
 from wellworn.usecases.sessions.ingest import ingest, ingested_cases
@@ -171,6 +172,14 @@ def test_an_unreadable_transcript_is_one_note(entire, workspace, content):
     (note,) = ingest(workspace).notes
     assert note.startswith(f"Not read: 1 transcript in checkpoints. Session 'bad' in checkpoint {checkpoint}")
     assert (sessions(workspace), ingest(workspace).notes) == (["good"], [])
+
+
+def test_a_readers_own_fault_stops_no_other_session(entire, workspace, monkeypatch):
+    monkeypatch.setattr(codex_cli.Reader, "__call__", lambda *_: [][0])
+    entire.save(entire.session("bad", Codex).add_exporter("csv"))
+    entire.save(entire.session("good").add_exporter("csv"))
+    (note,) = ingest(workspace).notes
+    assert (sessions(workspace), note.endswith("a fault in wellworn (IndexError).")) == (["good"], True)
 
 
 def test_a_layout_that_is_not_known_is_never_taken_for_no_sessions(entire, workspace):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import pairwise
 
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
@@ -10,10 +11,11 @@ from wellworn.sources.checkpoints.copies import Copy
 
 def with_checkpoints(cases: Sequence[Case], copies: Sequence[Copy]) -> Iterator[Case]:
     """`cases` are those of one transcript, and `copies` are oldest first."""
+    starts = sorted({(case.session or "", case.time) for case in cases if case.time})
+    ends = {start: time for start, (session, time) in pairwise(starts) if session == start[0]}
     for case in cases:
         start = case.time or LONG_AGO
-        starts = (other.time for other in cases if other.session == case.session and other.time)
-        end = min((time for time in starts if time > start), default=None) if case.time else None
+        end = ends.get((case.session or "", start))
         since = [copy for copy in copies if copy.time >= start or copy.time == LONG_AGO]
         carriers = _carriers(case, since, end)
         branch = next((copy.branch for copy in (*carriers, *since, *reversed(copies)) if copy.branch), None)

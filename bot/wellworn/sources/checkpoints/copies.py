@@ -14,6 +14,7 @@ from wellworn.sources.transcripts.values import text, texts, time_of
 MAX_TRANSCRIPT_BYTES = 256 * 2**20
 MAX_TOTAL_BYTES = 2 * 2**30
 MAX_SESSIONS = 2000
+MAX_BRANCH_LENGTH = 255
 
 
 class Entry(NamedTuple):
@@ -72,7 +73,9 @@ def sessions_in(entries: Iterable[Entry], metadata: Mapping[str, Record]) -> lis
         name = sub_agent or agents_own_id(text(facts.get("session_id"))) or "-".join(filter(None, place))
         blobs = tuple(blob for _, blob in sorted(chunks.items()))
         time, files = time_of(facts.get("created_at")) or LONG_AGO, frozenset(texts(facts.get("files_touched")))
-        copies[bool(sub_agent), name].add(Copy(place, blobs, time, text(facts.get("branch")), files))
+        copies[bool(sub_agent), name].add(
+            Copy(place, blobs, time, text(facts.get("branch"))[:MAX_BRANCH_LENGTH], files)
+        )
     found = [Saved(name, tuple(sorted(own, key=_age)), sub_agent) for (sub_agent, name), own in copies.items()]
     return sorted(found, key=lambda saved: (saved.sub_agent, _age(saved.copies[0]), saved.name))
 

@@ -52,6 +52,6 @@ def agent_of(path: Path) -> str:
 def parent_in(path: Path) -> str | None:
     try:
         session = first_session(path, agent_of(path))
-    except InputError:
+    except Exception:  # Reading it meets the same fault, and reports it.
         return None
     return session.parent if session else None

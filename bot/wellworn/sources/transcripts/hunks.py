@@ -8,6 +8,7 @@ from wellworn.model.case import Action
 from wellworn.sources.transcripts.activity import Edited, Hunk
 
 MOST_COMPARED_LINES = 2000
+MOST_TABS = 100
 MOST_KNOWN_CHARACTERS = 4_000_000
 PATCH_HEADER = re.compile(r"\*\*\* (Add|Update|Delete) File: (.+)")
 PATCH_ACTIONS: dict[str, Action] = {"Add": "add", "Update": "modify", "Delete": "delete"}
@@ -92,9 +93,14 @@ class KnownFiles:
 
 def with_tabs(hunks: Iterable[Hunk], *texts: str) -> list[Hunk]:
     """Claude Code shows each leading tab as two spaces. The texts that the hunks were made from have the tabs."""
-    tabbed = (line for text in texts for line in lines_of(text) if line.startswith("\t"))
-    originals = {"  " * (len(line) - len(rest := line.lstrip("\t"))) + rest: line for line in tabbed}
-    return [[line[0] + originals.get(line[1:], line[1:]) for line in hunk] for hunk in hunks]
+    known = set[str]().union(*(lines_of(text) for text in texts if "\t" in text))
+
+    def original(line: str) -> str:
+        most = min((len(line) - len(line.lstrip(" "))) // 2, MOST_TABS) if known else 0
+        tabbed = ("\t" * tabs + line[2 * tabs :] for tabs in range(most, 0, -1))
+        return next(filter(known.__contains__, tabbed), line)
+
+    return [[line[0] + original(line[1:]) for line in hunk] for hunk in hunks]
 
 
 def _tightened(hunk: Hunk) -> list[Hunk]:

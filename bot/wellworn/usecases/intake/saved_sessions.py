@@ -102,6 +102,9 @@ class SessionReader:
         except InputError as error:
             self.failures.append(str(error).replace(str(path), one.name))
             return []
+        except Exception as error:  # Nobody can mend a pushed transcript, and it would stop every later `detect`.
+            self.failures.append(f"{one.name} met a fault in wellworn ({type(error).__name__}).")
+            return []
         places, notes = (
             [text.replace(str(path), one.name) for text in said] for said in (remarks.places, remarks.notes)
         )
