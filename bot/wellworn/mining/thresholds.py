@@ -144,8 +144,8 @@ SESSIONS_HEARD = 40
 """A habit and a wish are judged by this many of the newest witnesses."""
 FEWEST_FOR_A_HABIT = 6
 """Any three sessions on one part of the code run that part's tests."""
-PASTED_WISH = 30
-"""People type a shorter sentence twice. With this many letters it was pasted."""
+PASTED_WISH = ((20, 2), (50, 1))
+"""From how many letters one sentence counts for how many witnesses. People do type "use pnpm, not npm" again."""
 MOST_LESSONS = 12
 
 # Later work

@@ -14,7 +14,7 @@ from wellworn.text.shared_words import GAP
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[:-][a-z0-9]+)*")
 FOLDER = re.compile(r"\w[\w-]*(?:/\w[\w.-]*)*")
-LONGEST_NAME = 3
+LONGEST_NAME = 5
 MENDS = re.compile(r"--(?:fix|write|apply|auto-?correct|in-place|update-?snapshots?)(?:-\w+)?|(?i:--updateSnapshot)")
 MENDER = re.compile(r"(?:\w+[:-])?(?:fix|fmt|format|tidy)(?:[:-](?:all|write|fix))?|black|isort|rustfmt")
 ONLY_REPORTS = re.compile(r"--(?:check|diff|dry-run|list-different)(?:-only)?")

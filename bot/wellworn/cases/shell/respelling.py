@@ -75,7 +75,7 @@ def retries(first: Call, second: Call) -> Iterator[Retry]:
             has_more = any(len(_rest(*pair)) > len(name) for pair in ((first, one.old), (second, one.new)))
             is_counted = one.part is Part.ARGUMENTS
             yield Retry(one, one.of if is_counted else name, has_more and not is_counted, is_exact)
-    if first.words != second.words and (retry := _started_otherwise(first, second)):
+    if first.name[:2] != second.name[:2] and (retry := _started_otherwise(first, second)):
         yield retry
 
 

@@ -15,12 +15,18 @@ from wellworn.text.shared_words import GAP
 MOST_LINES = 120
 LONGEST_LINE = 300
 # A bullet, a task runner's tag, a shell's name, or the place in a file that a linter points to.
-LEAD = re.compile(r"(?:[^\w'\"`(\[]+|\[[^\]]{1,40}\] |\S{1,200}?:\d+(?::\d+)?:? )*+")
+LEAD = re.compile(r"(?:make: \*\*\* (?!\[)|[^\w'\"`(\[]+|\[[^\]]{1,40}\] |\S{1,200}?:\d+(?::\d+)?:? )*+")
 NO_SUCH_COMMAND = "command not found"
 SAYS_ONLY_THAT_IT_FAILED = re.compile(
     r"exit(?:ed)?\b.{0,12}\b(?:code|status)|\d+ (?:failed|passed|errors?)\b"
     r"|\b(?:task|command|script|recipe) .{0,60}failed"
-    r"|^(?:make(?:\[\d+\])?: \*\*\*|Traceback|FAIL|usage:|for more information|some errors)",
+    r"|^(?:make(?:\[\d+\])?: \*\*\* \[|Traceback|FAIL|usage:|for more information|some errors)",
+    re.IGNORECASE,
+)
+SOUNDS_WRONG = re.compile(
+    r"error|fatal|fail|\bno\b|\bnot\b|n't\b|cannot|unable|invalid|missing|denied|refused|unknown|unrecogni|unexpected"
+    r"|required|\bwould\b|\berr\b|err_|exception|deprecated|illegal|unsupported|unavailable|already|must|needs?\b|stale"
+    r"|out of|mismatch|conflict|too (?:many|long|old|large)|\bbad\b|blocked|forbidden|ignored|untrusted|abort",
     re.IGNORECASE,
 )
 SOURCE_CODE = re.compile(r"\s*(?:[$>+|│]|-(?!-)|\d+(?: +\d+)? *[|│]|at |File \")|.*[;{}(]$")
@@ -32,6 +38,7 @@ class Sign(NamedTuple):
     """Its words without paths, numbers and quoted names. It is equal for the same trouble."""
     words: tuple[str, ...]
     """What may be quoted of it."""
+    sounds_wrong: bool = True
 
 
 @lru_cache(maxsize=4096)
@@ -74,4 +81,4 @@ def _sign(line: str) -> Sign | None:
     words = [GAP if PLACE.fullmatch(word) else word for word in quotable(message) if re.search(r"\w", word)]
     key = re.findall(r"[^\W\d_]\w*", DETAIL.sub("", " ".join(words)).lower())
     is_telling = len(key) > 1 or (bool(key) and "_" in key[0])
-    return Sign(" ".join(key), tuple(words)) if is_telling else None
+    return Sign(" ".join(key), tuple(words), bool(SOUNDS_WRONG.search(message))) if is_telling else None

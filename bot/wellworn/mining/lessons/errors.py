@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from wellworn.cases.independence import Group, testimony
+from wellworn.cases.independence import testimony
 from wellworn.cases.shell.calls import ONLY_REPORTS
 from wellworn.cases.shell.respelling import common_start, spelt
 from wellworn.cases.shell.signs import shows
@@ -15,7 +15,7 @@ from wellworn.mining.lessons.runs import Run
 from wellworn.mining.lessons.titles import title_of_fix
 from wellworn.mining.lessons.troubles import Trouble, blamed, count, failures, is_set_up, troubles_in
 from wellworn.mining.proof.judge import Bar, judge
-from wellworn.mining.thresholds import FIXED_SHARE, MIN_SHARE, MIN_WITNESSES, RECENT
+from wellworn.mining.thresholds import FIXED_SHARE, MIN_SHARE, MIN_WITNESSES, SESSIONS_HEARD
 from wellworn.mining.triggers import error
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim, Held, Step
@@ -34,29 +34,27 @@ def error_lessons(sessions: Sequence[Sequence[Run]], school: School) -> Iterator
     ranked = troubles_in(sessions, runs, school)
     told: dict[Run, set[str]] = defaultdict(set)
     for trouble in ranked:
-        if 2 * sum(trouble.sign in told[run] for run in failures(trouble.fixes)) > len(trouble.fixes):
+        is_told = 2 * sum(trouble.sign in told[run] for run in failures(trouble.fixes)) > len(trouble.fixes)
+        if is_told or count(school, _since_mended(trouble, runs)) >= MIN_WITNESSES:
             continue
         # One error may take several steps, such as installing and then building.
         others = [one for one in ranked if one.sign == trouble.sign and one is not trouble and is_set_up(one)]
-        if pattern := _lesson(trouble, others if is_set_up(trouble) else [], runs, school):
-            for fix in trouble.fixes:
+        if pattern := _lesson(trouble, others if is_set_up(trouble) else [], school):
+            for fix in trouble.fixes if pattern.steps else ():
                 told[fix.failure].update(filter(fix.ends, fix.failure.signs))
             yield pattern
 
 
-def _lesson(trouble: Trouble, others: Sequence[Trouble], runs: Sequence[Run], school: School) -> Pattern | None:
+def _lesson(trouble: Trouble, others: Sequence[Trouble], school: School) -> Pattern | None:
     fixes = _commonest_spelling(trouble.fixes, school)
-    text = _error_text(fixes, trouble.sign)
-    if not _may_quote(text):
+    if not _may_quote(text := _error_text(fixes, trouble.sign)):
         return None
-    claim = _claim(fixes)
+    parts = [(trouble, fixes), *((one, one.fixes) for one in others)]
+    verdicts = [_verdict(one, own, text, school, is_alone=not others) for one, own in parts]
+    done = fixes[0].failure.case.commands
+    verdicts.sort(key=lambda step: next((n for n, one in enumerate(done) if (step.text or "") in one.run), 0))
+    claim = next((one for one in reversed(verdicts) if not isinstance(one, Held)), verdicts[0])
     trigger = Trigger(kind=ERROR, text=text, command=claim.trigger or _failing_command(fixes, school))
-    verdicts = [_verdict(claim, fixes, trouble, text, runs, school)]
-    if not isinstance(verdicts[0], Held):
-        more = (_verdict(_claim(one.fixes), one.fixes, one, text, runs, school) for one in others)
-        verdicts += (verdict for verdict in more if not isinstance(verdict, Held))
-        done = fixes[0].failure.case.commands
-        verdicts.sort(key=lambda step: next((n for n, one in enumerate(done) if (step.text or "") in one.run), 0))
     followed = school.witnesses(fix.failure.case for fix in fixes)
     return lesson(trigger, title_of_fix(claim, trigger), error.when(trigger), verdicts, followed)
 
@@ -98,22 +96,18 @@ def _may_quote(text: str) -> bool:
     return bool(text) and not (has_redaction(text) or risk_of_text(text) or unfit_for_a_skill(code(text)))
 
 
-def _verdict(
-    claim: Claim, fixes: Sequence[Fix], trouble: Trouble, text: str, runs: Sequence[Run], school: School
-) -> Step | Held:
+def _verdict(trouble: Trouble, fixes: Sequence[Fix], text: str, school: School, *, is_alone: bool) -> Step | Held:
     """Whoever spelt the same fix another way speaks neither for this spelling nor against it."""
+    claim = _claim(fixes)
     fixed, alike = ({school.lineage[fix.failure.case.id] for fix in own} for own in (fixes, trouble.fixes))
-    cases = [
-        run.case
-        for run in (*trouble.met, *_since_mended(trouble, runs))
-        if shows(run.command.output, text) or not run.failed
-    ]
-    groups: list[Group] = [own for own in school.witnesses(cases) if school.lineage[own[0].id] not in alike - fixed]
-    heard = [testimony(own) if risk_of(claim) else _told_of(testimony(own), text) for own in groups]
+    mended = set(failures(fixes))
+    met = [run.case for run in trouble.met if run in mended or shows(run.command.output, text)]
+    heard = [testimony(own) for own in school.witnesses(met) if school.lineage[own[0].id] not in alike - fixed]
+    if not risk_of(claim):
+        # One step alone is shown to work. Among several, a planted one could ride along.
+        heard = [_told_of(case, text, None if is_alone else school.today.tree.files) for case in heard]
     claimed = [[claim] if school.lineage[case.id] in fixed else [] for case in heard]
-    if not any(claimed):
-        heard, claimed = [fixes[0].failure.case], [[claim]]
-    return judge(claimed, heard, school.today, Bar(FIXED_SHARE, RECENT))[claim.key]
+    return judge(claimed, heard, school.today, Bar(FIXED_SHARE, SESSIONS_HEARD))[claim.key]
 
 
 def _since_mended(trouble: Trouble, runs: Sequence[Run]) -> list[Run]:
@@ -126,8 +120,15 @@ def _since_mended(trouble: Trouble, runs: Sequence[Run]) -> list[Run]:
     return [run for run in later if run.command.exit == 0 and not run.failed and any(map(is_blamed, run.calls))]
 
 
-def _told_of(case: Case, text: str) -> Case:
-    """With only what it read of this error. A guide that lists a command does not say which error that ends."""
+def _told_of(case: Case, text: str, among: Collection[str] | None) -> Case:
+    """Without the sources that say nothing of this error: a guide that lists a command does not say what that ends.
+
+    With `among`, only those files are left out.
+    """
+    if among is not None:
+        return case.but(
+            sources=tuple(one for one in case.sources if one.name not in among or _speaks_of(one.text, text))
+        )
     return case.but(
         sources=tuple(source for source in case.sources if _speaks_of(source.text, text)),
         commands=tuple(one if _speaks_of(one.output, text) else one.but(output="") for one in case.commands),

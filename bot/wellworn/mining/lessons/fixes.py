@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from wellworn.cases.shell.calls import Call
+from wellworn.cases.shell.calls import MENDER, Call
 from wellworn.cases.shell.errors import ADVICE
 from wellworn.cases.shell.invocations import invocations
 from wellworn.cases.shell.programs import only_looks, verifies
@@ -57,7 +57,7 @@ def _fixes(failure: Run, failing: Call, later: Sequence[Run]) -> Iterator[Fix]:
     for at, run in enumerate(later):
         is_direct = is_direct and not run.command.edited
         for call in run.calls:
-            found = [] if call in failure.calls or call.mends != failing.mends else list(retries(failing, call))
+            found = [] if call in failure.calls or call.mends > failing.mends else list(retries(failing, call))
             if is_direct and call.mends and not failing.mends and _is_a_check(failing):
                 yield Fix(failure, failing, run, is_direct, remedy=_as_mender(call), mends=True)
             elif found and _comes_to_work(call, later[at:]):
@@ -91,8 +91,9 @@ def _comes_to_work(call: Call, runs: Sequence[Run]) -> bool:
 
 def _as_mender(call: Call) -> str:
     """Without the files that it was given."""
-    has_files = any(word[0] != "-" for word in call.words[len(call.name) :])
-    return " ".join([*call.name, *call.mending_flags, *[GAP] * has_files])
+    name = call.name[: next((at + 1 for at, word in enumerate(call.name) if MENDER.fullmatch(word)), None)]
+    has_files = any(word[0] != "-" for word in call.words[len(name) :])
+    return " ".join([*name, *call.mending_flags, *[GAP] * has_files])
 
 
 def _as_set_up(call: Call, run: Run) -> Iterator[str]:

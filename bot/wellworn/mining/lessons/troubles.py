@@ -11,15 +11,10 @@ from wellworn.mining.lessons.lesson import School
 from wellworn.mining.lessons.runs import Run
 from wellworn.mining.thresholds import MIN_SHARE, MIN_WITNESSES, NEARLY_ALWAYS
 
-SOUNDS_WRONG = re.compile(
-    r"error|fatal|fail|\bno\b|\bnot\b|n't\b|cannot|unable|invalid|missing|denied|refused|unknown|unrecogni|unexpected"
-    r"|required|\bwould\b|\berr\b|err_|exception|deprecated|illegal|unsupported|unavailable|already|must|needs?\b|stale"
-    r"|out of|mismatch|conflict|too (?:many|long|old|large)|\bbad\b|blocked|forbidden|ignored|untrusted|abort",
-    re.IGNORECASE,
-)
 ORDINARY = re.compile(r"\bassert|\bexpect(?:ed)?\b", re.IGNORECASE)
 """Making a test pass is the task itself."""
 SIGNS_TRIED = 6
+FEW_LINES = 3
 
 
 @dataclass
@@ -56,8 +51,10 @@ def is_set_up(trouble: Trouble) -> bool:
     return not (trouble.fixes[0].retry or trouble.fixes[0].mends)
 
 
-def _said(fix: Fix, sign: str) -> str:
-    return " ".join(fix.failure.signs[sign].words)
+def _may_be_the_error(sign: str, fix: Fix) -> bool:
+    """A formatter may only print what it would change, and a command that gives up at once prints nothing else."""
+    is_all_it_said = bool(fix.failure.command.exit) and fix.failure.command.output.strip().count("\n") < FEW_LINES
+    return not ORDINARY.search(sign) and (fix.mends or is_all_it_said or fix.failure.signs[sign].sounds_wrong)
 
 
 def blamed(fixes: Sequence[Fix]) -> Callable[[Call], bool]:
@@ -74,13 +71,12 @@ def _trouble(fixes: Sequence[Fix], runs: Sequence[Run], school: School) -> Troub
     by_sign: dict[str, list[Fix]] = defaultdict(list)
     for fix in fixes:
         for sign in reversed(fix.failure.signs):
-            # A formatter may only print what it would change.
-            if fix.ends(sign) and not ORDINARY.search(sign) and (fix.mends or SOUNDS_WRONG.search(_said(fix, sign))):
+            if fix.ends(sign) and _may_be_the_error(sign, fix):
                 by_sign[sign].append(fix)
 
     def strength(sign: str, met: Iterable[Run] = ()) -> float:
         fixed = count(school, failures(by_sign[sign]))
-        sounds_wrong = SOUNDS_WRONG.search(_said(by_sign[sign][0], sign))
+        sounds_wrong = by_sign[sign][0].failure.signs[sign].sounds_wrong
         return fixed * fixed / max(fixed, count(school, met)) * (1 if sounds_wrong else MIN_SHARE)
 
     found = []

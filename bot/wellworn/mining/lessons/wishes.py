@@ -37,9 +37,9 @@ SAYS_NOTHING = frozenset(
     for word in (
         *FILLER,
         *CORRECTION_FILLER,
-        *"need want think know see worry bother care mind like sure yet now too well first again before after".split(),
+        *"need want think know see worry bother care mind like sure yet now too well first again".split(),
         *"commit push pr pull request merge change changes file files code anything everything else other more".split(),
-        *"add make let's lets new get good really actually understand not don't dont".split(),
+        *"add make let's lets new get good really actually understand".split(),
     )
 )
 """A wish made only of these is about the work in hand."""

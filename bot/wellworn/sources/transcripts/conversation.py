@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from wellworn.cases.shell.invocations import invocations
+from wellworn.cases.shell.signs import signs_in
 from wellworn.model.rule import Rule
 from wellworn.sources.transcripts.activity import (
     Activity,
@@ -33,6 +34,7 @@ OPEN_TO_NEWS = 8
 PASTED = 500
 """An earlier prompt this long may hold an issue or a log, and so is a source for later tasks."""
 MAX_CORRECTION_CHARACTERS = 1000
+ERRORS_LOOKED_UP = 3
 MAX_RUN_CHARACTERS = 20_000
 VERDICTS = {Intent.CORRECTION: "left unfinished", Intent.COMPLAINT: "left unfinished", Intent.REJECTION: "rejected"}
 ABOUT_WORK = (Intent.WRAP_UP, Intent.APPROVAL, *VERDICTS)
@@ -245,6 +247,9 @@ class Conversation:
             self._note_work(task)
         for step in steps:
             task.may_have_copied(self.reading.origins_of(step.text))
+        # A source may give a fix on one line and its error on another.
+        for sign in [one for one in signs_in(ran.output) if one.sounds_wrong][:ERRORS_LOOKED_UP] if ran.exit else ():
+            task.may_have_copied(self.reading.origins_of(" ".join(sign.words)))
 
     def _edited(self, task: Task, edit: Edited) -> None:
         path = self.paths.in_repository(edit.path)
