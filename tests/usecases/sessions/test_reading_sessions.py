@@ -11,9 +11,9 @@ from tests.support.secrets import github_token
 from tests.support.transcripts import RECIPE, START, ClaudeCode, Codex, GeminiCli
 from wellworn.cases.independence import lineages
 from wellworn.errors import InputError
+from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.sessions.ingest import ingest, ingested_cases
-from wellworn.usecases.workspace import open_workspace
 
 NAMES = ["csv", "xml", "yaml", "toml", "avro"]
 EARLIER, FORKED, LATER = (f"019d7e{moment}-0000-7000-8000-000000000000" for moment in ("10", "20", "30"))
