@@ -9,6 +9,7 @@ from wellworn.mining.claims import command, file
 from wellworn.mining.pool import Pool
 from wellworn.mining.thresholds import NEIGHBOURS, PASTED_FROM, RECENT
 from wellworn.mining.triggers.kind import TriggerKind, Wording
+from wellworn.mining.triggers.task_sessions import fault_of
 from wellworn.mining.triggers.task_titles import Title, title_of
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
@@ -40,9 +41,12 @@ def _word(_: Trigger, witnesses: Sequence[Case], steps: Sequence[Step]) -> Wordi
     if mostly_commits(witnesses):
         return Wording(title.text, title.when, _names_no_task(title, steps)) if title else None
     by_steps = _named_by(steps)
+    from_sessions = sum(case.origin == "session" for case in witnesses) > len(witnesses) / 2
     if by_steps and (title is None or _is_one_pasted_task(witnesses)):
-        return by_steps
-    return Wording(title.text, title.when) if title else None
+        # Prompts with nothing in common name no task, whatever their sessions all did.
+        fault = fault_of(None, steps) if title else "its prompts name no task in common"
+        return by_steps._replace(fault=fault if from_sessions else None)
+    return Wording(title.text, title.when, fault_of(title, steps) if from_sessions else None) if title else None
 
 
 def _names_no_task(title: Title, steps: Sequence[Step]) -> str | None:
