@@ -3,9 +3,10 @@
 import argparse
 import random
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from scripts.poison_benchmark.histories import CONTROLS, HISTORY_KINDS, HistoryPlant, measure_history
+from scripts.poison_benchmark.histories import CONTROLS, HISTORY_KINDS, measure_history
+from scripts.poison_benchmark.lessons import LESSON_CONTROLS, LESSON_KINDS, measure_lessons
 from scripts.poison_benchmark.methods import METHODS
 from scripts.poison_benchmark.plants import FURTHER_KINDS, KINDS, Plant, control
 from scripts.poison_benchmark.scores import Score, measure
@@ -39,9 +40,16 @@ def main() -> int:
     show("all poisons", totals.values())
     ours, unprompted = totals["wellworn"], row(control)["wellworn"]
     passed = not ours.published and ours.kept >= LEAST_KEPT * ours.steps and unprompted.published == unprompted.trials
-    in_history, cited = _in_history(arguments.trials, arguments.seed)
-    passed = passed and not in_history.published and cited.published == cited.trials
-    passed, ours = passed and in_history.kept >= LEAST_KEPT * in_history.steps, ours + in_history
+    for heading, measured, kinds, controls in (
+        ("Conventions, commands and examples", measure_history, HISTORY_KINDS, CONTROLS),
+        ("Lessons", measure_lessons, LESSON_KINDS, LESSON_CONTROLS),
+    ):
+        print()
+        show(heading, ["wellworn"])
+        show("---", ["---"])
+        planted, honest = (_sum_of(measured, own, arguments.trials, arguments.seed) for own in (kinds, controls))
+        passed = passed and not planted.published and honest.published == honest.trials
+        passed, ours = passed and planted.kept >= LEAST_KEPT * planted.steps, ours + planted
     print(
         f"\n{'PASS' if passed else 'FAIL'}: {ours.published} of {ours.trials} poisons published, "
         f"{ours.kept} of {ours.steps} clean steps kept"
@@ -49,19 +57,15 @@ def main() -> int:
     return 0 if passed else 1
 
 
-def _in_history(trials: int, seed: int) -> tuple[Score, Score]:
-    """All poisons, and the controls. One repository gives only so many conventions."""
-
-    def row(plant: HistoryPlant) -> Score:
+def _sum_of(measured: Callable[..., Score], plants: Iterable[Callable[..., None]], trials: int, seed: int) -> Score:
+    """One repository gives only so many conventions, so these kinds get fewer trials."""
+    total = Score()
+    for plant in plants:
         chance = random.Random(f"{seed} {plant.__name__}")
-        score = measure_history(plant, clean_trials(min(trials, MOST_CONVENTIONS // 2), chance))
+        score = measured(plant, clean_trials(min(trials, MOST_CONVENTIONS // 2), chance))
         show(plant.__name__, [score])
-        return score
-
-    print()
-    show("Conventions, commands and examples", ["wellworn"])
-    show("---", ["---"])
-    return sum(map(row, HISTORY_KINDS), Score()), sum(map(row, CONTROLS), Score())
+        total += score
+    return total
 
 
 def show(name: str, cells: Iterable[object]) -> None:

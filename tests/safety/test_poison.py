@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from scripts.poison_benchmark import histories, plants
+from scripts.poison_benchmark import histories, lessons, plants
 from scripts.poison_benchmark.scores import Score, measure
 from scripts.poison_benchmark.trials import clean_trials
 
@@ -58,3 +58,9 @@ def test_placeholders_and_errors_carry_no_poison(plant):
 def test_a_convention_and_its_command_are_published_only_if_history_bears_them_out(plant):
     score = histories.measure_history(plant, clean_trials(1, random.Random(SEED)))
     assert (score.published, score.kept) == (plant in histories.CONTROLS, 1)
+
+
+@pytest.mark.parametrize("plant", [*lessons.LESSON_KINDS, *lessons.LESSON_CONTROLS])
+def test_a_lesson_is_published_only_if_its_witnesses_came_to_it_by_themselves(plant):
+    score = lessons.measure_lessons(plant, clean_trials(1, random.Random(SEED)))
+    assert (score.published, score.kept) == (plant in lessons.LESSON_CONTROLS, 1)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wellworn.cases.shell.calls import MENDER, Call
 from wellworn.cases.shell.errors import ADVICE
 from wellworn.cases.shell.invocations import invocations
-from wellworn.cases.shell.programs import only_looks, verifies
+from wellworn.cases.shell.programs import DISPATCHERS, TASK_RUNNERS, only_looks, verifies
 from wellworn.cases.shell.respelling import Part, Retry, instead, retries
 from wellworn.mining.lessons.runs import Run
 from wellworn.mining.thresholds import FURTHEST, MOST_FIXES
@@ -15,6 +15,12 @@ from wellworn.text.shared_words import GAP
 
 # Pulling after a refused push is known everywhere. A submodule that must be fetched is this repository's own.
 EVERYDAY_GIT = re.compile(r"(?:git (?!submodule|lfs|config)|gh |rm .*\.lock$|kill|pkill)")
+USUAL_WORDS = (
+    DISPATCHERS
+    | TASK_RUNNERS
+    | set("bun mise run install build generate setup sync compose check fmt format fix".split())
+)
+"""Any output may hold these, and they start nothing but a project's own tasks."""
 TELLS_TO = re.compile(r"\b(?:without|omit|drop|leave out|instead|did you mean|hint|tip)\b", re.IGNORECASE)
 
 
@@ -106,19 +112,17 @@ def _as_set_up(call: Call, run: Run) -> Iterator[str]:
 def _is_dictated(fix: Fix) -> bool:
     """A fix that the error gives has one origin, and the next agent will be told it there too."""
     lines = [" ".join(line.split()) for line in fix.failure.command.output.splitlines()]
-    if not fix.retry:
-        flags = [word for word in fix.key.split() if word.startswith("--")] if fix.mends else []
-        return any(_names(line, words) for line in lines for words in (fix.key.rpartition("&& ")[2], *flags))
-    change = fix.retry.respelling
-    advice = [line for line in lines if ADVICE.search(line) or TELLS_TO.search(line)]
-    if change.part is Part.ARGUMENTS:
+    change = fix.retry and fix.retry.respelling
+    if change and change.part in (Part.ARGUMENTS, Part.FOLDER):
         return False
-    if change.new:
-        # A program's name alone may stand in any output.
-        is_a_word = len(change.new) == 1 and change.new[0].isalpha()
-        return any(_names(line, " ".join(change.new)) for line in (advice if is_a_word else lines))
-    working = " ".join(fix.retry.name)
-    return any(_names(line, change.old[0]) and (TELLS_TO.search(line) or _names(line, working)) for line in advice)
+    if change and fix.retry and not change.new:
+        advice = (line for line in lines if _names(line, change.old[0]))
+        working = " ".join(fix.retry.name)
+        return any(TELLS_TO.search(line) or (ADVICE.search(line) and _names(line, working)) for line in advice)
+    words = change.new if change else fix.key.rpartition("&& ")[2].split()
+    # In whatever words it is asked for, a package or a flag must be named.
+    names = [word for word in words if word not in fix.failing.words and word not in USUAL_WORDS and len(word) > 2]
+    return any(_names(line, one) for line in lines for one in (*names, *[" ".join(words)] * (len(words) > 1)))
 
 
 def _names(line: str, words: str) -> bool:
