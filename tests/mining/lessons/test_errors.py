@@ -68,6 +68,21 @@ FIXES = {
         "Run bun test with LOG_LEVEL=info",
         "Run `LOG_LEVEL=info bun test …` instead of `bun test …`",
     ),
+    "a cache is moved to a temporary folder": (
+        ("go test ./...", "open ~/cache/{}: operation not permitted", "GOCACHE=/tmp/{} go test ./..."),
+        "Run go test with GOCACHE=<tmp>",
+        "Run `GOCACHE=<tmp> go test …` instead of `go test …`",
+    ),
+    "an environment is entered": (
+        ("pytest {}", "pytest: command not found", "source .venv/bin/activate && pytest {}"),
+        "Run source .venv/bin/activate when pytest fails",
+        "Run `source .venv/bin/activate`, then try again",
+    ),
+    "a variable is exported": (
+        ("make test", "error: no database is set", "export DB=sqlite && make test"),
+        "Run export DB=sqlite when make test fails",
+        "Run `export DB=sqlite`, then try again",
+    ),
     "a variable is dropped": (
         ("CI=1 pnpm test {}", "Error: no browser is installed", "pnpm test {}"),
         "Run pnpm test without CI=1",
@@ -135,6 +150,13 @@ def test_several_set_up_steps_keep_their_order_and_lose_the_detours(learn):
     missing = fails("pnpm test", "Error: Cannot find package 'core'")
     [lesson] = learn([ran(missing, "pnpm install", f"rm -r {name}", "pnpm build", "pnpm test") for name in NAMES])
     assert [step.text for step in lesson.steps] == ["pnpm install", "pnpm build"]
+
+
+def test_a_set_up_step_counts_though_a_test_then_fails_and_others_add_a_flag(learn):
+    missing, broken = fails("bun test", "error: Cannot find package 'x'"), fails("bun test", "1 fail: not equal")
+    installs = ["bun install"] * 3 + ["bun install --silent", "bun install --no-save"] * 2
+    [lesson] = learn([ran(missing, install, broken, edited("bun test")) for install in installs])
+    assert [step.text for step in lesson.steps] == ["bun install"]
 
 
 def test_two_sessions_teach_nothing(learn):

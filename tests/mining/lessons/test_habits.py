@@ -16,6 +16,18 @@ def test_what_is_run_before_each_commit_is_one_lesson_in_order(learn):
     assert "When: you are about to commit.\n\n1. Run `just fmt`.\n2. Verify with `just lint`." in lesson.markdown
 
 
+def test_a_check_whose_arguments_vary_is_published_by_its_name(learn):
+    [lesson] = learn([work(f"cargo clippy -p part{n}", "git commit -m Work") for n in range(6)])
+    assert ([step.text for step in lesson.steps], lesson.aside) == (["cargo clippy <arguments>"], None)
+    [obvious] = learn([work(f"go test ./part{n}", "git commit -m Work") for n in range(6)])
+    assert obvious.aside
+
+
+def test_where_people_commit_by_hand_the_session_s_end_stands_for_the_commit(learn):
+    assert not learn([work("just lint")] * 6)
+    assert learn([work("just lint").but(checkpoints=(f"checkpoint-{n}",)) for n in range(6)])
+
+
 def test_a_few_sessions_are_no_habit(learn):
     assert not learn([CHECKED] * 5)
     assert not learn([CHECKED] * 6 + [work("git commit -m Work")] * 4)

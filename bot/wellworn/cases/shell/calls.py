@@ -7,9 +7,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from wellworn.cases.shell.invocations import CONTROL_FLOW
+from wellworn.cases.shell.invocations import CONTROL_FLOW, TEMPORARY, pipelines_of
 from wellworn.cases.shell.programs import ASSIGNMENT, LOOKERS
-from wellworn.cases.shell.syntax import parse
 from wellworn.text.shared_words import GAP
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[:-][a-z0-9]+)*")
@@ -52,7 +51,7 @@ class Call:
 @lru_cache(maxsize=20_000)
 def calls(line: str) -> tuple[Call, ...]:
     """The first program of each pipeline, but for those that only show files. A gap mark is read as one more word."""
-    pipelines, found, folder = parse(line), [], None
+    pipelines, found, folder = pipelines_of(line), [], None
     if any(stage.words[0] in CONTROL_FLOW for pipeline in pipelines for stage in pipeline.stages):
         return ()
     for words in (pipeline.stages[0].words for pipeline in pipelines):
@@ -61,5 +60,6 @@ def calls(line: str) -> tuple[Call, ...]:
             target = words[-1].removeprefix("./").rstrip("/")
             folder = target if len(words) == 2 and FOLDER.fullmatch(target) else None
         elif words[at:] and words[at].rpartition("/")[2] not in (*LOOKERS, GAP):
-            found.append(Call(tuple(words[at:]), tuple(words[:at]), folder))
+            variables = tuple(re.sub(r"<tmp>\S*", "<tmp>", TEMPORARY.sub("<tmp>", word)) for word in words[:at])
+            found.append(Call(tuple(words[at:]), variables, folder))
     return tuple(found)

@@ -1,5 +1,6 @@
 """`rewrite` claims: a command fails as it is usually typed, and works when it is typed another way."""
 
+import re
 from collections.abc import Iterator
 
 from wellworn.cases.shell.calls import Call, calls
@@ -28,9 +29,11 @@ def respelling_of(claim: Claim) -> Respelling | None:
 
 
 def _calls(text: str) -> Iterator[Call]:
+    def restored(words: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(re.sub(rf"{STAND_IN}_([\w-]+)", r"<\1>", word) for word in words)
+
     for call in calls(NAMED_PLACEHOLDER.sub(rf"{STAND_IN}_\1", text)):
-        words = (f"<{word.partition('_')[2]}>" if word.startswith(STAND_IN) else word for word in call.words)
-        yield Call(tuple(words), call.variables, call.folder)
+        yield Call(restored(call.words), restored(call.variables), call.folder)
 
 
 def _key(claim: Claim) -> str:

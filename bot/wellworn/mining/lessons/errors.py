@@ -49,7 +49,7 @@ def _lesson(trouble: Trouble, others: Sequence[Trouble], school: School) -> Patt
     fixes = _commonest_spelling(trouble.fixes, school)
     if not _may_quote(text := _error_text(fixes, trouble.sign)):
         return None
-    parts = [(trouble, fixes), *((one, one.fixes) for one in others)]
+    parts = [(one, _commonest_spelling(one.fixes, school)) for one in (trouble, *others)]
     verdicts = [_verdict(one, own, text, school, is_alone=not others) for one, own in parts]
     done = fixes[0].failure.case.commands
     verdicts.sort(key=lambda step: next((n for n, one in enumerate(done) if (step.text or "") in one.run), 0))

@@ -8,7 +8,7 @@ from wellworn.cases.shell.calls import MENDER, Call
 from wellworn.cases.shell.errors import ADVICE
 from wellworn.cases.shell.invocations import invocations
 from wellworn.cases.shell.programs import DISPATCHERS, TASK_RUNNERS, only_looks, verifies
-from wellworn.cases.shell.respelling import Part, Retry, instead, retries
+from wellworn.cases.shell.respelling import Part, Retry, common_start, instead, retries
 from wellworn.mining.lessons.runs import Run
 from wellworn.mining.thresholds import FURTHEST, MOST_FIXES
 from wellworn.text.shared_words import GAP
@@ -42,7 +42,8 @@ class Fix(NamedTuple):
 
     @property
     def way(self) -> Hashable:
-        return self.retry.respelling.way if self.retry else self.key
+        """The same for two spellings of one fix, such as an install with and without a flag."""
+        return self.retry.respelling.way if self.retry else self.key if self.mends else self.key.partition(" -")[0]
 
     def ends(self, sign: str) -> bool:
         return sign in self.failure.signs and sign not in self.after.signs
@@ -70,8 +71,8 @@ def _fixes(failure: Run, failing: Call, later: Sequence[Run]) -> Iterator[Fix]:
                 yield from (Fix(failure, failing, run, is_direct, retry) for retry in found)
                 if not run.failed:
                     return
-            elif call.name == failing.name:
-                if is_direct and not run.failed and len(prepared) <= MOST_FIXES:
+            elif _is_same_work(call, failing):
+                if is_direct and len(prepared) <= MOST_FIXES and _comes_to_work(call, later[at:]):
                     yield from (Fix(failure, failing, run, is_direct, remedy=text) for text in prepared)
                 return
             elif is_direct and call not in failure.calls and not only_looks(call.words):
@@ -83,6 +84,12 @@ def _fixes(failure: Run, failing: Call, later: Sequence[Run]) -> Iterator[Fix]:
         yield other
 
 
+def _is_same_work(call: Call, other: Call) -> bool:
+    """One may have an argument that reads like a subcommand."""
+    shared = common_start([call.name, other.name])
+    return call.name == other.name or (len(shared) > 1 and shared in (call.name, other.name))
+
+
 def _is_a_check(call: Call) -> bool:
     """A commit runs its hooks."""
     return (
@@ -92,7 +99,7 @@ def _is_a_check(call: Call) -> bool:
 
 def _comes_to_work(call: Call, runs: Sequence[Run]) -> bool:
     """The right command may at first fail for another reason, such as a test."""
-    return any(not run.failed and any(one.name == call.name for one in run.calls) for run in runs)
+    return any(not run.failed and any(_is_same_work(one, call) for one in run.calls) for run in runs)
 
 
 def _as_mender(call: Call) -> str:
@@ -105,8 +112,8 @@ def _as_mender(call: Call) -> str:
 def _as_set_up(call: Call, run: Run) -> Iterator[str]:
     for one in invocations(run.command.run):
         is_this = one.words[len(call.variables) :][: len(call.name)] == call.name
-        if is_this and not verifies(one.text) and not EVERYDAY_GIT.match(one.text) and not call.mends:
-            yield f"cd {one.folder} && {one.text}" if one.folder else one.text
+        if is_this and one.whole and not verifies(one.text) and not EVERYDAY_GIT.match(one.text) and not call.mends:
+            yield f"cd {one.folder} && {one.whole}" if one.folder else one.whole
 
 
 def _is_dictated(fix: Fix) -> bool:
