@@ -55,6 +55,7 @@ def test_outcome_is_read_where_the_exit_code_hides_it(run, exit, output, expecte
         ("bun run test && bun run lint && bun run ship", 1, 'error: script "lint" exited with 1', [True, False, None]),
         ("cargo fmt --check && cargo test", 1, "Diff in src/a.rs:6:", [False, None]),
         ("cargo fmt && hk fix && cargo test", None, "zsh:1: command not found: hk", [True, False, None]),
+        ("make && hk a && hk b", 127, "zsh:1: command not found: hk", [True, False, None]),
         ("make a && make b", 2, "make: *** [Makefile:3: b] Error 1", [True, False]),
         ("make a && make b", 2, "it went wrong", [None, None]),
         ("make a && make b", 0, "error: printed on purpose", [True, True]),

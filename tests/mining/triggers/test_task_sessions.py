@@ -30,3 +30,9 @@ def run(text, **fields):
 def test_sessions_give_a_recipe_only_if_they_name_a_task_and_show_how_it_is_done(prompts, steps, is_recipe):
     cases = [Case(id=str(n), task=task, success=True, reward=1, origin="session") for n, task in enumerate(prompts)]
     assert (KIND.word(TASK, cases, steps).fault is None) is is_recipe
+
+
+def test_sessions_are_held_to_that_where_commits_speak_for_half_of_them():
+    origins = ("session", "history") * 2
+    cases = [Case(id=str(n), task="Fix the parser", success=True, reward=1, origin=at) for n, at in enumerate(origins)]
+    assert KIND.word(TASK, cases, [EDIT]).fault

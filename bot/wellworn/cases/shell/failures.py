@@ -73,6 +73,8 @@ def blamed(failure: str, commands: Sequence[Sequence[str]]) -> int | None:
     """Which of the commands, each given as its words, the line is about. None unless it fits just one."""
     name = next((found[1] for wording in SIGNED if (found := wording.search(failure))), None)
     fits = [at for at, words in enumerate(commands) if name in _names(words)]
+    if "not found" in failure and (missing := [at for at in fits if commands[at][0] == name]):
+        return missing[0]  # No call of a missing program can pass, so the first is the one.
     if name and not fits:
         # The task `lint` runs `lint:go`.
         fits = [at for at, words in enumerate(commands) if name.partition(":")[0] in _names(words)]

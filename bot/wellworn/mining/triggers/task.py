@@ -41,7 +41,9 @@ def _word(_: Trigger, witnesses: Sequence[Case], steps: Sequence[Step]) -> Wordi
     if mostly_commits(witnesses):
         return Wording(title.text, title.when, _names_no_task(title, steps)) if title else None
     by_steps = _named_by(steps)
-    from_sessions = sum(case.origin == "session" for case in witnesses) > len(witnesses) / 2
+    # A commit may speak for the session that made it.
+    origins = Counter(case.origin for case in witnesses)
+    from_sessions = origins["session"] > origins["file"]
     if by_steps and (title is None or _is_one_pasted_task(witnesses)):
         # Prompts with nothing in common name no task, whatever their sessions all did.
         fault = fault_of(None, steps) if title else "its prompts name no task in common"

@@ -77,7 +77,7 @@ QUOTED = re.compile(r'```.*?(?:```|$)|`[^`\n]*`|"[^"]{12,}"|“[^”]{12,}”|ht
 SENTENCE = re.compile(r"(?:[^\n.?!？]|[.?!]++(?!\s|$))++[.?!？]*")
 MOST_SENTENCES = 3
 QUESTION = re.compile(
-    r"[?？][\W]*$|^(?:(?:no|wait|but|and|also|actually|question|q)\W+)*"
+    r"[?？]\W*$|\bdo you think\b|^(?:(?:no|wait|but|and|or|also|actually|question|q)\W+)*"
     r"(?:why|what|how|which|does|did|is|are|should|shouldn'?t|isn'?t|will|would"
     r"|do (?:you|we|i|they)|don'?t (?:you|we))\b"
 )
