@@ -182,6 +182,11 @@ def test_a_readers_own_fault_stops_no_other_session(entire, workspace, monkeypat
     assert (sessions(workspace), note.endswith("a fault in wellworn (IndexError).")) == (["good"], True)
 
 
+def test_a_session_that_only_talked_is_counted_in_a_note(entire, workspace):
+    entire.save(entire.session("s1").say("What is 2+2?").reply("4"))
+    assert ingest(workspace).notes == ["Sessions in checkpoints with no tool call of their own, and so no case: 1."]
+
+
 def test_a_layout_that_is_not_known_is_never_taken_for_no_sessions(entire, workspace):
     entire.commit({"sessions/1.bin": b"x"}, "Checkpoint", "refs/entire/checkpoints/v9/main")
     assert ingest(workspace).notes == ["Entire's checkpoints hold no session in a layout that wellworn knows."]

@@ -61,7 +61,7 @@ class SessionReader:
         self.done = Ingested()
         self.failures: list[str] = []
         self.worth_retrying = False
-        self.forgotten = 0
+        self.forgotten = self.idle = 0
 
     def read_all(self, unread: Sequence[Unread]) -> Ingested:
         waiting = {one.saved.name: one for one in unread}
@@ -75,6 +75,8 @@ class SessionReader:
         notes = self.done.notes[:MOST_NOTES]
         if self.failures:
             notes.append(f"Not read: {counted(len(self.failures), 'transcript')} in checkpoints. {self.failures[0]}")
+        if self.idle:
+            notes.append(f"Sessions in checkpoints with no tool call of their own, and so no case: {self.idle}.")
         if self.forgotten:
             notes.append(f"Cases in checkpoints left out because they were forgotten: {self.forgotten}.")
         return replace(self.done, notes=notes, skipped_at=self.done.skipped_at[:MOST_PLACES])
@@ -109,6 +111,7 @@ class SessionReader:
             [text.replace(str(path), one.name) for text in said] for said in (remarks.places, remarks.notes)
         )
         self.done += Ingested({agent: 1}, skipped=remarks.skipped, skipped_at=places, notes=notes)
+        self.idle += not cases
         return cases
 
     def _store(self, one: Unread, read: Sequence[Case], owners: Mapping[str, str]) -> None:
