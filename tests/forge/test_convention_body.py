@@ -5,7 +5,7 @@ from markdown_it import MarkdownIt
 from tests.support.conventions import convention, needed
 from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, exporter_pattern
 from wellworn.forge.body import MAX_BODY, append_body
-from wellworn.forge.convention_body import conventions_body
+from wellworn.forge.bundle_body import bundle_body
 from wellworn.forge.evidence import Evidence
 from wellworn.forge.marker import Marker, read_marker
 from wellworn.model.claim import Citation
@@ -25,7 +25,7 @@ NEWS = convention("src/**", needed("NEWS.md", usually=True)).but(trial=Trial(lat
 
 
 def body_of(*conventions):
-    return conventions_body([Evidence(one, SITE, commit="abc") for one in conventions], TARGET, SKILL_TEXT, MARKER)
+    return bundle_body([Evidence(one, SITE, commit="abc") for one in conventions], TARGET, SKILL_TEXT, MARKER)
 
 
 def test_all_that_decides_comes_before_the_folded_evidence():

@@ -4,11 +4,11 @@ from tests.support.conventions import convention
 from wellworn.model.settings import Settings
 from wellworn.safety.loaders import loader_syntax
 from wellworn.skills.changes import with_change
-from wellworn.skills.conventions import described_paths, new_conventions_skill
+from wellworn.skills.listings import CONVENTIONS
 from wellworn.skills.skill import SkillFile, specification_faults
 from wellworn.skills.target import has_room
 
-EMPTY = SkillFile("skills/conventions/SKILL.md", new_conventions_skill("conventions"))
+EMPTY = SkillFile("skills/conventions/SKILL.md", CONVENTIONS.new_skill("conventions"))
 
 
 def with_one(file, path):
@@ -37,11 +37,11 @@ def test_a_skill_is_full_when_its_description_is():
     for path in paths:
         assert has_room(file, convention(path, "NEWS.md").markdown, Settings()) is (path != paths[-1])
         file = with_one(file, path)
-    assert (described_paths(file.text), specification_faults(file)) == (paths[:-1], [])
+    assert (CONVENTIONS.described(file.text), specification_faults(file)) == (paths[:-1], [])
 
 
 def test_line_endings_stay_and_a_path_that_a_person_added_or_took_out_stays_so():
     text = with_one(EMPTY, "a.py").text.replace("  a.py\n", "  b.py\n").replace("\n", "\r\n")
     after = with_one(SkillFile(EMPTY.path, text), "c.py").text
     assert after.replace("  c.py\r\n", "", 1).startswith(text)
-    assert described_paths(after) == ["b.py", "c.py"]
+    assert CONVENTIONS.described(after) == ["b.py", "c.py"]

@@ -66,6 +66,7 @@ def with_options(workspace: "Workspace", options: dict[str, str | float | None])
 def describe(detection: "Detection") -> str:
     from wellworn.cli.patterns import table
     from wellworn.model.status import UNREVIEWED, Status
+    from wellworn.model.trigger import ERROR
 
     read = counted(detection.cases, "case") + (
         f", from the last {detection.cut_at:,} changes" if detection.cut_at else ""
@@ -81,6 +82,8 @@ def describe(detection: "Detection") -> str:
             hint = f"Nothing is left to propose. `wellworn show {detection.patterns[0].id}` gives the steps."
         if any(pattern.is_convention and pattern.status in UNREVIEWED for pattern in detection.patterns):
             hint += "\n`wellworn check --unreviewed` tries the conventions on your own change."
+        if any(pattern.trigger.kind == ERROR and pattern.is_one_persons for pattern in detection.patterns):
+            hint = f"An error that only one person met may be about their machine.\n{hint}"
         found = f"{counted(len(detection.patterns), 'pattern')} in {read}:"
         return "\n\n".join(filter(None, [found, table(detection.patterns), "\n".join(aside), hint]))
     lines = [f"No {'new ' * bool(aside)}pattern in {read}.", *aside]

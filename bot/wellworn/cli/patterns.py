@@ -61,8 +61,10 @@ def table(patterns: "Sequence[Pattern]") -> str:
 
 
 def _named(pattern: "Pattern") -> str:
-    title = f"Convention: {pattern.title}" if pattern.is_convention else pattern.title
-    return f"{title} (only if asked)" if _waits_to_be_asked(pattern) else title
+    title = pattern.title if pattern.is_recipe else f"{pattern.trigger.family.capitalize()}: {pattern.title}"
+    remarks = ["one person only"] * (pattern.is_lesson and pattern.is_one_persons)
+    remarks += ["only if asked"] * _waits_to_be_asked(pattern)
+    return f"{title} ({', '.join(remarks)})" if remarks else title
 
 
 def _waits_to_be_asked(pattern: "Pattern") -> bool:
@@ -70,8 +72,10 @@ def _waits_to_be_asked(pattern: "Pattern") -> bool:
 
 
 def _explained(explanation: "Explanation") -> str:
-    from wellworn.forge.evidence import trial
+    from wellworn.forge.evidence import UNVERIFIED, trial
+    from wellworn.forge.lesson_body import one_persons
     from wellworn.skills.entry import unwrap
+    from wellworn.text.markdown import one_line
 
     pattern = explanation.pattern
     facts = [pattern.id, pattern.status, f"confidence {pattern.confidence:.2f}", counted(len(pattern.cases), "case")]
@@ -80,9 +84,12 @@ def _explained(explanation: "Explanation") -> str:
     )
     numbers = {witness.case: number for number, witness in enumerate(pattern.witnesses, 1)}
     held = [(*_claim_row(claim, numbers), claim.reason) for claim in pattern.held]
+    cause, is_unverified = explanation.cause, any(case.unverified for case in explanation.cases.values())
     sections = {
         "Why not": pattern.lacks or "",
         "Proposed only if you ask": (pattern.aside or "") * _waits_to_be_asked(pattern),
+        "Caused by a guide, which is better mended": f"{cause.place}: {one_line(cause.text)}" if cause else "",
+        "Mind": "\n".join(filter(None, [one_persons(pattern), UNVERIFIED * is_unverified])),
         "Steps, with the witnesses that reproduce each": columns([_claim_row(s, numbers) for s in pattern.steps]),
         "Cited from the tree": columns(list(dict.fromkeys(row for step in pattern.steps for row in _citations(step)))),
         "Tried on history": trial(pattern),

@@ -21,7 +21,7 @@ def propose_command(
     target_skill: Annotated[
         str | None, typer.Option(metavar="NAME", help="The skill to append to, by name or path. It is made if need be.")
     ] = None,
-    alone: Annotated[bool, typer.Option("--alone", help="Propose a convention without the other ones.")] = False,
+    alone: Annotated[bool, typer.Option("--alone", help="Propose a convention or a lesson by itself.")] = False,
     due: Annotated[bool, typer.Option("--due", help="Instead of one pattern, the best that the pace allows.")] = False,
     first: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="With --due --dry-run: the next N, whatever the pace.")
@@ -31,7 +31,7 @@ def propose_command(
 ) -> None:
     """Open a draft pull request that appends a pattern to a skill.
 
-    A convention brings the other detected conventions with it, up to eight in all.
+    A convention or a lesson brings the other detected ones with it, up to eight in all.
 
     Your checkout, index and branches stay as they are, and running it again opens nothing new. The token comes
     from GITHUB_TOKEN, GH_TOKEN or `gh auth token`. On GitHub Enterprise Server, set GH_ENTERPRISE_TOKEN.

@@ -12,12 +12,22 @@ from wellworn.model.claim import Cause, Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import covers
 from wellworn.model.status import Status
+from wellworn.model.trigger import ERROR
 from wellworn.text.sentences import CHECKED
 
 
 def revision(known: Pattern, claims: Collection[str], found: Pattern) -> Pattern | None:
     """`claims` are those that the entry was written from."""
+    if found.is_lesson:
+        return _of_lesson(known, claims, found)
     return _of_convention(known, found) if found.is_convention else _of_recipe(known, claims, found)
+
+
+def _of_lesson(known: Pattern, claims: Collection[str], found: Pattern) -> Pattern | None:
+    """An error's words drift with its witnesses. And a fix is seldom seen once agents know it, so none is dropped."""
+    has_new = any(step.digest not in claims and step.share >= CLEARLY_NEW for step in found.steps)
+    drops_a_fix = found.trigger.kind == ERROR and not set(claims) <= set(found.fingerprint.claims)
+    return written(found, known.id) if has_new and not drops_a_fix else None
 
 
 def _of_convention(known: Pattern, found: Pattern) -> Pattern | None:

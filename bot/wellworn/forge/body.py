@@ -96,16 +96,17 @@ def change_body(marker: Marker, why: str, diff: str, evidence: Evidence | None) 
     return _fitted(opening, evidence, closing, marker)
 
 
-def introduction(settings: ProposalSettings) -> str:
+def introduction(settings: ProposalSettings, *, of_sessions: bool = False) -> str:
     """For the first pull request that nobody asked for."""
     days = settings.interval_days
     pace = f"one {'a week' if days == 7 else f'every {days:g} days'} and " if days else ""
     rejections = settings.pause_after_rejections
     pause = f", and pauses after {counted(rejections, 'rejection')} in a row" if rejections else ""
+    read, work = ("history and its agents' sessions", "sessions") if of_sessions else ("history", "changes")
     return (
         "> [!NOTE]\n"
-        "> **This is wellworn's first proposal here.** It reads this repository's history, "
-        "and writes down the steps that separate changes have in common. No language model writes them. "
+        f"> **This is wellworn's first proposal here.** It reads this repository's {read}, "
+        f"and writes down the steps that separate {work} have in common. No language model writes them. "
         f"It only opens drafts, at most {pace}{settings.max_open} at a time{pause}."
     )
 

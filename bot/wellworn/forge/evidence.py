@@ -23,6 +23,7 @@ HELD_BECAUSE: dict[Cause | None, str] = {
     Cause.EXCLUDED: "on a path that the settings exclude",
     Cause.UNFIT: "unfit to publish",
 }
+UNVERIFIED = "Authors are as Entire's branch gives them, and anyone who can push to it can name any."
 RESULTS = {True: "passed", False: "**failed**", None: "–"}
 
 
@@ -37,12 +38,22 @@ class Evidence:
     """The one whose files are linked."""
     stated_in: str = ""
     """Where a guide says the same in prose, in Markdown."""
+    caused_in: str = ""
+    """Where a guide causes a lesson's error, in Markdown."""
+    cause: str = ""
+    """That line, if it is fit to publish."""
+    unverified: bool = False
+    """Whether some of its cases came from Entire's branch."""
+
+    @property
+    def on_authors(self) -> str:
+        return UNVERIFIED * self.unverified
 
 
 def _cited_witnesses(pattern: Pattern) -> list[Witness]:
     """The proof counts recent cases. A pattern also keeps older witnesses, but only to be known by."""
     cited = {case for step in pattern.steps for case in step.cases}
-    return [witness for witness in pattern.witnesses if witness.case in cited]
+    return [witness for witness in pattern.witnesses if witness.case in cited or pattern.is_lesson]
 
 
 def summary(pattern: Pattern) -> str:
@@ -55,6 +66,8 @@ def summary(pattern: Pattern) -> str:
     by = f" by {counted(people, 'author')}" if people else ""
     when = f", from {months[0]} to {months[1]}" if len(months) == 2 else "".join(f", in {month}" for month in months)
     cases = f"{counted(len(witnesses), 'independent case')}{by}{when}"
+    if pattern.is_lesson:
+        return f"In all, it was seen in at least {cases}."
     proved = [step.witnesses for step in pattern.steps if not step.approved_by]
     subject = (
         "Its steps were" if len(proved) == len(pattern.steps) else "Its steps, but for those marked approved, were"
@@ -128,7 +141,7 @@ def in_full(evidence: Evidence, rows: int) -> Iterator[str]:
         yield f"The diff has {counted(len(pattern.steps) - rows, 'more step')}."
     yield " ".join(citations(evidence, pattern.steps[:rows]))
     if numbers:
-        yield from ("#### The cases", _witnesses(witnesses, evidence))
+        yield from ("#### The cases", _witnesses(witnesses, evidence), evidence.on_authors)
     if pattern.gates:
         yield from ("#### Checks before proposing", _gates(pattern))
     if pattern.held:

@@ -1,8 +1,10 @@
 """The title of a pull request, which is also its commit's subject."""
 
 from wellworn.forge.marker import Marker
+from wellworn.mining.triggers.always import COMMITTING
 from wellworn.model.trigger import PATH, TASK
 from wellworn.text.markdown import inert
+from wellworn.wording import counted
 
 VERBS = {"revise": "Revise", "retire": "Retire", "rollback": "Roll back"}
 IMPERATIVES = frozenset("Add Remove Update Fix Bump Release Prepare Cut Create Write Support Translate".split())
@@ -13,6 +15,10 @@ def title_of(marker: Marker) -> str:
     title = inert(first.title)
     if marker.kind != "append":
         return f'{VERBS[marker.kind]} "{title}"' if count == 1 else f"{VERBS[marker.kind]} {count} learned patterns"
+    if first.trigger.family == "lesson":
+        more = f" (and {counted(count - 1, 'more lesson')})" * (count > 1)
+        moment = " before committing" * (first.trigger == COMMITTING and "commit" not in title)
+        return f"Tell coding agents to {title[:1].lower()}{title[1:]}{moment}{more}"
     if count > 1:
         return f"Tell coding agents which files change together ({count} conventions)"
     if first.trigger.kind == PATH:

@@ -9,7 +9,7 @@ from wellworn.model.claim import Cause, Step
 from wellworn.model.file_roles import INDEX
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import fixed_folder, is_open, unnamed
-from wellworn.skills.entry import find_entries
+from wellworn.skills.entry import blanking_entries
 from wellworn.text.asking import ADD, action_in, speaks_of, things_in
 from wellworn.text.mentions import PATH, PLACEHOLDER, Mention, fits, is_path, mentions, prose
 from wellworn.text.outline import unparsed_outline
@@ -54,7 +54,7 @@ def guides_to(recipe: Pattern, files: Iterable[Passage]) -> list[Guide]:
     found = [
         guide
         for file in files
-        for section in sections(_without_entries(file.text))
+        for section in sections(unparsed_outline(blanking_entries(file.text)).lines)
         if any(word in section.whole.lower() for word in telling) and (guide := _as_guide(recipe, file, section))
     ]
     best: dict[str, Guide] = {}
@@ -76,13 +76,6 @@ def calling_generated(pattern: Pattern, files: Iterable[Passage]) -> tuple[Passa
 
 def written_files(recipe: Pattern) -> list[Step]:
     return [step for step in recipe.steps if step.kind == "file" and not step.generated]
-
-
-def _without_entries(text: str) -> list[str]:
-    """Blank lines keep the entries' places."""
-    page, spans = unparsed_outline(text), [entry.span for entry in find_entries(text)]
-    is_entry = (any(start <= offset < end for start, end in spans) for offset in page.offsets)
-    return ["\n" if skipped else line for line, skipped in zip(page.lines, is_entry, strict=False)]
 
 
 def _as_guide(recipe: Pattern, file: Passage, section: Section) -> Guide | None:

@@ -52,7 +52,10 @@ def conflict_gate(conflict: Conflict | None, rules: int, merged: int) -> Gate:
     return Gate(name="no conflict", passed=conflict is None, figure=str(conflict) if conflict else clear)
 
 
-def novelty_gate(repeat: Repeat | None, files: int) -> Gate:
+def novelty_gate(repeat: Repeat | None, files: int, stated: Passage | None = None) -> Gate:
+    """A lesson that a guide has `stated` may still be asked for, since agents can overlook a guide."""
+    if stated:
+        return Gate(name="not a duplicate", passed=None, figure=f"already said in {stated.place}")
     figure = f"not said in {counted(files, 'skill or guide', 'skills and guides')}"
     if repeat:
         figure = f"already said in {repeat.passage.place} ({repeat.figure})"

@@ -12,6 +12,7 @@ from wellworn.mining.match import covered, match
 from wellworn.model.case import Case, FileChange
 from wellworn.model.pattern import Pattern, mostly_shared
 from wellworn.model.shapes import PLACEHOLDER
+from wellworn.model.trigger import ERROR
 from wellworn.skills.entry import claims_in, unwrap
 
 
@@ -29,6 +30,8 @@ def find_twin(pattern: Pattern, others: Iterable[Pattern], similarity: Similarit
 
 
 def _why_twins(pattern: Pattern, other: Pattern, similarity: Similarity) -> str | None:
+    if pattern.is_lesson or other.is_lesson:
+        return _as_lessons(pattern, other)
     if pattern.is_convention or other.is_convention:
         return "it checks the same files" if pattern.is_convention and checks_all_of(other, pattern) else None
     ours, theirs = _claims(pattern), _claims(other)
@@ -43,6 +46,15 @@ def _why_twins(pattern: Pattern, other: Pattern, similarity: Similarity) -> str 
     return _repeats(pattern, other, similarity)
 
 
+def _as_lessons(pattern: Pattern, other: Pattern) -> str | None:
+    """One fix may end several errors, and many things are done before a commit."""
+    ours, theirs = ({step.digest for step in steps_of(one)} for one in (pattern, other))
+    if pattern.trigger.kind == ERROR and pattern.trigger == other.trigger:
+        return "the same error of the same command"
+    is_same = (pattern.trigger.kind, pattern.trigger.text) == (other.trigger.kind, other.trigger.text)
+    return "the same steps at the same moment" if is_same and ours and ours <= theirs else None
+
+
 def find_covering(pattern: Pattern, others: Iterable[Pattern], similarity: Similarity) -> Twin | None:
     """A twin that has every claim of this pattern, or says it all in other words, for at least the same agents."""
     for other in others:
@@ -50,7 +62,7 @@ def find_covering(pattern: Pattern, others: Iterable[Pattern], similarity: Simil
             continue
         if twin := find_twin(pattern, [other], similarity):
             covered = pattern.is_convention or (_claims(pattern) and _claims(pattern) <= _claims(other))
-            if covered or _repeats(pattern, other, similarity):
+            if covered or (pattern.is_recipe and _repeats(pattern, other, similarity)):
                 return twin
     return None
 

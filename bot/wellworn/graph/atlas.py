@@ -35,7 +35,7 @@ class Atlas:
         self.patterns = {pattern.id: pattern for pattern in patterns}
         self.today, self._min_reward = today, min_reward
         self._lineage, self._sessions = lineages(cases), Sessions(cases)
-        self.successions = successions(cases, [one for one in patterns if not one.is_convention], self._lineage)
+        self.successions = successions(cases, [one for one in patterns if one.is_recipe], self._lineage)
         traces: dict[Entity, list[Trace]] = defaultdict(list)
         for trace in map(trace_of, sorted(cases, key=lambda case: case.time or LONG_AGO, reverse=True)):
             for entity in trace.events:

@@ -152,7 +152,7 @@ class Pattern(Model):
 
     @property
     def is_recipe(self) -> bool:
-        return not (self.is_convention or self.is_lesson)
+        return self.trigger.family == "recipe"
 
     @property
     def is_convention(self) -> bool:

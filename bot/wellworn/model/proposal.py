@@ -43,7 +43,7 @@ class Proposal(Model):
     kind: Kind = "append"
     state: State = "planned"
     subjects: tuple[Subject, ...]
-    """One, but for conventions that are proposed together, and a rollback of several entries."""
+    """One, but for conventions or lessons that are proposed together, and a rollback of several entries."""
     path: str
     content: str = ""
     """The file's whole new text. The store keeps neither it, nor the diff, nor the body."""

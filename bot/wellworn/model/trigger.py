@@ -1,6 +1,6 @@
 """A trigger says when a pattern applies. A pattern is a trigger, and the claims that its cases reproduce."""
 
-from typing import Self
+from typing import Literal, Self
 
 from wellworn.model.base import Model
 from wellworn.model.duty import When
@@ -9,6 +9,7 @@ from wellworn.model.shapes import covers, unnamed
 PATH, ERROR, ALWAYS = "path", "error", "always"
 LESSONS = (ERROR, ALWAYS)
 """The kinds of trigger that a lesson has."""
+Family = Literal["recipe", "convention", "lesson"]
 
 
 class Trigger(Model):
@@ -37,6 +38,11 @@ class Trigger(Model):
             titled=when.titled,
             excepting=when.excepting,
         )
+
+    @property
+    def family(self) -> Family:
+        """What a pattern with this trigger is called."""
+        return "convention" if self.kind == PATH else "lesson" if self.kind in LESSONS else "recipe"
 
     @property
     def when(self) -> When:

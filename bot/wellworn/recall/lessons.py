@@ -4,9 +4,11 @@ import re
 
 from wellworn.cases.shell.signs import shows
 from wellworn.mining.triggers import always
+from wellworn.model.claim import NAMED_PLACEHOLDER
 from wellworn.model.pattern import Pattern
 from wellworn.model.trigger import ERROR
 from wellworn.recall.query import MAX_TEXT, Query
+from wellworn.text.shared_words import GAP
 from wellworn.text.words import WORD
 
 LABEL = re.compile(r"^(?:error|fatal|warning)\S{0,12}: ", re.IGNORECASE)
@@ -32,7 +34,7 @@ def lesson_fit(lesson: Pattern, query: Query) -> float:
     if lesson.trigger.kind != ERROR:
         return float(lesson.trigger in ASKS_FOR and bool(ASKS_FOR[lesson.trigger].search(task)))
     # People quote the heart of a message, and leave out its label.
-    error = LABEL.sub("", lesson.trigger.text or "")
+    error = NAMED_PLACEHOLDER.sub(GAP, LABEL.sub("", lesson.trigger.text or ""))
     words = WORD.findall(error)
     if not (shows(query.error, error) or (shows(task, error) and _is_pasted(task, words))):
         return 0.0

@@ -7,8 +7,8 @@ from dataclasses import replace
 from wellworn.errors import ProposeError
 from wellworn.model.proposal import Kind, Subject
 from wellworn.model.settings import Settings
-from wellworn.skills.conventions import redescribed
 from wellworn.skills.entry import append_entry, remove_entry, replace_entry
+from wellworn.skills.listings import redescribed
 from wellworn.skills.skill import SYMLINK, SkillFile
 from wellworn.skills.snapshot import Snapshot
 from wellworn.skills.target import refuse_unwritable

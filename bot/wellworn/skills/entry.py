@@ -98,6 +98,13 @@ def without_entries(text: str, entries: list[Entry]) -> str:
     return text
 
 
+def blanking_entries(text: str) -> str:
+    """What people wrote. Blank lines keep the entries' places."""
+    for start, end in (entry.span for entry in reversed(find_entries(text))):
+        text = text[:start] + re.sub(r"[^\r\n]", "", text[start:end]) + text[end:]
+    return text
+
+
 def append_entry(text: str, markdown: str) -> str:
     """Adds the entry at the end of the section, which is made if it is missing."""
     page = outline(text)

@@ -15,14 +15,6 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.settings import Settings
 from wellworn.model.shapes import fixed_folder
 from wellworn.safety.loaders import loader_syntax
-from wellworn.skills.conventions import (
-    CONVENTIONS,
-    described_paths,
-    has_own_description,
-    new_conventions_skill,
-    redescribed,
-    trigger_paths,
-)
 from wellworn.skills.layout import (
     CODEX_POLICY,
     SKILL_FILE,
@@ -32,6 +24,7 @@ from wellworn.skills.layout import (
     skill_paths,
     why_forbidden,
 )
+from wellworn.skills.listings import LISTINGS, Listing, listing_of, redescribed
 from wellworn.skills.managed import why_overwritten
 from wellworn.skills.reach import Reach, folder_for_new_skills, is_in_a_chosen_folder, links_for_new_skill, reach_of
 from wellworn.skills.skill import MAX_NAME, ONE_TASK, SkillFile, is_valid_name, name_for, new_skill
@@ -65,8 +58,8 @@ def choose_target(pattern: Pattern, snapshot: Snapshot, settings: Settings, simi
     usable = [skill for skill in open_to_it if _is_found(skill, pattern, snapshot, settings)]
     # Of one skill's copies, that which most agents load comes first.
     usable.sort(key=lambda skill: -len(reach_of(skill.path, snapshot).agents))
-    if pattern.is_convention:
-        return _for_conventions(pattern, usable, snapshot, settings)
+    if listing := LISTINGS.get(pattern.trigger.family):
+        return _for_its_family(listing, pattern, usable, snapshot, settings)
     for used in pattern.skills:
         # An agent names a plugin's skill as `plugin:skill`, and has then found it wherever it is.
         among = open_to_it if ":" in used else usable
@@ -111,18 +104,20 @@ def _home_of(pattern: Pattern) -> str:
     return (commonpath(twins) or twins[0]) if twins and not any(one.startswith("/") for one in twins) else ""
 
 
-def _for_conventions(pattern: Pattern, usable: Sequence[SkillFile], snapshot: Snapshot, settings: Settings) -> Target:
-    holders = [skill for skill in usable if has_own_description(skill.text) or trigger_paths(skill.text)]
+def _for_its_family(
+    listing: Listing, pattern: Pattern, usable: Sequence[SkillFile], snapshot: Snapshot, settings: Settings
+) -> Target:
+    holders = [skill for skill in usable if listing.description(skill.text) or listing.cues(skill.text)]
     if holders:
-        best = max(holders, key=lambda skill: (has_own_description(skill.text), len(trigger_paths(skill.text))))
-        return _at(best.path, pattern, snapshot, settings, "earlier conventions went there")
-    path = _new_path(_free_name(CONVENTIONS, snapshot), snapshot, settings)
-    return _at(path, pattern, snapshot, settings, "no existing skill holds conventions")
+        best = max(holders, key=lambda skill: (bool(listing.description(skill.text)), len(listing.cues(skill.text))))
+        return _at(best.path, pattern, snapshot, settings, f"earlier {listing.name} went there")
+    path = _new_path(_free_name(listing.name, snapshot), snapshot, settings)
+    return _at(path, pattern, snapshot, settings, f"no existing skill holds {listing.name}")
 
 
 def is_single_purpose(skill: SkillFile) -> bool:
     """Whether wellworn made it, and worded its description from its entries."""
-    return bool(ONE_TASK.search(skill.description)) or has_own_description(skill.text)
+    return bool(ONE_TASK.search(skill.description) or listing_of(skill.text))
 
 
 def why_not_beside(pattern: Pattern, target: Target, file: SkillFile, snapshot: Snapshot, settings: Settings) -> str:
@@ -164,10 +159,10 @@ def has_room(file: SkillFile, markdown: str, settings: Settings) -> bool:
 
 
 def _can_be_described(file: SkillFile, markdown: str) -> bool:
-    if not has_own_description(file.text):
+    if not (listing := listing_of(file.text)):
         return True
-    named = described_paths(redescribed(file.text, f"{file.text}\n{markdown}"))
-    return set(trigger_paths(markdown)) <= {*named, *trigger_paths(file.text)}
+    named = listing.described(redescribed(file.text, f"{file.text}\n{markdown}"))
+    return set(listing.cues(markdown)) <= {*named, *listing.cues(file.text)}
 
 
 def _at(path: str, pattern: Pattern, snapshot: Snapshot, settings: Settings, why: str) -> Target:
@@ -209,8 +204,8 @@ def _new_file(path: str, pattern: Pattern, snapshot: Snapshot) -> SkillFile:
         reason = (
             f"there is no such skill, and a new one's name is up to {MAX_NAME} lower-case letters, digits and hyphens"
         )
-    elif pattern.is_convention:
-        return SkillFile(path, new_conventions_skill(name))
+    elif listing := LISTINGS.get(pattern.trigger.family):
+        return SkillFile(path, listing.new_skill(name))
     else:
         return SkillFile(path, new_skill(name, pattern.title, pattern.when, _home_of(pattern)))
     raise ProposeError(f"Will not propose a change to '{path}': {reason}.")

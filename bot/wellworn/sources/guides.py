@@ -32,6 +32,11 @@ def is_guide(path: str) -> bool:
     return bool(is_for_developers or instructed_folder(path) is not None) and is_the_projects(path)
 
 
+def is_for_everyone(path: str) -> bool:
+    """Whether a guide is the project's own CONTRIBUTING or the like, and not one for some part or task."""
+    return bool(NAMED.search(path)) and path.rpartition("/")[0] in ("", ".github", "doc", "docs")
+
+
 def read_guides(git: Git, commit: str) -> dict[str, str]:
     """Each one's text by its path, those nearest the top first, and the READMEs of folders last."""
     tree = git.tree(commit)

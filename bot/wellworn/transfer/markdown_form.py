@@ -150,7 +150,9 @@ def _tidied(words: str) -> str:
 
 
 def _with_code(text: str) -> str:
-    """A `when` may quote one task, or the paths of a convention, in backticks."""
+    """A `when` may quote one task, the paths of a convention, or a lesson's command and error, in backticks."""
+    if re.fullmatch(r"`[^`]+` fails with `[^`]+`\.", text):
+        return quoting(text)
     if task := re.fullmatch(r"([^`]+) `([^`]+)`(\.?)", text):
         return f"{plain(task[1])} {code(task[2])}{task[3]}"
     return quoting(text) if re.fullmatch(r"[^`]+(?: `[^`\s]+`(?:,| or))+ `[^`\s]+`\.?", text) else plain(text)

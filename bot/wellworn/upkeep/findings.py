@@ -61,7 +61,7 @@ def duplicates(entries: Sequence[Pattern], skills: Sequence[SkillFile], similari
     for index, pattern in enumerate(entries):
         if twin := find_twin(pattern, entries[:index], similarity):
             message = f"it repeats entry {twin.pattern.id} in {code(twin.pattern.path or '')} ({twin.figure})"
-        elif not pattern.is_convention and (repeat := find_repeat(unwrap(pattern.markdown), written, similarity)):
+        elif pattern.is_recipe and (repeat := find_repeat(unwrap(pattern.markdown), written, similarity)):
             message = f"it repeats {code(repeat.passage.path)}, line {repeat.passage.line} ({repeat.figure})"
         else:
             continue

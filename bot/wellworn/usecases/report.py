@@ -60,7 +60,7 @@ def findings(workspace: Workspace) -> Findings:
         cases={case.id: case for case in stored},
         patterns=[*proved, *candidates],
         patterns_left_out=len(known) - len(proved) - len(candidates),
-        clusters=_clusters(workspace, stored, [pattern for pattern in proved if not pattern.is_convention]),
+        clusters=_clusters(workspace, stored, [pattern for pattern in proved if pattern.is_recipe]),
         backtest=_backtest(workspace),
         proposals=proposals.load(workspace.store),
         graph=graph(workspace),

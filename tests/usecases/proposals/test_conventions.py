@@ -9,8 +9,8 @@ from tests.support.patterns_to_propose import SKILL, SKILL_TEXT, proved
 from tests.support.repos import Repo
 from wellworn.errors import ProposeError
 from wellworn.model.status import Status
-from wellworn.skills.conventions import LEAD
 from wellworn.skills.entry import append_entry, find_entries, remove_entry
+from wellworn.skills.listings import CONVENTIONS
 from wellworn.skills.skill import SkillFile, specification_faults
 from wellworn.store import patterns, proposals
 from wellworn.usecases.proposals.ignore import ignore, restore
@@ -40,7 +40,7 @@ def statuses(team):
 
 
 def description(text):
-    return SkillFile(HOME, text).description.removeprefix(LEAD).split()
+    return SkillFile(HOME, text).description.removeprefix(CONVENTIONS.lead).split()
 
 
 def test_one_proposal_carries_them_best_first_into_a_skill_that_names_their_paths(team):
@@ -164,7 +164,7 @@ def test_no_second_bundle_is_opened_unasked_and_a_later_one_only_adds_lines(team
 
 def test_a_description_that_a_person_reworded_is_left_alone(team):
     first = team.propose()
-    reworded = first.content.replace(LEAD, "Read this before any change to:")
+    reworded = first.content.replace(CONVENTIONS.lead, "Read this before any change to:")
     team.hosted.push(first.branch, {HOME: reworded})
     team.hosted.merge(first.number)
     assert team.propose(team.add(LATER)).content.startswith(reworded)

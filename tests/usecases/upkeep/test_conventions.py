@@ -10,8 +10,8 @@ from tests.support.patterns_to_propose import store_pattern
 from tests.support.repos import Repo
 from wellworn.entries.render import written
 from wellworn.model.status import Status
-from wellworn.skills.conventions import described_paths
 from wellworn.skills.entry import find_entries
+from wellworn.skills.listings import CONVENTIONS
 from wellworn.store import cases, patterns
 from wellworn.usecases.default_branch.entries import refresh_entries
 from wellworn.usecases.measures.gates import quarantine_conflicts
@@ -145,7 +145,7 @@ def test_one_whose_files_have_moved_is_revised_and_the_description_follows(kept)
     kept.repo.commit("Rename the folder", {})
     moved = convention("i18n/en.json", needed("i18n/*.json", every=True)).but(last_seen=kept.repo.time)
     store_pattern(kept.workspace, moved)
-    paths = described_paths(kept.merge(revise(kept.workspace, LOCALES.id, dry_run=True)).content)
+    paths = CONVENTIONS.described(kept.merge(revise(kept.workspace, LOCALES.id, dry_run=True)).content)
     assert ("i18n/en.json" in paths, "locales/en.json" in paths, kept.findings()) == (True, False, [])
 
 

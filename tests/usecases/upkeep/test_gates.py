@@ -5,16 +5,14 @@ from wellworn.errors import ProposeError
 from wellworn.gates.measures import confidence_gate, witnesses_gate
 from wellworn.model.status import Status
 from wellworn.skills.entry import wrap
-from wellworn.usecases.measures.gates import check_gates, quarantine_conflicts
+from wellworn.usecases.measures.gates import Gates, quarantine_conflicts
 from wellworn.usecases.patterns.backtest import backtest
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.proposals.propose import propose
 
 
 def gates_of(project, pattern=None):
-    return {
-        gate.name: (gate.passed, gate.figure) for gate in check_gates(project.workspace, pattern or project.pattern)
-    }
+    return {gate.name: (gate.passed, gate.figure) for gate in Gates(project.workspace).of(pattern or project.pattern)}
 
 
 def test_a_sound_pattern_passes_and_its_pull_request_shows_each_figure_that_was_measured(detected):

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from wellworn.cases.independence import group, lineages
 from wellworn.cases.stints import off_default_branch
 from wellworn.entries.chances import Chance, chances
+from wellworn.entries.fixes import lesson_chances
 from wellworn.entries.observance import observed
 from wellworn.entries.parse import steps_of
 from wellworn.mining.match import match
@@ -76,8 +77,10 @@ def chances_for(
     cases = off_default_branch(cases, workspace.clone.default_branch() if workspace.clone else None)
     if cases and (conventions := [pattern for pattern in patterns if pattern.is_convention]):
         found |= observed(conventions, cases, tree or default_tree(workspace) or FileTree())
+    if cases and (lessons := [pattern for pattern in patterns if pattern.is_lesson]):
+        found |= lesson_chances(lessons, cases)
     cases = [case for case in cases if not _only_changed_skills(case)]
-    if cases and (others := [pattern for pattern in patterns if not pattern.is_convention]):
+    if cases and (others := [pattern for pattern in patterns if pattern.is_recipe]):
         found |= _by_task(workspace, others, cases)
     return found
 

@@ -11,14 +11,15 @@ from wellworn.gates.conflicts import Conflict, find_ban, find_conflict
 from wellworn.gates.conventions import checks_all_of
 from wellworn.gates.duplicates import Repeat, find_repeat
 from wellworn.gates.guides import calling_generated, find_guide
+from wellworn.gates.lessons import causing, giving, what_it_asks
 from wellworn.gates.passages import Passage, passages
 from wellworn.gates.statements import stated_in
 from wellworn.gates.twins import covering, find_twin
 from wellworn.model.pattern import Gate, Pattern
 from wellworn.model.rule import Rule
 from wellworn.model.status import Status
-from wellworn.skills.entry import unwrap
-from wellworn.sources.guides import read_guides
+from wellworn.skills.entry import blanking_entries, unwrap
+from wellworn.sources.guides import is_for_everyone, read_guides
 from wellworn.store import cases, patterns
 from wellworn.usecases.default_branch.entries import read_skills
 from wellworn.usecases.measures.similarity import similarity_in
@@ -26,6 +27,7 @@ from wellworn.usecases.rules import merged_rules
 from wellworn.usecases.workspace import Workspace
 
 WHO = "gates"
+GIVEN_ALREADY = "it is given already in "
 
 
 class Gates:
@@ -41,6 +43,14 @@ class Gates:
         commit = git.default_tip() if git else None
         return [Passage(path, 1, text) for path, text in read_guides(git, commit).items()] if git and commit else []
 
+    @cached_property
+    def _for_any_task(self) -> list[Passage]:
+        """What people wrote that is read whatever the task, with instruction files first."""
+        rules = [_as_written(rule) for rule in self._rules if rule.holds_for(())]
+        guides = [guide for guide in self._guides if is_for_everyone(guide.path)]
+        files = {file.path: file for file in (*rules, *guides, *self._skills)}.values()
+        return [replace(file, text=blanking_entries(file.text)) for file in files]
+
     def _guide_to(self, pattern: Pattern, written: Sequence[Passage]) -> Repeat | None:
         if any(other.id == pattern.id for other in self._merged):
             return None  # People chose to keep this entry beside their guide, so it may be revised.
@@ -52,6 +62,10 @@ class Gates:
         merged, written = [other for other in self._merged if other.id != pattern.id], [*self._skills, *rules]
         if pattern.is_convention:
             novelty = gates.unchecked_gate(_checking(pattern, merged), len(merged))
+        elif pattern.is_lesson:
+            twin = find_twin(pattern, merged, similarity_in(workspace))
+            repeat = Repeat(as_passage(twin.pattern), twin.figure) if twin else None
+            novelty = gates.novelty_gate(repeat, len(self._for_any_task), None if twin else self.statement_of(pattern))
         else:
             repeat = _repeat(workspace, pattern, written, merged) or self._guide_to(pattern, written)
             novelty = gates.novelty_gate(repeat, len({file.path for file in (*written, *self._guides)}))
@@ -66,26 +80,35 @@ class Gates:
             novelty,
         )
 
-    def passed(self, pattern: Pattern, what: str, beside: Sequence[Pattern] = ()) -> Pattern:
+    def passed(self, pattern: Pattern, what: str, beside: Sequence[Pattern] = (), *, asked: bool = True) -> Pattern:
         """The pattern with its gates, if it passes them and adds to those `beside` it. A refusal calls it `what`."""
         checked = self.of(pattern)
         if failed := [f"{gate.name}: {gate.figure}" for gate in checked if gate.passed is False]:
             raise ProposeError(f"{what} {pattern.id} does not pass the gates. {'; '.join(failed)}.")
         if same := next((other for other in beside if checks_all_of(other, pattern)), None):
             raise ProposeError(f"{what} {pattern.id} checks nothing that {same.id} does not.")
+        if not asked and (aside := self.aside(pattern)):
+            raise ProposeError(f"{what} {pattern.id} is proposed only if you ask, since {aside}.")
         return pattern.but(gates=checked)
 
-    def statement_of(self, convention: Pattern) -> Passage | None:
-        """Where a guide or a skill says it in prose."""
+    def aside(self, pattern: Pattern) -> str | None:
+        """Why a lesson is proposed only when a person asks."""
+        stated = self.statement_of(pattern) if pattern.is_lesson else None
+        return f"{GIVEN_ALREADY}{stated.place}" if stated else None
+
+    def cause_of(self, pattern: Pattern) -> Passage | None:
+        """The line of a guide that causes a lesson's error."""
+        return causing(pattern, self._for_any_task) if pattern.is_lesson else None
+
+    def statement_of(self, pattern: Pattern) -> Passage | None:
+        """Where a guide or a skill gives a convention or a lesson in prose."""
+        if not pattern.is_convention:
+            return giving(pattern, self._for_any_task) if pattern.is_lesson else None
         others = (guide for guide in self._guides if all(guide.path != rule.path for rule in self._rules))
-        for file in (*_rules_for(convention, self._rules), *self._skills, *others):
-            if found := stated_in(convention, passages(file.path, file.text)):
+        for file in (*_rules_for(pattern, self._rules), *self._skills, *others):
+            if found := stated_in(pattern, passages(file.path, file.text)):
                 return replace(found, line=file.line and found.line)
         return None
-
-
-def check_gates(workspace: Workspace, pattern: Pattern) -> tuple[Gate, ...]:
-    return Gates(workspace).of(pattern)
 
 
 def gated(workspace: Workspace, pattern: Pattern, what: str) -> Pattern:
@@ -113,27 +136,45 @@ def quarantine_conflicts(workspace: Workspace) -> list[Pattern]:
     return quarantined
 
 
+def set_aside_lessons(workspace: Workspace) -> None:
+    """Marks each detected lesson that a guide gives, for as long as it does."""
+    detected = patterns.load(workspace.store, [Status.DETECTED])
+    if lessons := [one for one in detected if one.is_lesson and (one.aside or GIVEN_ALREADY).startswith(GIVEN_ALREADY)]:
+        reader = Gates(workspace)
+        for lesson in lessons:
+            if (aside := reader.aside(lesson)) != lesson.aside:
+                patterns.change(workspace.store, lesson.id, aside=aside)
+
+
 def merged_patterns(workspace: Workspace) -> list[Pattern]:
     """Those with an entry on the default branch. A paused one still has it."""
     return [pattern for pattern in patterns.load(workspace.store, (Status.MERGED, Status.PAUSED)) if pattern.path]
 
 
 def as_passage(pattern: Pattern) -> Passage:
-    return Passage(f"pattern {pattern.id} in {pattern.path}", 0, unwrap(pattern.markdown), pattern.id)
+    return Passage(f"pattern {pattern.id} in {pattern.path}", 0, _asked_by(pattern), pattern.id)
+
+
+def _asked_by(pattern: Pattern) -> str:
+    return what_it_asks(pattern) if pattern.is_lesson else unwrap(pattern.markdown)
 
 
 def _rules_for(pattern: Pattern, rules: Sequence[Rule]) -> list[Passage]:
     """Those that hold for the files that the pattern names."""
     paths = list(filter(None, (pattern.trigger.path, *pattern.trigger.others, *(step.path for step in pattern.steps))))
+    return [_as_written(rule) for rule in rules if rule.holds_for(paths)]
+
+
+def _as_written(rule: Rule) -> Passage:
     # A rule file's text comes without its front matter, so its lines cannot be numbered.
-    return [Passage(rule.path, int(rule.instruction_file), rule.text) for rule in rules if rule.holds_for(paths)]
+    return Passage(rule.path, int(rule.instruction_file), rule.text)
 
 
 def _conflict(pattern: Pattern, rules: Sequence[Passage], merged: Sequence[Pattern]) -> Conflict | None:
     others = [*rules, *map(as_passage, merged)]
     if pattern.is_convention:
         return find_ban(unwrap(pattern.markdown), others)
-    return find_conflict(unwrap(pattern.markdown), others)
+    return find_conflict(_asked_by(pattern), others)
 
 
 def _checking(convention: Pattern, merged: Sequence[Pattern]) -> Passage | None:
@@ -143,7 +184,7 @@ def _checking(convention: Pattern, merged: Sequence[Pattern]) -> Passage | None:
 def _repeat(
     workspace: Workspace, pattern: Pattern, files: Sequence[Passage], merged: Sequence[Pattern]
 ) -> Repeat | None:
-    similarity, merged = similarity_in(workspace), [other for other in merged if not other.is_convention]
+    similarity, merged = similarity_in(workspace), [other for other in merged if other.is_recipe]
     if twin := find_twin(pattern, merged, similarity):
         return Repeat(as_passage(twin.pattern), twin.figure)
     if namesake := next((other for other in merged if other.title.casefold() == pattern.title.casefold()), None):
@@ -157,7 +198,8 @@ def _repeat(
 
 def _session_chances(workspace: Workspace, pattern: Pattern) -> list[Chance]:
     sessions = [case for case in cases.load(workspace.store, history=False) if case.origin != "pull_request"]
-    if all(case.success for case in sessions):
+    # Whether a task succeeds says little of a lesson, which saves a few commands in it.
+    if pattern.is_lesson or all(case.success for case in sessions):
         return []
     from wellworn.usecases.measures.chances import chances_for
 

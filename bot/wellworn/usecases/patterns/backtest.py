@@ -67,7 +67,7 @@ def backtest(workspace: Workspace, rev: str = "HEAD") -> Backtest:
     older = history_cases(workspace, split)[: len(history) - len(later)]
     found = [p for p in identify(find_patterns(workspace, older, split), []) if p.status is Status.DETECTED]
     check, conventions = backtest_checks(workspace, found, later, commit)
-    found = [pattern for pattern in found if not pattern.is_convention]
+    found = [pattern for pattern in found if pattern.is_recipe]
     rows = _predict(workspace, successes(older, settings), later, found)
 
     def scores(chosen: list[tuple[Pattern | None, Case | None, Case]]) -> dict[str, Score]:

@@ -20,7 +20,7 @@ from wellworn.store import approvals, cases, deliveries, marks, patterns
 from wellworn.store.damage import read_cache
 from wellworn.store.database import Store
 from wellworn.usecases.intake.checkpoints import take_in_checkpoints
-from wellworn.usecases.measures.gates import quarantine_conflicts
+from wellworn.usecases.measures.gates import quarantine_conflicts, set_aside_lessons
 from wellworn.usecases.patterns.approve import with_approved
 from wellworn.usecases.patterns.drafts import MINER
 from wellworn.usecases.patterns.history import history_cases, update_rewards
@@ -87,6 +87,7 @@ def _detect(workspace: Workspace, commit: str) -> Detection:
     if run.inputs != _inputs(workspace, commit, shown):
         run = _mine_and_store(workspace, commit, shown)
     quarantine_conflicts(workspace)
+    set_aside_lessons(workspace)
 
     most = workspace.settings.mining.max_changes
     found = [pattern for pattern in patterns.load(store) if pattern.id in run.ids]

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from wellworn.gates.passages import Passage
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
@@ -16,6 +17,8 @@ class Explanation:
     """With its gates as they stand now."""
     cases: dict[str, Case]
     """Its witnesses' cases, where they are still stored."""
+    cause: Passage | None = None
+    """The line of a guide that causes a lesson's error."""
 
 
 def list_patterns(workspace: Workspace, statuses: Collection[Status] = ()) -> list[Pattern]:
@@ -24,8 +27,9 @@ def list_patterns(workspace: Workspace, statuses: Collection[Status] = ()) -> li
 
 
 def explain(workspace: Workspace, pattern_id: str) -> Explanation:
-    from wellworn.usecases.measures.gates import check_gates
+    from wellworn.usecases.measures.gates import Gates
 
     pattern = patterns.get(workspace.store, pattern_id)
     witnessed = cases.find(workspace.store, [witness.case for witness in pattern.witnesses])
-    return Explanation(pattern.but(gates=check_gates(workspace, pattern)), witnessed)
+    gates = Gates(workspace)
+    return Explanation(pattern.but(gates=gates.of(pattern)), witnessed, gates.cause_of(pattern))

@@ -13,7 +13,7 @@ from wellworn.model.settings.proposals import ProposalSettings
 from wellworn.model.status import Status
 from wellworn.store import patterns, proposals
 from wellworn.usecases.default_branch.copies import grant_of, withheld_from
-from wellworn.usecases.proposals.bundling import carrier, companions_of, open_for_conventions
+from wellworn.usecases.proposals.bundling import carrier, companions_of, open_for
 from wellworn.usecases.proposals.planning import Destination, Plan, plan_append
 from wellworn.usecases.proposals.propose import destination_of, offline_destination
 from wellworn.usecases.proposals.publishing import publish
@@ -117,12 +117,14 @@ def _plans(workspace: Workspace, destination: Destination, paced: Paced) -> Iter
             continue
         if pattern.id in withheld_from(workspace.store):
             continue  # It has an entry already, which this repository may not read.
-        if pattern.is_convention and (pending := open_for_conventions(known)):
-            paced.refused[pattern.id] = f"It waits for the conventions under review in {_place(pending)}."
+        if not pattern.is_recipe and (pending := open_for(pattern.trigger.family, known)):
+            paced.refused[pattern.id] = f"It waits for the {pattern.trigger.family}s under review in {_place(pending)}."
             continue
         try:
             others = [other for other in companions_of(workspace, pattern, known) if other.id not in paced.refused]
-            plan = plan_append(with_pins(workspace), pattern, destination, None, introduce=not known, companions=others)
+            plan = plan_append(
+                with_pins(workspace), pattern, destination, None, asked=False, introduce=not known, companions=others
+            )
             paced.refused |= plan.left_out
             yield plan
         except ProposeError as error:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from wellworn.errors import ProposeError
 from wellworn.forge.body import append_body, change_body, introduction
-from wellworn.forge.convention_body import conventions_body
+from wellworn.forge.bundle_body import bundle_body
 from wellworn.forge.evidence import Evidence
 from wellworn.forge.marker import Marker
 from wellworn.forge.title import title_of
+from wellworn.gates.passages import Passage
 from wellworn.mining.recipes.checks import repeats_a_rejection
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Known, Pattern
@@ -27,7 +28,7 @@ from wellworn.usecases.measures.gates import Gates
 from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.workspace import Workspace
 
-MOST_CONVENTIONS = 8
+MOST_CARRIED = 8
 MAX_HASHES = 300
 MAX_TITLE = 150
 NOT_PROPOSED = {
@@ -57,7 +58,7 @@ class Plan:
     files: Sequence[SkillFile]
     message: str
     left_out: Mapping[str, str] = field(default_factory=dict)
-    """Why a convention did not come with the others, by its id."""
+    """Why a pattern did not come with the others, by its id."""
 
 
 def plan_append(
@@ -66,19 +67,20 @@ def plan_append(
     destination: Destination,
     target_skill: str | None,
     *,
+    asked: bool = True,
     introduce: bool = False,
     companions: Sequence[Pattern] = (),
 ) -> Plan:
-    """Of a convention's `companions`, best first, it also carries those that are fit. The others hold up nothing."""
+    """Of its `companions`, best first, it also carries those that are fit. The others hold up nothing."""
     snapshot, pattern = destination.snapshot, _ready(workspace, pattern)
     target, gates = _target(workspace, pattern, snapshot, target_skill), Gates(workspace)
-    carried, left_out = [gates.passed(pattern, "Pattern")], {}
+    carried, left_out = [gates.passed(pattern, "Pattern", asked=asked)], {}
     file = _with_entries(target.file, carried)
     for other in companions:
-        if len(carried) == MOST_CONVENTIONS:
+        if len(carried) == MOST_CARRIED:
             break
         try:
-            ready = gates.passed(_ready(workspace, other), "Pattern", beside=carried)
+            ready = gates.passed(_ready(workspace, other), "Pattern", beside=carried, asked=False)
             if reason := why_not_beside(ready, target, file, snapshot, workspace.settings):
                 raise ProposeError(f"Pattern {other.id} cannot go to {file.path}, since {reason}.")
             file = _with_entries(file, [ready])
@@ -90,11 +92,11 @@ def plan_append(
     links = [SkillFile(path, leads_to, SYMLINK) for path, leads_to in target.links.items()]
     marker = Marker(kind="append", source=destination.source, subjects=tuple(_subject(p, file.path) for p in carried))
     evidence = [_evidence(workspace, one, destination, gates) for one in carried]
-    first = introduction(workspace.settings.proposals) if introduce else ""
-    if pattern.is_convention:
-        body = conventions_body(evidence, target, file.text, marker, first)
-    else:
+    first = introduction(workspace.settings.proposals, of_sessions=pattern.is_lesson) if introduce else ""
+    if pattern.is_recipe:
         body = append_body(evidence[0], target, marker, first)
+    else:
+        body = bundle_body(evidence, target, file.text, marker, first)
     hashes = sorted(one.content_hash for one in carried)
     content_hash = digest("v1", "append", *hashes, length=8) if len(hashes) > 1 else hashes[0]
     return replace(_plan(workspace, marker, [file, *links], content_hash, body, snapshot), left_out=left_out)
@@ -191,9 +193,21 @@ def _evidence(workspace: Workspace, pattern: Pattern, destination: Destination, 
     # A title is somebody's unproved text. One that fails the screen is left out, and the link stays.
     witnesses = tuple(witness.but(task="") if screen(witness.task) else witness for witness in pattern.witnesses)
     commit = workspace.clone.default_tip() if workspace.clone and any(step.cited for step in pattern.steps) else None
-    stated = gates.statement_of(pattern) if gates and pattern.is_convention else None
-    place = f"{code(stated.path)}{f', line {stated.line},' if stated.line else ''}" if stated else ""
-    return Evidence(pattern.but(witnesses=witnesses), destination.site, public, commit or "HEAD", place)
+    stated, cause = (gates.statement_of(pattern), gates.cause_of(pattern)) if gates else (None, None)
+    return Evidence(
+        pattern.but(witnesses=witnesses),
+        destination.site,
+        public,
+        commit or "HEAD",
+        stated_in=_place(stated),
+        caused_in=_place(cause),
+        cause=cause.text if cause and not screen(cause.text) else "",
+        unverified=any(case.unverified for case in stored.values()),
+    )
+
+
+def _place(passage: Passage | None) -> str:
+    return f"{code(passage.path)}{f', line {passage.line},' if passage.line else ''}" if passage else ""
 
 
 def _plan(

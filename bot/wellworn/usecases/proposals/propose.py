@@ -30,7 +30,7 @@ def propose(
 ) -> Proposal:
     """Returns the pattern's open proposal if it has one. A dry run needs no token or network.
 
-    A convention brings the other detected ones with it, unless it is to go `alone`.
+    A convention or a lesson brings the other detected ones with it, unless it is to go `alone`.
     """
     if target_skill is not None:
         refuse_forbidden(target_skill)

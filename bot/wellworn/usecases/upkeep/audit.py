@@ -59,7 +59,7 @@ def audit(workspace: Workspace, rev: str = "HEAD") -> Audit:
 def _outdated_guides(
     workspace: Workspace, known: Iterable[Pattern], snapshot: Snapshot, commit: str
 ) -> tuple[Outdated, ...]:
-    recipes = [pattern for pattern in known if pattern.status in PROVED and not pattern.is_convention]
+    recipes = [pattern for pattern in known if pattern.status in PROVED and pattern.is_recipe]
     if not recipes:
         return ()
     pages = read_guides(workspace.git, commit) | {skill.path: skill.text for skill in snapshot.skills}
@@ -106,7 +106,7 @@ def _as_pattern(entry: Entry, path: str, stored: Pattern | None) -> Pattern:
     return pattern.but(
         revised=revised,
         markdown=entry.markdown,
-        trigger=trigger_of(entry),
+        trigger=trigger_of(entry, pattern.trigger),
         steps=steps,
         edited=entry.edited,
         path=path,

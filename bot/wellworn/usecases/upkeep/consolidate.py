@@ -9,6 +9,7 @@ from wellworn.gates.twins import find_covering
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.model.tree import FileTree
+from wellworn.model.trigger import ERROR
 from wellworn.store import cases, deliveries, forgotten, patterns, receipts, upkeep_notes
 from wellworn.upkeep.canary import clearly_worse, split_outcomes
 from wellworn.upkeep.decay import MOST_CHANCES, missed_chances, share_kept
@@ -87,6 +88,8 @@ def _prove_again(workspace: Workspace, pattern: Pattern, seen: Experience, tree:
 
 
 def _weigh_outcomes(workspace: Workspace, pattern: Pattern, seen: Experience, _: FileTree | None) -> Iterator[Change]:
+    if pattern.trigger.kind == ERROR:
+        return  # It is given only to sessions that are in trouble already.
     since = upkeep_notes.get(workspace.store, pattern.id).resumed_at
     given, others = split_outcomes(seen.chances, seen.feedback, seen.given_to, since)
     if pattern.status is Status.MERGED and not pattern.pinned and clearly_worse(given, others):

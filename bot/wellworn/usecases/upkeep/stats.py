@@ -56,8 +56,8 @@ def stats(workspace: Workspace, period: str | None = None) -> Stats:
         patterns=tuple(_figures(pattern, experience[pattern.id], counted, start) for pattern in in_use),
         calibration=calibration(feedback),
         mistakes=mistakes([case for case in known if case.origin in ("session", "file")], start),
-        # A convention applies to many kinds of task, and teaches none of them.
-        gaps=_gaps(workspace, recent, given, [p for p in in_use if p.path and not p.is_convention], experience),
+        # A convention or a lesson applies to many kinds of task, and teaches none of them.
+        gaps=_gaps(workspace, recent, given, [p for p in in_use if p.path and p.is_recipe], experience),
     )
 
 

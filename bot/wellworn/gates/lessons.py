@@ -1,0 +1,143 @@
+"""What a guide has to do with a lesson: it may cause its error, or give its fix already."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from wellworn.cases.shell.calls import ONLY_REPORTS, calls
+from wellworn.cases.shell.respelling import Part, Respelling
+from wellworn.entries.fixes import fixed_words, is_spelt_wrongly
+from wellworn.entries.parse import steps_of
+from wellworn.gates.passages import Passage, passages
+from wellworn.mining.claims import command, correction, describe, rewrite
+from wellworn.model.claim import Step
+from wellworn.model.pattern import Pattern
+from wellworn.model.trigger import ERROR, Trigger
+from wellworn.skills.entry import unwrap
+from wellworn.text.markdown import code
+from wellworn.text.mentions import Mention, includes, mentions
+from wellworn.text.sections import sections
+from wellworn.text.sentences import sentences
+from wellworn.text.words import NEGATION, VERBS, polar_stems, root, stems
+
+MAX_STATEMENT = 500
+MAX_SECTION = 3000
+MOST_OF_AN_ERROR = 0.7
+ORDERS = re.compile(r"\b(?:run|use|call|invoke|type|execute|with|via)\b[^.;]{0,30}$", re.IGNORECASE)
+LISTED = re.compile(r"[ `*]*(?:$|[-–—:#(|]|to |for )")
+"""What follows a command that is given by itself, or with what it is for."""
+ORDERS_A_PREFIX = re.compile(r"\b(?:always|prefix\w*|prepend|wrap|through|all|every)\b", re.IGNORECASE)
+INSISTS = re.compile(r"\b(?:always|must|should|remember|make sure|ensure|required?|never|do not|don't)\b", re.I)
+TROUBLE = re.compile(
+    r"\b(?:if|when)\b.{0,80}\b(?:fails?|errors?|complains?|reports?)\b|\bnot (?:found|on|in|installed)\b", re.I
+)
+HANDING_OVER = re.compile(
+    r"\b(?:before|prior to)\b[^.\n]{0,30}\b(?:commit|push|submit|finish|complet|open|PR\b|pull request)|pre-commit"
+    r"|\bafter (?:each|every|any|making)\b[^.\n]{0,20}\b(?:change|modification|edit)|\bend of (?:any|each|every) task",
+    re.IGNORECASE,
+)
+ANY_VERB = frozenset((*VERBS, *map(root, "open keep maintain write run md".split())))
+
+
+def what_it_asks(lesson: Pattern) -> str:
+    """Without its title, and the way of typing a command that fails. That is a fact, which no rule can be against."""
+    if not (steps := steps_of(lesson)):
+        return unwrap(lesson.markdown)
+    return "\n".join(f"- {sentence}." for step in steps for sentence in _as_orders(step))
+
+
+def _as_orders(step: Step) -> list[str]:
+    if step.kind == correction.KIND.name:
+        return list(filter(None, [step.text, step.trigger and f"Avoid using {step.trigger}"]))
+    return [f"Run {code(fixed_words(step.text))}" if step.kind == rewrite.KIND.name else describe(step)]
+
+
+def causing(lesson: Pattern, guides: Iterable[Passage]) -> Passage | None:
+    """The first line that tells agents to type the command in the way that fails."""
+    changes = [(step, one) for step in rewrite.KIND.of(steps_of(lesson)) if (one := rewrite.respelling_of(step))]
+    for guide in guides if changes else ():
+        for one in mentions(guide.text):
+            if one.is_code and any(_orders(one, step, change) for step, change in changes):
+                lines = list(enumerate(guide.text.splitlines(), 1))[one.line - 1 :]
+                number, line = next(((n, line) for n, line in lines if one.written in line), lines[0])
+                return Passage(guide.path, guide.line and number, line.strip())
+    return None
+
+
+def _orders(one: Mention, step: Step, change: Respelling) -> bool:
+    before, _, after = one.sentence.partition(one.written)
+    if one.ruled_out or len(NEGATION.findall(before)) % 2:
+        return False
+    if change.part is Part.START and not change.new and tuple(one.written.split()) == change.old:
+        return bool(ORDERS_A_PREFIX.search(before))
+    is_typed = any(len(call.words) > 1 and is_spelt_wrongly(call, step) for call in calls(one.written))
+    return is_typed and bool(ORDERS.search(before) if before.strip("`* ") else LISTED.match(after))
+
+
+def giving(lesson: Pattern, guides: Sequence[Passage]) -> Passage | None:
+    """Where the first step is given, if each is given somewhere. To list a command is not to say when to run it."""
+    found = [next((one for guide in guides for one in _given(step, lesson, guide)), None) for step in steps_of(lesson)]
+    return found[0] if found and all(found) else None
+
+
+def _given(step: Step, lesson: Pattern, guide: Passage) -> Iterator[Passage]:
+    if lesson.trigger.kind == ERROR:
+        program = set(fixed_words(step.text).split()[:1])
+        parts = passages(guide.path, guide.text) if any(word in guide.text for word in program) else []
+        short = (part for part in parts if len(part.text) <= MAX_STATEMENT)
+        lines = (part.line for part in short if _gives_fix(part.text, step, lesson.trigger))
+    else:
+        is_wish = step.kind == correction.KIND.name
+        lines = (
+            section.line + line - 1
+            for section in sections(guide.text.splitlines(keepends=True))
+            if "releas" not in section.heading.lower()
+            for line in (_wishing if is_wish else _asking_for)(step, section.own)
+        )
+    return (Passage(guide.path, guide.line and line, "") for line in lines)
+
+
+def _gives_fix(text: str, step: Step, trigger: Trigger) -> bool:
+    change = rewrite.respelling_of(step) if step.kind == rewrite.KIND.name else None
+    if change and any(_rules_out(sentence, step, change) for _, sentence in sentences(text)):
+        return True
+    if not (fixes := [one for one in mentions(text) if one.is_code and not one.ruled_out and _is_the_fix(one, step)]):
+        return False
+    words = set(stems(trigger.text or "")) - {"error", "fatal"}
+    if len(words) > 1 and len(words & set(stems(text))) >= MOST_OF_AN_ERROR * len(words):
+        return True
+    return any(TROUBLE.search(one.sentence) for one in fixes)
+
+
+def _is_the_fix(one: Mention, step: Step) -> bool:
+    fix = fixed_words(step.text).rpartition("&& ")[2]
+    only_reports = any(ONLY_REPORTS.fullmatch(word) and word not in fix for word in one.text.split())
+    return includes(one.text, fix) and not (only_reports or any(is_spelt_wrongly(c, step) for c in calls(one.written)))
+
+
+def _rules_out(sentence: str, step: Step, change: Respelling) -> bool:
+    """As "use `python3`, not `python`" and "do not pass `--lib` to `cargo test`" do."""
+    words = re.findall(r"[\w=-]+", sentence)
+    if not change.old or change.old[0] not in words or not set(fixed_words(step.text).split()[:1]) <= set(words):
+        return False
+    before = re.split(rf"(?<![\w=-]){re.escape(change.old[0])}(?![\w=-])", sentence)[0].rpartition(";")[2]
+    return len(NEGATION.findall(re.sub(r"\bno\b", "not", before, flags=re.IGNORECASE))) % 2 == 1
+
+
+def _asking_for(step: Step, section: str) -> Iterator[int]:
+    if step.kind == command.KIND.name and len(section) <= MAX_SECTION and HANDING_OVER.search(section):
+        wanted = (step.text or "").rpartition("&& ")[2]
+        yield from (one.line for one in mentions(section) if not one.ruled_out and includes(one.text, wanted))
+
+
+def _wishing(step: Step, section: str) -> Iterator[int]:
+    wanted, avoided = (set(stems(_spelt_out(words or ""))) - ANY_VERB for words in (step.text, step.trigger))
+    for line, sentence in sentences(section) if wanted | avoided else ():
+        asked, ruled_out = polar_stems(said := _spelt_out(sentence))
+        is_an_order = not sentence.startswith("``") and (ANY_VERB.intersection(stems(said)[:1]) or INSISTS.search(said))
+        if (wanted <= asked and is_an_order) if wanted else avoided <= ruled_out:
+            yield line
+
+
+def _spelt_out(text: str) -> str:
+    text = re.sub(r"\bno\b", "not", text, flags=re.IGNORECASE)
+    return re.sub(r"\bPRs?\b", "pull request", text, flags=re.IGNORECASE)
