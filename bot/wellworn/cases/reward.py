@@ -20,6 +20,7 @@ EVIDENCE = {
     "left unfinished": (-0.3, "the person stopped it or complained, and no work followed"),
     "rejected": (-0.5, "the person had it undone"),
     "no prompt": (-1.0, "the transcript does not say what was asked"),
+    "no work": (-1.0, "the agent used no tool"),
     "merged": (0.3, "it was merged"),
     "review failed": (-0.6, "its pull request failed its review or checks"),
     "reverted": (-1.5, "it was reverted"),

@@ -182,9 +182,10 @@ def test_a_readers_own_fault_stops_no_other_session(entire, workspace, monkeypat
     assert (sessions(workspace), note.endswith("a fault in wellworn (IndexError).")) == (["good"], True)
 
 
-def test_a_session_that_only_talked_is_counted_in_a_note(entire, workspace):
+def test_a_session_that_only_talked_is_listed_and_is_no_success(entire, workspace):
     entire.save(entire.session("s1").say("What is 2+2?").reply("4"))
-    assert ingest(workspace).notes == ["Sessions in checkpoints with no tool call of their own, and so no case: 1."]
+    done = ingest(workspace)
+    assert (sessions(workspace), done.successes, done.notes) == (["s1"], 0, [])
 
 
 def test_a_layout_that_is_not_known_is_never_taken_for_no_sessions(entire, workspace):

@@ -101,6 +101,11 @@ class Conversation:
                 task.delivery = self._delivery(task)
                 yield task
 
+    def only_talk(self) -> Task | None:
+        """Its one task, if a person asked something of their own and the agent never used a tool."""
+        is_own = len(self.tasks) == 1 and self._own_task() and not self.session.sub_agent
+        return self.tasks[0] if is_own and not self.tasks[0].started else None
+
     def _delivery(self, task: Task) -> Delivery:
         """Edits that a task left uncommitted go into the next commit, and that into the next pull request."""
         commits, pull_request, branch = task.delivered()

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from wellworn.cases.reward import signal, with_signals
 from wellworn.model.case import Case
 from wellworn.model.hashes import digest
 from wellworn.model.proposal import BRANCH_PREFIX, names_a_proposal
@@ -26,6 +27,8 @@ class Surroundings:
     """For each prompt read so far, the session in which it was first seen. Reading adds to it."""
     branch_prefix: str = BRANCH_PREFIX
     """Work on a proposal's branch is about wellworn's own text, and is no case."""
+    keeps_talk: bool = False
+    """Whether a session with no tool call is a case too. A team that saved it expects to find it listed."""
 
 
 class Transcript:
@@ -52,6 +55,8 @@ class Transcript:
                 conversation.hear(self._placed(activity, conversation) if isinstance(activity, Prompt) else activity)
                 yield from self._finished(conversation, keep=OPEN_TO_NEWS)
         for conversation in self.conversations.values():
+            if self.surroundings.keeps_talk and (talk := conversation.only_talk()):
+                yield with_signals(talk.case(self.agent), [signal("no work")]).but(actor=self.surroundings.actor)
             yield from self._finished(conversation, keep=0)
 
     def _conversation(self, session: Session) -> Conversation:

@@ -57,7 +57,7 @@ class SessionReader:
     def __init__(self, workspace: Workspace, authors: Authors, folder: Path, advance: Callable[[int], None]) -> None:
         self.workspace, self.authors, self.folder, self.advance = workspace, authors, folder, advance
         owners, prefix = transcripts.owners(workspace.store), workspace.settings.proposals.branch_prefix
-        self.surroundings = Surroundings(CommittedCheckout(workspace.git), "", owners, prefix)
+        self.surroundings = Surroundings(CommittedCheckout(workspace.git), "", owners, prefix, keeps_talk=True)
         self.done = Ingested()
         self.failures: list[str] = []
         self.worth_retrying = False
@@ -76,7 +76,7 @@ class SessionReader:
         if self.failures:
             notes.append(f"Not read: {counted(len(self.failures), 'transcript')} in checkpoints. {self.failures[0]}")
         if self.idle:
-            notes.append(f"Sessions in checkpoints with no tool call of their own, and so no case: {self.idle}.")
+            notes.append(f"Sessions in checkpoints that only repeat others, or hold nothing: {self.idle}.")
         if self.forgotten:
             notes.append(f"Cases in checkpoints left out because they were forgotten: {self.forgotten}.")
         return replace(self.done, notes=notes, skipped_at=self.done.skipped_at[:MOST_PLACES])
