@@ -53,7 +53,7 @@ def _as_orders(step: Step) -> list[str]:
 
 def causing(lesson: Pattern, guides: Iterable[Passage]) -> Passage | None:
     """The first line that tells agents to type the command in the way that fails."""
-    changes = [(step, one) for step in rewrite.KIND.of(steps_of(lesson)) if (one := rewrite.respelling_of(step))]
+    changes = [(step, how) for step in rewrite.KIND.of(steps_of(lesson)) if (how := rewrite.respelling_of(step))]
     for guide in guides if changes else ():
         for one in mentions(guide.text):
             if one.is_code and any(_orders(one, step, change) for step, change in changes):
@@ -105,7 +105,11 @@ def _gives_fix(text: str, step: Step, trigger: Trigger) -> bool:
     words = set(stems(trigger.text or "")) - {"error", "fatal"}
     if len(words) > 1 and len(words & set(stems(text))) >= MOST_OF_AN_ERROR * len(words):
         return True
-    return any(TROUBLE.search(one.sentence) for one in fixes)
+    # "If the tests fail" is about another trouble, so the sentence must name what fails in this one.
+    failing = [word for word in fixed_words(trigger.command).split() if not word.startswith("-")]
+    named = set(stems(" ".join((change.old or failing[:1]) if change else failing[-1:])))
+    rests = (one.sentence.replace(f"`{one.written}`", "") for one in fixes)
+    return bool(named) and any(TROUBLE.search(rest) and named <= set(stems(rest)) for rest in rests)
 
 
 def _is_the_fix(one: Mention, step: Step) -> bool:

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Sequence
 
 from wellworn.cases.evidence import Sessions
 from wellworn.cases.independence import Group, group, lineages
+from wellworn.cases.shell.signs import shows
 from wellworn.graph.sequences import successions
-from wellworn.graph.traces import Entity, Trace, commands_in, entities_in, error_entity, trace_of
+from wellworn.graph.traces import Entity, Trace, causes_of, commands_in, entities_in, error_entity, trace_of
 from wellworn.mining.proof.judge import Today
 from wellworn.model.base import LONG_AGO, Model, Time
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import PLACEHOLDER, WILDCARD, matcher
+from wellworn.model.trigger import ERROR
 from wellworn.wording import first_line
 
 MOST_PLACEHOLDERS = 4
@@ -62,6 +64,10 @@ class Atlas:
         if entity.kind == "pattern":
             ids = self.patterns[entity.key].cases
             return len(ids), tuple(_event(self.cases[one], "followed") for one in ids[:most] if one in self.cases)
+        lessons = self.naming(entity) if entity.kind == "error" and entity not in self.traces else []
+        if lesson := next((one for one in lessons if one.is_lesson), None):
+            met = [self.cases[one] for one in lesson.cases if one in self.cases]
+            return len(met), tuple(_event(case, "seen") for case in met[:most])
         like = [entity] if entity in self.traces else [one for one in self.traces if self.stands_for(entity, one)]
         found = {trace.case.id: (trace.case, trace.events[one]) for one in like for trace in self.traces[one]}
         latest = sorted(found.values(), key=lambda event: event[0].time or LONG_AGO, reverse=True)[:most]
@@ -80,14 +86,16 @@ class Atlas:
             pattern
             for pattern in self.patterns.values()
             if any(self.stands_for(named, entity) for step in pattern.steps for named in entities_in(step))
-            or any(self.stands_for(Entity("file", path), entity) for path in pattern.trigger.paths)
+            or any(self.stands_for(cause, entity) for cause in causes_of(pattern.trigger))
         ]
 
     def search(self, text: str) -> list[Entity]:
         """The entities that a person may mean by a path, a command or an error's output, likeliest first."""
         file = Entity("file", text.strip().replace("\\", "/").removeprefix("./"))
         exact = [file, *reversed(commands_in(text)), error_entity(text) or Entity("error", text)]
-        if not (found := [entity for entity in exact if entity in self.traces]):
+        triggers = (one.trigger for one in self.patterns.values() if one.trigger.kind == ERROR)
+        taught = [cause for one in triggers if shows(text, one.text or "") for cause in causes_of(one)]
+        if not (found := list(dict.fromkeys([*taught, *(entity for entity in exact if entity in self.traces)]))):
             near = {entity: _nearness(self.name(entity).casefold(), file.key.casefold()) for entity in self.traces}
             found = sorted(filter(near.__getitem__, near), key=lambda one: (-near[one], -self.count(one), one))
         # A file that is yet to be written is known by the pattern that would add it.

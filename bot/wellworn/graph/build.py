@@ -7,7 +7,7 @@ from typing import Literal
 from wellworn.graph.atlas import Atlas, Event
 from wellworn.graph.links import OF_FAILURES, USUAL, Fact, Links, Relation
 from wellworn.graph.sequences import Succession, procedures
-from wellworn.graph.traces import Entity, Kind, entities_in
+from wellworn.graph.traces import Entity, Kind, causes_of, entities_in
 from wellworn.model.base import Model
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Pattern
@@ -91,8 +91,7 @@ def build_graph(atlas: Atlas, limit: int = NODES, around: Entity | None = None) 
 
 
 def _steps(pattern: Pattern, atlas: Atlas, around: Entity | None) -> Iterator[tuple[Fact, int]]:
-    for path in pattern.trigger.paths[:STEPS_PER_PATTERN]:
-        cause = Entity("file", path)
+    for cause in causes_of(pattern.trigger)[:STEPS_PER_PATTERN]:
         cause = around if around and atlas.stands_for(cause, around) else cause
         yield Fact(cause, "sets off", _pattern(pattern.id)), max((step.of for step in pattern.steps), default=0)
     named: dict[Entity, int] = {}

@@ -13,7 +13,9 @@ from wellworn.mining.claims.command import not_failed
 from wellworn.model.case import Case, Command
 from wellworn.model.claim import Claim
 from wellworn.model.shapes import PLACEHOLDER
+from wellworn.model.trigger import ERROR, Trigger
 from wellworn.safety.risk import risk_of_text
+from wellworn.text.shared_words import GAP
 
 Kind = Literal["file", "command", "error", "pattern"]
 
@@ -67,6 +69,14 @@ def error_entity(output: str) -> Entity | None:
     return Entity("error", f"{error.kind}: {' '.join(error.words)}" if error.known and error.words else error.kind)
 
 
+def causes_of(trigger: Trigger) -> list[Entity]:
+    """A convention's files, or a lesson's error."""
+    if trigger.kind == ERROR and trigger.text:
+        known = error_in(trigger.text)
+        return [(known and known.known and error_entity(trigger.text)) or Entity("error", trigger.text)]
+    return [Entity("file", path) for path in trigger.paths]
+
+
 def commands_in(line: str) -> list[Entity]:
     return [Entity("command", one.key) for one in invocations(line)]
 
@@ -78,7 +88,7 @@ def entities_in(claim: Claim) -> list[Entity]:
     found = [Entity("file", claim.path)] if claim.path else []
     if claim.text and styles.get("text") == "command":
         # To a shell, a placeholder would be two redirections.
-        plain = [] if PLACEHOLDER.search(claim.text) else commands_in(claim.text)
+        plain = [] if PLACEHOLDER.search(claim.text) else commands_in(claim.text.removesuffix(f" {GAP}"))
         found += plain or [Entity("command", claim.text)]
     if claim.trigger and styles.get("trigger") == "":
         kind = claim.key.partition(" => ")[0]

@@ -39,7 +39,14 @@ def test_an_error_that_stops_coming_because_agents_follow_the_lesson_leaves_it_a
     later(merged, ran(ERROR, "bun run test"), *[ran("wrap git status", "bun run test", "cargo test")] * 8)
     assert (stale(merged), consolidate(merged).changes) == (set(), ())
     assert {one.id for one in stats(merged).patterns} == {one.id for one in LESSONS}
-    assert graph(merged).nodes
+
+
+def test_the_graph_leads_from_an_error_to_its_lesson_and_on_to_the_fix(merged):
+    later(merged, ran(ERROR, "bun run test"))
+    drawn = graph(merged, ERROR.output)
+    names = {node.id: node.name for node in drawn.nodes}
+    edges = {(names[edge.source], edge.relation, names[edge.target]) for edge in drawn.edges}
+    assert {(NO_WRAPPER.trigger.text, "sets off", NO_WRAPPER.title), (NO_WRAPPER.title, "has step", "bun run")} <= edges
 
 
 def test_a_lesson_is_contradicted_once_the_old_way_works_for_those_who_met_the_error(merged):
