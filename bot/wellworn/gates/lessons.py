@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from wellworn.cases.shell.calls import ONLY_REPORTS, calls
 from wellworn.cases.shell.respelling import Part, Respelling
@@ -81,9 +82,8 @@ def giving(lesson: Pattern, guides: Sequence[Passage]) -> Passage | None:
 
 def _given(step: Step, lesson: Pattern, guide: Passage) -> Iterator[Passage]:
     if lesson.trigger.kind == ERROR:
-        program = set(fixed_words(step.text).split()[:1])
-        parts = passages(guide.path, guide.text) if any(word in guide.text for word in program) else []
-        short = (part for part in parts if len(part.text) <= MAX_STATEMENT)
+        program = fixed_words(step.text).rpartition("&& ")[2].partition(" ")[0]
+        short = (part for part in (_statements(guide) if program in guide.text else ()) if program in part.text)
         lines = (part.line for part in short if _gives_fix(part.text, step, lesson.trigger))
     else:
         is_wish = step.kind == correction.KIND.name
@@ -94,6 +94,11 @@ def _given(step: Step, lesson: Pattern, guide: Passage) -> Iterator[Passage]:
             for line in (_wishing if is_wish else _asking_for)(step, section.own)
         )
     return (Passage(guide.path, guide.line and line, "") for line in lines)
+
+
+@lru_cache(maxsize=64)
+def _statements(guide: Passage) -> list[Passage]:
+    return [part for part in passages(guide.path, guide.text) if len(part.text) <= MAX_STATEMENT]
 
 
 def _gives_fix(text: str, step: Step, trigger: Trigger) -> bool:
