@@ -183,6 +183,12 @@ def test_two_spellings_of_one_fix_do_not_vote_each_other_down(learn):
     assert lesson.steps[0].text == "mise x hk -- hk fix"
 
 
+def test_a_step_s_cases_are_its_pattern_s_witnesses(learn):
+    again = [one.but(session=f"s{n}") for n in range(3) for one in (MIGRATED, ran(NO_TABLE))]
+    [lesson] = learn(again)
+    assert lesson.steps[0].cases == tuple(witness.case for witness in lesson.witnesses)
+
+
 NO_LESSONS = {
     "a compile error": [fails("cargo check", "error[E0308]: mismatched types"), edited("cargo fetch"), "cargo check"],
     "a failing test, rerun more loudly": [fails("pytest", "E  KeyError: not there"), edited("pytest -v"), "pytest"],

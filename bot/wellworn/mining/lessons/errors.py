@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 
-from wellworn.cases.independence import testimony
+from wellworn.cases.independence import Group, testimony
 from wellworn.cases.shell.calls import ONLY_REPORTS
 from wellworn.cases.shell.respelling import common_start, spelt
 from wellworn.cases.shell.signs import shows
@@ -55,8 +55,21 @@ def _lesson(trouble: Trouble, others: Sequence[Trouble], school: School) -> Patt
     verdicts.sort(key=lambda step: next((n for n, one in enumerate(done) if (step.text or "") in one.run), 0))
     claim = next((one for one in reversed(verdicts) if not isinstance(one, Held)), verdicts[0])
     trigger = Trigger(kind=ERROR, text=text, command=claim.trigger or _failing_command(fixes, school))
-    followed = school.witnesses(fix.failure.case for fix in fixes)
-    return lesson(trigger, title_of_fix(claim, trigger), error.when(trigger), verdicts, followed)
+    fixed, met = _lineages(fixes, school), _who_met(trouble, fixes, text, school)
+    followed = [cases for cases in met if school.lineage[cases[0].id] in fixed]
+    pattern = lesson(trigger, title_of_fix(claim, trigger), error.when(trigger), verdicts, followed)
+    # Another spelling of the fix is no witness for these words, but it does show that the fix is right.
+    agreed = sum(school.lineage[cases[0].id] in _lineages(trouble.fixes, school) for cases in met) / len(met)
+    return pattern and pattern.but(confidence=max(pattern.confidence, round(agreed, 3) * bool(pattern.steps)))
+
+
+def _lineages(fixes: Sequence[Fix], school: School) -> set[Hashable]:
+    return {school.lineage[fix.failure.case.id] for fix in fixes}
+
+
+def _who_met(trouble: Trouble, fixes: Sequence[Fix], text: str, school: School) -> list[Group]:
+    mended = set(failures(fixes))
+    return school.witnesses(run.case for run in trouble.met if run in mended or shows(run.command.output, text))
 
 
 def _commonest_spelling(fixes: Sequence[Fix], school: School) -> list[Fix]:
@@ -99,10 +112,9 @@ def _may_quote(text: str) -> bool:
 def _verdict(trouble: Trouble, fixes: Sequence[Fix], text: str, school: School, *, is_alone: bool) -> Step | Held:
     """Whoever spelt the same fix another way speaks neither for this spelling nor against it."""
     claim = _claim(fixes)
-    fixed, alike = ({school.lineage[fix.failure.case.id] for fix in own} for own in (fixes, trouble.fixes))
-    mended = set(failures(fixes))
-    met = [run.case for run in trouble.met if run in mended or shows(run.command.output, text)]
-    heard = [testimony(own) for own in school.witnesses(met) if school.lineage[own[0].id] not in alike - fixed]
+    fixed, alike = _lineages(fixes, school), _lineages(trouble.fixes, school)
+    met = _who_met(trouble, fixes, text, school)
+    heard = [testimony(cases) for cases in met if school.lineage[cases[0].id] not in alike - fixed]
     if not risk_of(claim):
         # One step alone is shown to work. Among several, a planted one could ride along.
         heard = [_told_of(case, text, None if is_alone else school.today.tree.files) for case in heard]
