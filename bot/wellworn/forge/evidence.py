@@ -82,7 +82,7 @@ def how_often(evidence: Evidence) -> str:
     pattern = evidence.pattern
     if pattern.trigger != TASK or len(pattern.cases) < 2 or pattern.origin != "mined":
         return ""
-    last = f", most recently in {pattern.last_seen:%B %Y}" if pattern.last_seen else ""
+    last = f", the last of them in {pattern.last_seen:%B %Y}" if pattern.last_seen else ""
     return f"This task has come up at least **{len(pattern.cases)} times**{last}."
 
 

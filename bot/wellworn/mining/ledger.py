@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from functools import cached_property, reduce
 from itertools import chain
 from operator import or_
@@ -122,8 +123,9 @@ class Ledger:
         """All changes back to the oldest of these."""
         return (1 << changes.bit_length()) - 1
 
-    def is_alive(self, changes: Changes, years: int = 2) -> bool:
-        return bool(changes & self._ages[years - 1][0])
+    def is_alive(self, changes: Changes) -> bool:
+        """Whether one is from the last two years."""
+        return bool(changes & self._ages[1][0])
 
     def spans_weeks(self, changes: Changes, fewest: int) -> bool:
         """Whether they fall in this many weeks, or more."""
@@ -139,11 +141,14 @@ class Ledger:
         return sum((changes & younger).bit_count() * share for younger, share in self._ages)
 
     @cached_property
+    def today(self) -> datetime:
+        """The middle one of the newest few, since one wrong clock must not make all the rest look old."""
+        return median_low([case.time or LONG_AGO for case in self.cases[:5]] or [LONG_AGO])
+
+    @cached_property
     def _ages(self) -> list[tuple[Changes, float]]:
         """Each is the changes of less than so many half-lives. A change is in all from its own on, and they add up."""
-        times = [case.time or LONG_AGO for case in self.cases]
-        today = median_low(times[:5] or [LONG_AGO])
-        days = [(today - time).days for time in times]
+        days = [(self.today - (case.time or LONG_AGO)).days for case in self.cases]
         return [
             ((1 << bisect_left(days, lives * HALF_LIFE_DAYS / 2)) - 1, 0.3 * 0.7 ** (lives - 1))
             for lives in range(1, 13)

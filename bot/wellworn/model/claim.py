@@ -109,6 +109,18 @@ class Held(Step):
     reason: str
     """The cause and its details, for people."""
 
+    @property
+    def because(self) -> str:
+        """The reason, for a reader who knows none of the proof's terms."""
+        details = self.reason.partition(": ")[2]
+        if self.cause is Cause.TOO_FEW:
+            return "too few independent cases did it"
+        if self.cause is Cause.TOO_RARE:
+            return "too many of the recent cases did without it"
+        if self.cause is Cause.ONE_ORIGIN:
+            return f"its cases may have copied it ({details.replace('its witnesses', 'them')})"
+        return self.reason
+
     @model_validator(mode="before")
     @classmethod
     def _with_cause(cls, fields: Any) -> Any:

@@ -37,7 +37,11 @@ from wellworn.model.status import Status
 from wellworn.model.trigger import Trigger
 from wellworn.text.conditions import condition
 
-SLIGHT = "it is plain to see, or few changes show it"
+FEW_CASES = "too few cases show it to rule out chance"
+PLAIN = "anyone who works on these files would see it"
+EXCEPTIONS = "some changes did without it, and wellworn cannot say when it applies"
+TOGETHER = "these files often change together, but nothing shows that one needs the other"
+A_PART = "it is one step of a larger task, and would pass for the whole"
 
 
 @dataclass(frozen=True)
@@ -101,23 +105,30 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
         when=condition(*whens),
         steps=tuple(sorted((step for _, step in steps), key=lambda step: (step.generated, step.usually))),
         held=tuple(held),
-        aside=None if _is_worth_a_review(best, surest, convention.is_mutual) else SLIGHT,
+        aside=_why_aside(best, surest, convention.is_mutual),
         rank=round(worth, 3),
     )
     return with_evidence(pattern, list(map(testimony, groups)), [case for cases in groups for case in cases])
 
 
-def _is_worth_a_review(best: Weighed, step: Step, is_mutual: bool) -> bool:
+def _why_aside(best: Weighed, step: Step, is_mutual: bool) -> str | None:
     """Where tests go and what an index exports are plain to see. A rule with exceptions needs a person's words."""
+    unsure = EXCEPTIONS if step.witnesses < step.of else FEW_CASES
     if best.kind is Kind.COMPANION:
         is_far = best.trigger.path.partition("/")[0] != (step.path or "").partition("/")[0]
-        return is_far and not is_open(best.trigger.path) and not step.usually and step.witnesses >= RECENT
-    is_index = best.kind is Kind.REGISTRATION and INDEX.match(basename(step.path or ""))
-    is_usual = step.share >= CLEARLY_NEW and (is_mutual or best.kind is Kind.REGISTRATION)
-    is_firm = not step.usually or is_usual or bool(step.always_for)
+        if not is_far or is_open(best.trigger.path):
+            return TOGETHER
+        return unsure if step.usually else FEW_CASES if step.witnesses < RECENT else None
     if best.kind is Kind.TWIN and best.trigger.adds and not is_mutual:
-        return False  # It is a part of a recipe, and would pass for the whole.
-    return best.kind.value > 1 and not is_index and is_firm and step.witnesses >= PROPOSED_FROM
+        return A_PART
+    if best.kind in (Kind.COUPLING, Kind.ATTENDANT):
+        return TOGETHER
+    if best.kind.value <= 1 or (best.kind is Kind.REGISTRATION and INDEX.match(basename(step.path or ""))):
+        return PLAIN
+    if step.witnesses < PROPOSED_FROM:
+        return FEW_CASES
+    is_usual = step.share >= CLEARLY_NEW and (is_mutual or best.kind is Kind.REGISTRATION)
+    return unsure if step.usually and not is_usual and not step.always_for else None
 
 
 def claim_of(rule: Rule, ledger: Ledger) -> Claim:

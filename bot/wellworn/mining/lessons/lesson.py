@@ -47,7 +47,7 @@ def lesson(
         title=title,
         when=when,
         status=Status.DETECTED if steps else Status.CANDIDATE,
-        lacks=None if steps else f"its claim, in {len(followed)} cases, is held as {held[0].reason}",
+        lacks=None if steps else f"its step was left out: {held[0].because}",
         steps=tuple(steps),
         held=tuple(held),
         rank=round(Worth(sure, 1, len(followed)).value, 3),

@@ -1,14 +1,18 @@
 """Which patterns from history are only candidates, and which are proposed only when a person asks."""
 
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from itertools import takewhile
 from posixpath import basename
 
 from wellworn.mining.claims import file, line
-from wellworn.mining.conventions.proving import SLIGHT
+from wellworn.mining.conventions.proving import FEW_CASES
 from wellworn.mining.conventions.sense import Kind, mostly_releases
 from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Ledger
+from wellworn.mining.match import match
 from wellworn.mining.thresholds import CHORE_RANK, MIN_WITNESSES, MOST_PLACEHOLDERS, PROPOSED_FROM
+from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
 from wellworn.model.duty import When
@@ -18,12 +22,15 @@ from wellworn.model.shapes import PLACEHOLDER, is_open, matcher
 from wellworn.model.status import Status
 from wellworn.text.words import singular
 
+A_YEAR = timedelta(days=365)
 CHORES = ("Release", "Cut", "Prepare", "Publish", "Tag", "Bump", "Upgrade", "Update", "Refresh", "Regenerate", "Sync")
-A_CHORE = "it is a chore, which whoever does it knows already"
-NOTHING_MADE = "it makes nothing new, and conventions say what such an edit needs"
+A_CHORE = "it is a routine chore, and whoever does it knows how"
+NOTHING_MADE = "it only edits or deletes files, and cannot say what to write in them"
 SAID = "a better pattern asks for the same files"
-NO_COMMAND = "the tree names no command for its generated files"
-STALE = "it has not come up for a year"
+NO_COMMAND = "wellworn found no command that writes its generated files"
+STALE = "no change in the last year of history followed it"
+FEW_STEPS = "it has too few steps to be worth a review"
+NO_LIST = "the file that it names may only import its own parts, and list nothing"
 UNNAMED = "its title does not name what it creates"
 LOOSE = "so much varies in its paths that a reader could not fill them in"
 MOVED = "its files have been moved since, and too few changes show how it is done now"
@@ -53,12 +60,12 @@ def _why_unclear(recipe: Pattern, new: list[Step], anchor: When | None) -> str |
     if not anchor and not (is_in_path and recipe.title.split()[1:2] in (["a"], ["an"])):
         return UNNAMED
     if any(step.witnesses < step.of < PROPOSED_FROM for step in file.KIND.of(recipe.steps)):
-        return SLIGHT
+        return FEW_CASES
     if len(set(PLACEHOLDER.findall(paths.lower()))) > MOST_PLACEHOLDERS:
         return LOOSE
     # A page and its place in the navigation are a convention, which is proposed even where a guide states it.
     told = file.KIND.of(recipe.steps) if PROSE.search(new[0].path or "") else recipe.steps
-    return SLIGHT if len(told) < MIN_WITNESSES else None
+    return FEW_STEPS if len(told) < MIN_WITNESSES else None
 
 
 def _is_documented(path: str, files: list[Step]) -> bool:
@@ -91,7 +98,7 @@ def by_its_thing(convention: Pattern, best: Weighed, recipes: Sequence[Pattern])
         return convention.but(title=f"Add each new docs page to {basename(best.rule.need.path)}")
     if recipes and not VIEW.search(best.rule.need.path):
         return convention.but(title=f"Register each new {recipes[0].title.split(' ', 2)[2]}")
-    return convention.but(aside=SLIGHT)
+    return convention.but(aside=NO_LIST)
 
 
 def unless_said(convention: Pattern, better: Sequence[Pattern], ledger: Ledger) -> Pattern:
@@ -117,6 +124,13 @@ def unless_unsaid_how(pattern: Pattern) -> Pattern:
 
 
 def unless_stale(pattern: Pattern, ledger: Ledger) -> Pattern:
-    """Its cases were the rule once, and nothing shows that they still are."""
-    own = ledger.changes_of(pattern.cases)
-    return pattern.but(aside=pattern.aside or STALE) if own and not ledger.is_alive(own, years=1) else pattern
+    """Its cases were the rule once, and nothing shows that they still are.
+
+    A cluster holds only some of the changes that take a recipe's steps, so the others are asked too.
+    """
+    is_old = pattern.last_seen and ledger.today - pattern.last_seen >= A_YEAR and ledger.changes_of(pattern.cases)
+    if pattern.aside or pattern.lacks or not is_old:
+        return pattern
+    lately = takewhile(lambda case: ledger.today - (case.time or LONG_AGO) < A_YEAR, ledger.cases)
+    is_followed = pattern.is_recipe and any(match(file.KIND.of(pattern.steps), case).followed for case in lately)
+    return pattern if is_followed else pattern.but(aside=STALE)

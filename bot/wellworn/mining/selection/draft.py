@@ -85,12 +85,12 @@ def with_evidence(
 
 def _unproved(steps: Sequence[Step], held: Sequence[Held], witnesses: int) -> str | None:
     if witnesses < MIN_WITNESSES:
-        return f"only {witnesses} of its cases can be shown to be independent, and the proof needs {MIN_WITNESSES}"
+        return f"only {witnesses} of its cases can be shown to be independent, and a pattern needs {MIN_WITNESSES}"
     if steps:
         return None
     if not held:
         return "its cases record no file, line or command"
-    return f"no claim passed, and the best, in {held[0].witnesses} of {held[0].of} cases, is held as {held[0].reason}"
+    return f"its most common step was left out: {held[0].because}"
 
 
 def _most_used(used: Sequence[Iterable[str]], least: int) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ from wellworn.model.status import Status
 from wellworn.model.trigger import Trigger
 
 OBVIOUS = "anyone would take its steps unprompted"
+UNSURE = "it needs more recent cases, or similar changes that take these steps more often"
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,7 @@ def judged(pattern: Pattern, gathering: Gathering, pool: Pool) -> Pattern:
     worth = worth_of(gathering.trigger, pattern.steps, followed, pool)
     lacks = pattern.lacks or (None if worth.news else OBVIOUS)
     if not lacks and worth.value < LEAST_WORTH:
-        lacks = (
-            f"it is worth {worth.value:.2f} and needs {LEAST_WORTH:.2f}, which takes more recent cases, or steps "
-            f"that such work takes more surely than these ({worth.sure:.0%})"
-        )
+        lacks = UNSURE
     rank = round(worth.value, 3)
     return pattern.but(rank=rank, lacks=lacks, status=Status.CANDIDATE if lacks else Status.DETECTED)
 
