@@ -52,7 +52,8 @@ def parse(markdown: str) -> list[Step]:
             lines[numbers[0] : numbers[-1] + 1] = [""] * len(numbers)
     files = {fields["path"] for _, fields in said if fields["kind"] == file.KIND.name}
     found = [(number, step) for number, fields in said for step in _steps(fields, marked, files)]
-    found += _loosely("\n".join(lines))
+    # A heading may name the commands that the steps then give.
+    found += _loosely("\n".join(re.sub(r"^### .*", "", one) if said else one for one in lines))
     return list({step.digest: step for _, step in sorted(found, key=lambda one: one[0])}.values())
 
 

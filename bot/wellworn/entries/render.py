@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from wellworn.mining.claims import describe, file, kind_of, line
+from wellworn.mining.claims import correction, describe, file, kind_of, line
 from wellworn.mining.triggers import read_trigger
 from wellworn.model.claim import Step
 from wellworn.model.pattern import Example, Pattern
 from wellworn.model.shapes import matcher
-from wellworn.model.trigger import PATH, Trigger
+from wellworn.model.trigger import LESSONS, PATH, Trigger
 from wellworn.skills.entry import wrap
 from wellworn.text.conditions import condition, titled
 from wellworn.text.markdown import code, command, plain, quoting
@@ -36,7 +37,7 @@ def render(
     write = _duties if are_needs and read_trigger(when).kind == PATH else _procedure
     procedure = write([step for step in steps if step not in notes])
     blocks = [
-        f"### {plain(title)}",
+        f"### {heading(title, when, steps)}",
         f"When: {quoting(when)}" if when else "",
         _pointing_to(example, steps) if example else "",
         "\n".join(f"{number}. {text}" for number, text in enumerate(procedure, 1)),
@@ -45,6 +46,16 @@ def render(
         f"{CHECKED}: {quoting(condition(*checked.whens))}" if checked else "",
     ]
     return wrap(pattern_id, "\n\n".join(filter(None, blocks)), [step.digest for step in steps])
+
+
+def heading(title: str, when: str, steps: Sequence[Step]) -> str:
+    """A lesson's title is mostly commands, and is hard to read unless they are set as code."""
+    if (trigger := read_trigger(when)).kind not in LESSONS:
+        return plain(title)
+    commands = [trigger.command, *(step.text for step in steps if kind_of(step) is not correction.KIND)]
+    typed = {word for one in commands for word in (one or "").split()}
+    runs = groupby(title.split(), key=typed.__contains__)
+    return " ".join((command if is_typed else plain)(" ".join(words)) for is_typed, words in runs)
 
 
 def written(pattern: Pattern, pattern_id: str) -> Pattern:

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from wellworn.entries.render import heading
 from wellworn.forge.body import ROWS, choices, first_that_fits, place_of, small_print, who_loads
 from wellworn.forge.convention_body import convention_blocks, conventions_opening
 from wellworn.forge.evidence import Evidence, details, folded, summary
 from wellworn.forge.lesson_body import lesson_blocks, lessons_opening
 from wellworn.forge.marker import Marker
+from wellworn.model.pattern import Pattern
 from wellworn.model.trigger import Family
 from wellworn.skills.listings import LISTINGS
 from wellworn.skills.target import Target
-from wellworn.text.markdown import code, plain
+from wellworn.text.markdown import code
 from wellworn.wording import listed
 
 MOST_WITNESSES = 5
@@ -39,7 +41,7 @@ def bundle_body(carried: Sequence[Evidence], target: Target, text: str, marker: 
     def blocks(rows: int) -> Iterator[str]:
         yield voice.opening(len(carried), place_of(target), who_loads(target))
         for number, evidence in enumerate(carried, 1):
-            yield f"### {f'{number}. ' * are_many}{plain(evidence.pattern.title)}"
+            yield f"### {f'{number}. ' * are_many}{_heading(evidence.pattern)}"
             yield from voice.blocks(evidence, rows)
         yield from closing
         parts = (block for one in carried for block in _folded_part(one, rows))
@@ -74,6 +76,10 @@ def _placing(carried: Sequence[Evidence], target: Target, text: str) -> str:
 
 
 def _folded_part(evidence: Evidence, rows: int) -> Iterator[str]:
-    yield f"#### {plain(evidence.pattern.title)} (`{evidence.pattern.id}`)"
+    yield f"#### {_heading(evidence.pattern)} (`{evidence.pattern.id}`)"
     yield f"{summary(evidence.pattern)} {evidence.on_authors}".strip()
     yield from details(evidence, min(rows, MOST_WITNESSES))
+
+
+def _heading(pattern: Pattern) -> str:
+    return heading(pattern.title, pattern.when, pattern.steps)

@@ -8,6 +8,7 @@ from wellworn.mining.triggers import fires, read_trigger
 from wellworn.model.case import Command, Source
 from wellworn.model.claim import Cause
 from wellworn.model.status import Status
+from wellworn.skills.entry import find_entries
 
 NO_TABLE = fails("make test", "Error: no such table: users")
 MIGRATED = ran(NO_TABLE, "make migrate", "make test")
@@ -133,6 +134,7 @@ def test_each_kind_of_fix_is_learned_and_read_back(learn, story, title, step):
     [lesson] = learn(cases)
     assert (lesson.title, said(lesson)[1]) == (title, f"- {step}.")
     assert [one.digest for one in parse(lesson.markdown)] == [one.digest for one in lesson.steps]
+    assert [entry.title for entry in find_entries(lesson.markdown)] == [title]
     assert read_trigger(lesson.when) == lesson.trigger
     assert all(fires(lesson.trigger, case, by_default=False) for case in cases)
     assert not fires(lesson.trigger, MIGRATED, by_default=True)
@@ -140,6 +142,7 @@ def test_each_kind_of_fix_is_learned_and_read_back(learn, story, title, step):
 
 def test_a_set_up_step_is_learned_from_unlike_tasks_that_failed_in_the_end(learn):
     [lesson] = learn([MIGRATED] * 3, success=False, reward=0)
+    assert "### Run `make migrate` when `make test` fails\n" in lesson.markdown
     assert said(lesson) == [
         "When: `make test` fails with `Error: no such table: users`.",
         "- Run `make migrate`, then try again.",

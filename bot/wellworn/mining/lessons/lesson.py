@@ -39,6 +39,8 @@ def lesson(
     steps = [one for one in verdicts if not isinstance(one, Held)]
     if not steps and not any(one.cause in WORTH_A_LOOK for one in held):
         return None
+    witnesses = {case for step in steps or held for case in step.cases}
+    followed = [cases for cases in followed if cases[0].id in witnesses]
     sure = fmean(wilson(step.share, step.of, SURE_Z)[0] for step in steps or held)
     pattern = Pattern(
         id="",
