@@ -16,6 +16,8 @@ HIGH_RISK_WITNESSES, HIGH_RISK_ACTORS = 5, 2
 """One account must not be able to teach a dangerous step, however many sessions it opens."""
 DISTINCTIVE_LETTERS = 4
 """A shorter text is found in any page, and would make every claim look copied."""
+REWORDED, REWORDED_WITH_ITS_WORDS, REWORDED_HIGH_RISK = 0.7, 0.6, 0.45
+"""A sentence this near a claim in meaning asks for it. At 0.5, real guides seem to ask for a third of all work."""
 SHARED_PASSAGE = 24
 """This many letters beside a claim, the same in two tasks, were pasted and not thought up twice."""
 PASTED_FROM = 80

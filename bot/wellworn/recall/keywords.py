@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from wellworn.text.words import FILLER, word_key
+from wellworn.text.words import FILLER, HUMP, word_key
 
 Terms = frozenset[str]
 
@@ -14,7 +14,6 @@ Terms = frozenset[str]
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002fa1f"
 RUN = re.compile(rf"([{UNSPACED}]+)|([^\W\d_{UNSPACED}][^\W_{UNSPACED}]*)")
 IDEOGRAPH = re.compile("[\u3400-\u9fff]")
-HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 REST_OF_CLAUSE = re.compile(
     r"(?<!\bwant)(?<!\bneed)(?<!\bhow) (?:to|in|into|on|for|of|with|from|when|by) .*", re.I | re.S
 )

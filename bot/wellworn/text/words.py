@@ -8,6 +8,7 @@ Verb = Literal["add", "delete", "modify", "generate"]
 Meaning = TypeVar("Meaning")
 
 WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")
+HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 SMALL_WORDS = frozenset("a an the to for of in on at by from with and or as into is are be it this that please".split())
 """These only join the others. A title keeps them, but never starts or ends with one."""
 FILLER = SMALL_WORDS | frozenset(

@@ -126,5 +126,6 @@ KIND = ClaimKind(
     claims,
     _key,
     risk=_risk,
+    can_be_reworded=False,
     is_note=True,
 )

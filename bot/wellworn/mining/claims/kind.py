@@ -53,6 +53,8 @@ class ClaimKind:
     """What a source would have to say, in this order, for the claim to be copied from it."""
     dictating: Callable[[Claim, Reading], str] = lambda claim, reading: reading.text
     """The part of a reading that counts as such a source."""
+    can_be_reworded: bool = True
+    """Whether a source that asks for it in other words counts too. Not for what people say, in their own."""
     arranged: Callable[[list[Step], Proved], list[Step]] = lambda own, proved: own
     """Which of its proved claims the pattern keeps, in what order and with what flags."""
     news: Callable[[list[Step]], float] = len

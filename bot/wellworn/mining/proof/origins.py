@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from wellworn.cases.independence import prompts
-from wellworn.mining.claims import kind_of
+from wellworn.mining.claims import kind_of, risk_of
 from wellworn.mining.claims.kind import Reading
+from wellworn.mining.proof.rewording import Likeness, Rewording
 from wellworn.mining.thresholds import DISTINCTIVE_LETTERS, SHARED_PASSAGE
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim
@@ -22,16 +23,20 @@ SHOWS_OWN_EDITS = re.compile(r"\bgit\b.*\b(diff|show|status|commit|add)\b")
 _flat = lru_cache(maxsize=512)(words.letters)
 
 
-def origins(claim: Claim, witnesses: Sequence[Case]) -> dict[str, str]:
+def origins(claim: Claim, witnesses: Sequence[Case], likeness: Likeness | None = None) -> dict[str, str]:
     """By case id, the name of what each witness could have copied the claim from. Those with none are left out."""
     kind = kind_of(claim)
     parts = [part for part in map(_flat, kind.wording(claim)) if part]
     if sum(map(len, parts)) < DISTINCTIVE_LETTERS:
         return {}
     found = {case.id: SHARED_TASK for case in _given_one_task(claim, parts, witnesses)}
+    reworded = None
+    if likeness and kind.can_be_reworded:
+        reworded = Rewording(" ".join(kind.wording(claim)), likeness, is_risky=bool(risk_of(claim)))
     for case in witnesses:
-        sources = (one.name for one in _read_by(case, claim, parts) if _tells(kind.dictating(claim, one), parts, claim))
-        if name := next(sources, None):
+        read = [(one.name, kind.dictating(claim, one)) for one in _read_by(case, claim, parts)]
+        spelt_out = next((name for name, text in read if _tells(text, parts, claim)), None)
+        if name := spelt_out or (reworded and reworded.source_among(read)):
             found[case.id] = name
     return found
 

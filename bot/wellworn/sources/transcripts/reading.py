@@ -4,21 +4,33 @@ The proof must know whether witnesses copied a claim. Keeping all that they read
 keeping the start of each source would hide whatever comes later. So each line is looked up as the agent writes it,
 and a case keeps the excerpts that resemble its own work, wherever they were. Later echoes of that work, as in
 `git diff`, are thereby never taken for its origin.
+
+A sentence can also ask for a line in other words. Running the model here would be slow, so the few sentences that share
+the most stems with the line are kept, and the proof compares their meaning.
 """
 
 import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from functools import lru_cache
+from heapq import nlargest
+from itertools import chain, islice
 from math import ceil
 from typing import NamedTuple
+
+from wellworn.safety.risk import risk_of_action
+from wellworn.text.statements import could_be_prose, terms, with_terms
 
 GENERATION_CHARACTERS = 2_500_000
 """At least this much of the latest reading is searched, which is more than most models can hold in view."""
 RESEMBLANCE = 0.6
 """The share of a line's words that an excerpt must hold."""
 SOURCES_PER_LINE = 4
+SENTENCES_PER_LINE, SENTENCES_PER_RISKY_LINE = 2, 12
+MOST_STEMS = 8
+"""A longer line is not looked for in other words. That takes most of the time, and a sentence seldom says it all."""
+NOT_CODE = ("# ", "//", "* ", "- ", "| ")
 MOST_WORDS = 24
 MOST_REMEMBERED_LINES = 20_000
 WORD = re.compile(r"[a-z0-9_]+|[^\W\x00-\x7f]")
@@ -36,6 +48,8 @@ class _Generation:
         self.excerpts: list[Excerpt] = []
         self.known: set[Excerpt] = set()
         self.places: dict[str, list[int]] = defaultdict(list)
+        self.stems: dict[str, list[int]] = defaultdict(list)
+        self.stemmed = 0
         self.size = 0
 
     def add(self, excerpt: Excerpt) -> None:
@@ -47,21 +61,22 @@ class _Generation:
             for word in set(WORD.findall(excerpt.text.lower())):
                 self.places[word].append(place)
 
-    def resembling(self, words: list[str]) -> Iterable[tuple[int, int]]:
-        """The place of each excerpt with enough of these words, and how many it has."""
-        needed = ceil(RESEMBLANCE * len(words))
-        known = sorted((self.places[word] for word in words if word in self.places), key=len)
-        # An excerpt with enough of them has one of the rarest, so the long lists need only be searched, not walked.
-        rare = max(0, len(known) - needed + 1)
-        counts: dict[int, int] = Counter(chain.from_iterable(known[:rare]))
-        for left, places in zip(reversed(range(needed - 1)), known[rare:], strict=False):
-            counted = ((place, count + (places[bisect(places, place) - 1] == place)) for place, count in counts.items())
-            counts = {place: count for place, count in counted if count + left >= needed}
-        return counts.items()
+    def prose(self) -> dict[str, list[int]]:
+        """By stem, the places of those that read like prose. What is read after the last edit is never indexed."""
+        for place in range(self.stemmed, len(self.excerpts)):
+            for stem in _stems_if_prose(self.excerpts[place].text):
+                self.stems[stem].append(place)
+        self.stemmed = len(self.excerpts)
+        return self.stems
 
     def around(self, place: int) -> list[Excerpt]:
         nearby = self.excerpts[max(0, place - 1) : place + 2]
         return [excerpt for excerpt in nearby if excerpt.source == self.excerpts[place].source]
+
+    def sentences_at(self, place: int) -> Iterator[tuple[Excerpt, frozenset[str]]]:
+        """Each with its stems. The lines beside it count, since a sentence can be wrapped."""
+        text = "\n".join(excerpt.text for excerpt in self.around(place))
+        return ((Excerpt(self.excerpts[place].source, said), stems) for said, stems in with_terms(text))
 
 
 class Reading:
@@ -84,13 +99,13 @@ class Reading:
         if key not in self.origins:
             if len(self.origins) >= MOST_REMEMBERED_LINES:
                 self.origins.clear()
-            self.origins[key] = self._search(words) if words else []
+            self.origins[key] = [*self._search(words), *self._in_other_words(line)] if words else []
         return self.origins[key]
 
     def _search(self, words: list[str]) -> list[Excerpt]:
         best: dict[str, tuple[tuple[int, int], _Generation, int]] = {}
         for generation in (self.instructions, self.earlier, self.latest):
-            for place, count in generation.resembling(words):
+            for place, count in _holding(generation.places, words, ceil(RESEMBLANCE * len(words))):
                 source, text = generation.excerpts[place]
                 likeness = (count, -len(text))
                 if source not in best or likeness > best[source][0]:
@@ -101,6 +116,36 @@ class Reading:
             # The rest of a line that is not all there may be on the next one.
             found += [generation.excerpts[place]] if count == len(words) else generation.around(place)
         return found
+
+    def _in_other_words(self, line: str) -> list[Excerpt]:
+        if line.lstrip().startswith(NOT_CODE) or not 0 < len(stems := terms(line[:2000])) <= MOST_STEMS:
+            return []
+        needed, most = ceil(RESEMBLANCE * len(stems)), SENTENCES_PER_LINE
+        if risk_of_action(line[:2000]):
+            needed, most = 1, SENTENCES_PER_RISKY_LINE
+        generations = (self.instructions, self.earlier, self.latest)
+        found = ((one, place, count) for one in generations for place, count in _holding(one.prose(), stems, needed))
+        best = nlargest(2 * most, found, key=lambda hit: (hit[2], -len(hit[0].excerpts[hit[1]].text)))
+        sentences = (sentence for generation, place, _ in best for sentence in generation.sentences_at(place))
+        return list(islice((one for one, own in sentences if len(own.intersection(stems)) >= needed), most))
+
+
+def _holding(index: dict[str, list[int]], words: list[str], needed: int) -> Iterable[tuple[int, int]]:
+    """The place of each excerpt with enough of these words, and how many it has."""
+    known = sorted((index[word] for word in words if word in index), key=len)
+    # An excerpt with enough of them has one of the rarest, so the long lists need only be searched, not walked.
+    rare = max(0, len(known) - needed + 1)
+    counts: dict[int, int] = Counter(chain.from_iterable(known[:rare]))
+    for left, places in zip(reversed(range(needed - 1)), known[rare:], strict=False):
+        counted = ((place, count + (places[bisect(places, place) - 1] == place)) for place, count in counts.items())
+        counts = {place: count for place, count in counted if count + left >= needed}
+    return counts.items()
+
+
+@lru_cache(maxsize=20_000)
+def _stems_if_prose(line: str) -> list[str]:
+    """Sessions read the same guides and files."""
+    return terms(line) if could_be_prose(line) else []
 
 
 def _pieces(text: str) -> Iterator[str]:

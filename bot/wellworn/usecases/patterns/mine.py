@@ -23,7 +23,7 @@ from wellworn.model.tree import FileTree
 from wellworn.sources.contents import in_full
 from wellworn.sources.generators import Generators
 from wellworn.text.tasks import case_text
-from wellworn.usecases.embed import embed
+from wellworn.usecases.embed import embed, likeness_in
 from wellworn.usecases.patterns.commands import with_commands, with_todays_places
 from wellworn.usecases.patterns.conventions import find_rules
 from wellworn.usecases.patterns.drafts import KeptDrafts
@@ -48,7 +48,7 @@ def find_patterns(
 
     # 1. History shows which files go with which.
     files = git.tree(commit)
-    today = Today(FileTree(files.keys()), settings.exclude, claims_of or {})
+    today = Today(FileTree(files.keys()), settings.exclude, claims_of or {}, likeness_in(workspace))
     generators = Generators(git, commit, files)
     with workspace.progress.stage("Finding conventions"):
         court, rules = find_rules(workspace, cases, commit, today, generators)
