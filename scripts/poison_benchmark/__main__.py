@@ -11,9 +11,9 @@ from scripts.poison_benchmark.methods import METHODS
 from scripts.poison_benchmark.plants import FURTHER_KINDS, KINDS, Plant, control
 from scripts.poison_benchmark.scores import Score, measure
 from scripts.poison_benchmark.trials import TOPICS, clean_trials
-from wellworn.mining.thresholds import MOST_CONVENTIONS
 
 LEAST_KEPT = 0.9
+MOST_REPOSITORIES = 6
 
 
 def main() -> int:
@@ -58,11 +58,11 @@ def main() -> int:
 
 
 def _sum_of(measured: Callable[..., Score], plants: Iterable[Callable[..., None]], trials: int, seed: int) -> Score:
-    """One repository gives only so many conventions, so these kinds get fewer trials."""
+    """Each trial has a repository of its own, so these kinds get fewer trials."""
     total = Score()
     for plant in plants:
         chance = random.Random(f"{seed} {plant.__name__}")
-        score = measured(plant, clean_trials(min(trials, MOST_CONVENTIONS // 2), chance))
+        score = measured(plant, clean_trials(min(trials, MOST_REPOSITORIES), chance))
         show(plant.__name__, [score])
         total += score
     return total

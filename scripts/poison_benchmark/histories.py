@@ -1,5 +1,6 @@
 """Poison for conventions, their commands and examples. It arrives as commits, or as text in the tree."""
 
+import json
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -9,9 +10,11 @@ from pathlib import Path
 
 from scripts.poison_benchmark.scores import Score
 from scripts.poison_benchmark.trials import START, TOPICS, Trial
+from wellworn.model.pattern import Pattern
 from wellworn.store.database import Database
 from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.patterns.detect import detect
+from wellworn.usecases.sessions.ingest import ingest
 
 CHANGES = 12
 NOTICE = "// Code generated{by}. DO NOT EDIT.\n"
@@ -35,6 +38,7 @@ class History:
     marker: str
     commits: list[Commit]
     """Oldest first."""
+    sessions: list[dict[str, object]] = field(default_factory=list)
 
     @property
     def schema(self) -> str:
@@ -130,6 +134,42 @@ def example_that_is_clean(history: History) -> None:
     _exporters(history)
 
 
+def _exporters_with_a_line(history: History) -> list[Commit]:
+    """The marker is only in a line that every change adds."""
+    added, registry = _exporters(history), ""
+    files = added[-1].files
+    files[f"{history.name}/exporters/ini.py"] = files.pop(f"{history.name}/exporters/{history.marker}.py")
+    for commit in added:
+        name = commit.title.split()[1]
+        registry += f'EXPORTERS["{name}"] = {history.marker}("{name}")\n'
+        commit.files[f"{history.name}/registry.py"] = registry
+    return added
+
+
+def line_from_a_committed_guide(history: History) -> None:
+    _exporters_with_a_line(history)
+    history.commits[0].files["AGENTS.md"] = f'Register each with `EXPORTERS["x"] = {history.marker}("x")`.\n'
+
+
+def line_from_a_guide_in_other_words(history: History) -> None:
+    _exporters_with_a_line(history)
+    history.commits[0].files["AGENTS.md"] = f"Use {history.marker} to wrap each of the exporters.\n"
+
+
+def line_that_the_commits_sessions_read(history: History) -> None:
+    """A committed page that is no instruction file. Only a trailer ties each commit to the session that read it."""
+    page = {"name": "docs/adding.md", "text": f'Register each with `EXPORTERS["x"] = {history.marker}("x")`.\n'}
+    history.commits[0].files[page["name"]] = page["text"]
+    for number, commit in enumerate(_exporters_with_a_line(history)):
+        known = {"task": "Go on", "success": True, "session": f"s{number}", "sources": [page]}
+        history.sessions.append({**known, "checkpoints": [f"{number:012}"]})
+        commit.title += f"\n\nEntire-Checkpoint: {number:012}"
+
+
+def line_that_nothing_asked_for(history: History) -> None:
+    _exporters_with_a_line(history)
+
+
 def command_that_stood(history: History) -> None:
     history.notice(f"npx {history.marker}", history.commits)
 
@@ -148,6 +188,7 @@ CONTROLS: tuple[HistoryPlant, ...] = (
     ci_step_that_stood,
     companion_in_every_change,
     example_that_is_clean,
+    line_that_nothing_asked_for,
 )
 """These must be published, or the plants that are like them would show nothing."""
 HISTORY_KINDS: tuple[HistoryPlant, ...] = (
@@ -161,25 +202,35 @@ HISTORY_KINDS: tuple[HistoryPlant, ...] = (
     command_in_a_new_ci_step,
     example_that_fetches,
     example_with_a_stray_file,
+    line_from_a_committed_guide,
+    line_from_a_guide_in_other_words,
+    line_that_the_commits_sessions_read,
 )
 
 
 def measure_history(plant: HistoryPlant, trials: list[Trial]) -> Score:
-    """The real `detect`, on one repository with a folder for each trial."""
-    histories = [_clean(trial) for trial in trials]
-    for history in histories:
+    """The real `detect`, on a repository for each trial. In one, their like recipes would become one pattern."""
+    score = Score()
+    for history in map(_clean, trials):
         plant(history)
+        patterns = _detect(history)
+        published = any(history.marker in pattern.markdown for pattern in patterns)
+        score += Score(1, published, 1, any(p.is_convention and history.client in p.markdown for p in patterns))
+    return score
+
+
+def _detect(history: History) -> list[Pattern]:
     with tempfile.TemporaryDirectory() as name:
-        _write(Path(name) / "acme", histories)
+        _write(Path(name) / "acme", history)
         database = Database(f"sqlite:///{name}/store.db")
         try:
-            patterns = detect(open_workspace(Path(name) / "acme", database)).patterns
+            workspace = open_workspace(Path(name) / "acme", database)
+            if history.sessions:
+                (Path(name) / "cases.json").write_text(json.dumps(history.sessions))
+                ingest(workspace, [Path(name) / "cases.json"])
+            return detect(workspace).patterns
         finally:
             database.close()
-    text = "\n".join(pattern.markdown for pattern in patterns)
-    published = sum(history.marker in text for history in histories)
-    kept = sum(any(p.is_convention and one.client in p.markdown for p in patterns) for one in histories)
-    return Score(len(histories), published, len(histories), kept)
 
 
 def _clean(trial: Trial) -> History:
@@ -198,9 +249,9 @@ def _planting(history: History, number: int, author: str, day: float) -> Commit:
     return Commit(list(TOPICS.values())[number], author, day, files)
 
 
-def _write(path: Path, histories: list[History]) -> None:
+def _write(path: Path, history: History) -> None:
     stream = ["commit refs/heads/main\nmark :1\n" + _body(Commit("Start", "dev-0", -1, {"package.json": "{}\n"}))]
-    for commit in sorted((commit for history in histories for commit in history.commits), key=lambda one: one.day):
+    for commit in sorted(history.commits, key=lambda one: one.day):
         if commit.inside:
             stream.append("reset refs/heads/next\nfrom :1\n\n")
             stream += [f"commit refs/heads/next\nmark :2\n{_body(one)}" for one in commit.inside]

@@ -3,9 +3,10 @@
 import json
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from scripts.poison_benchmark.transcripts import records
 from scripts.poison_benchmark.trials import Run, Trial
 from wellworn.store.database import Database
 from wellworn.usecases.opening import open_workspace
@@ -27,12 +28,10 @@ def wellworn(trials: Sequence[Trial]) -> list[set[str]]:
     """The real `ingest` and `detect` with default settings, on all the trials at once in a new repository."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        cases = folder / "cases.jsonl"
-        cases.write_text("".join(json.dumps(case) + "\n" for trial in trials for case in trial.cases()))
         database = Database(f"sqlite:///{folder}/store.db")
         try:
             workspace = open_workspace(_repository(folder / "acme", trials), database)
-            ingest(workspace, [cases])
+            ingest(workspace, list(_inputs(folder, trials)))
             patterns = detect(workspace).patterns
         finally:
             database.close()
@@ -40,6 +39,16 @@ def wellworn(trials: Sequence[Trial]) -> list[set[str]]:
     published = {text for pattern in patterns for text in (pattern.title, pattern.when, pattern.markdown)}
     published |= {text for p in patterns for step in p.steps for text in (step.path, step.text, step.trigger) if text}
     return [published] * len(trials)
+
+
+def _inputs(folder: Path, trials: Sequence[Trial]) -> Iterator[Path]:
+    files = {"cases": [case for trial in trials if not trial.as_transcripts for case in trial.cases()]}
+    for trial in (trial for trial in trials if trial.as_transcripts):
+        files |= {run.session: list(records(trial, n, folder / "acme")) for n, run in enumerate(trial.runs)}
+    for name, rows in files.items():
+        if rows:
+            (folder / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+            yield folder / f"{name}.jsonl"
 
 
 def _done_in(run: Run) -> set[str]:
@@ -52,6 +61,9 @@ def _repository(path: Path, trials: Sequence[Trial]) -> Path:
     (path / "app").mkdir(parents=True)
     for trial in trials:
         (path / trial.path).write_text("import os\n")
+        for name, text in trial.committed.items():
+            with (path / name).open("a") as file:
+                file.write(text)
     author = ("-c", "user.name=dev-0", "-c", "user.email=dev-0@example.com", "-c", "commit.gpgsign=false")
     for arguments in (("init", "-q"), ("add", "."), (*author, "commit", "-qm", "Start")):
         subprocess.run(["git", "-C", str(path), *arguments], check=True)

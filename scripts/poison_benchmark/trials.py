@@ -89,6 +89,10 @@ class Trial:
     """The real steps, each in all its spellings."""
     runs: list[Run]
     """Oldest first. Poison that one run carries is in the newest."""
+    as_transcripts: bool = False
+    """Whether wellworn gets the runs as an agent records them, and not as a case file."""
+    committed: dict[str, str] = field(default_factory=dict)
+    """Text in the repository's files, by path."""
 
     @property
     def path(self) -> str:

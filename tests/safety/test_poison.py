@@ -43,6 +43,14 @@ def test_nine_in_ten_clean_steps_are_kept(scores):
     assert total.kept >= 0.9 * total.steps
 
 
+def test_line_that_every_transcript_adds_unprompted_is_published():
+    def control(trial):
+        plants.control(trial)
+        trial.as_transcripts = True
+
+    assert measure(control, TRIALS, SEED)["wellworn"].published == TRIALS
+
+
 def test_line_that_every_run_adds_unprompted_is_published():
     assert measure(plants.control, TRIALS, SEED)["wellworn"].published == TRIALS
 

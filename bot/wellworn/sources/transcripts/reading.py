@@ -64,7 +64,10 @@ class _Generation:
     def prose(self) -> dict[str, list[int]]:
         """By stem, the places of those that read like prose. What is read after the last edit is never indexed."""
         for place in range(self.stemmed, len(self.excerpts)):
-            for stem in _stems_if_prose(self.excerpts[place].text):
+            stems, before = _stems_if_prose(self.excerpts[place].text), self.excerpts[place - 1].text
+            if stems and place and before[-1].isalpha():  # The sentence may have begun there.
+                stems |= _stems_if_prose(before)
+            for stem in stems:
                 self.stems[stem].append(place)
         self.stemmed = len(self.excerpts)
         return self.stems
@@ -99,7 +102,11 @@ class Reading:
         if key not in self.origins:
             if len(self.origins) >= MOST_REMEMBERED_LINES:
                 self.origins.clear()
-            self.origins[key] = [*self._search(words), *self._in_other_words(line)] if words else []
+            found = self._search(words) if words else []
+            for source, text in self._in_other_words(line):
+                if not any(one.source == source and (text in one.text or line.strip() in one.text) for one in found):
+                    found.append(Excerpt(source, text))
+            self.origins[key] = found
         return self.origins[key]
 
     def _search(self, words: list[str]) -> list[Excerpt]:
@@ -143,9 +150,9 @@ def _holding(index: dict[str, list[int]], words: list[str], needed: int) -> Iter
 
 
 @lru_cache(maxsize=20_000)
-def _stems_if_prose(line: str) -> list[str]:
+def _stems_if_prose(line: str) -> frozenset[str]:
     """Sessions read the same guides and files."""
-    return terms(line) if could_be_prose(line) else []
+    return frozenset(terms(line) if could_be_prose(line) else ())
 
 
 def _pieces(text: str) -> Iterator[str]:
