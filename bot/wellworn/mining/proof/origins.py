@@ -35,9 +35,10 @@ def origins(claim: Claim, witnesses: Sequence[Case], likeness: Likeness | None =
         reworded = Rewording(" ".join(kind.wording(claim)), likeness, is_risky=bool(risk_of(claim)))
     for case in witnesses:
         read = [(one.name, kind.dictating(claim, one)) for one in _read_by(case, claim, parts)]
-        spelt_out = next((name for name, text in read if _tells(text, parts, claim)), None)
-        if name := spelt_out or (reworded and reworded.source_among(read)):
+        if name := next((name for name, text in read if _tells(text, parts, claim)), None):
             found[case.id] = name
+        elif reworded and (name := reworded.source_among(read)):
+            found[case.id] = f"{name} (in other words)"
     return found
 
 
