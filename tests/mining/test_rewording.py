@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from wellworn.mining.proof.rewording import Rewording
 from wellworn.safety.risk import risk_of_action
 from wellworn.sources.transcripts.reading import Reading
-from wellworn.text.statements import LONGEST, statements
+from wellworn.text.statements import LONGEST, statements, terms
 from wellworn.usecases.embed import likeness_in
 
 
@@ -27,6 +27,14 @@ def test_a_page_is_a_lines_origin_if_it_asks_for_it_in_any_words(workspace, line
     reading.add("page", page)
     rewording = Rewording(line, likeness_in(workspace), is_risky=bool(risk_of_action(line)))
     assert rewording.source_among(reading.origins_of(line)) == ("page" if asks else None)
+
+
+@pytest.mark.parametrize(
+    ("line", "asks"), [('EXPORTERS["x"] = "tables.exporters.x"', False), ("tables.format_exporter()", True)]
+)
+def test_a_page_on_the_works_topic_asks_for_nothing_by_that_alone(workspace, line, asks):
+    rewording = Rewording(line, likeness_in(workspace), is_risky=False, topic=set(terms("tables/exporters/csv.py")))
+    assert bool(rewording.source_among([("page", "An exporter writes a table in one format.")])) == asks
 
 
 def test_a_sentence_is_unwrapped_and_keeps_its_comments_mark():

@@ -22,7 +22,8 @@ def names(database, installation=1):
 
 
 def visits(github, repository):
-    return github.requests.count(("GET", f"/{repository.name}.git/info/refs"))
+    """Each asks git twice: for the default branch, and whether there are checkpoints."""
+    return github.requests.count(("GET", f"/{repository.name}.git/info/refs")) / 2
 
 
 def test_uninstalling_deletes_all_of_its_data_and_none_of_anothers(database_url, github, project, new, app, database):

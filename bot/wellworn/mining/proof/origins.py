@@ -13,6 +13,7 @@ from wellworn.mining.thresholds import DISTINCTIVE_LETTERS, SHARED_PASSAGE
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim
 from wellworn.text import words
+from wellworn.text.statements import terms
 
 SHARED_TASK = "the task that they were all given"
 LONGEST_VALUE = 80
@@ -32,7 +33,8 @@ def origins(claim: Claim, witnesses: Sequence[Case], likeness: Likeness | None =
     found = {case.id: SHARED_TASK for case in _given_one_task(claim, parts, witnesses)}
     reworded = None
     if likeness and kind.can_be_reworded:
-        reworded = Rewording(" ".join(kind.wording(claim)), likeness, is_risky=bool(risk_of(claim)))
+        wording = " ".join(kind.wording(claim))
+        reworded = Rewording(wording, likeness, is_risky=bool(risk_of(claim)), topic=_topic(witnesses))
     for case in witnesses:
         read = [(one.name, kind.dictating(claim, one)) for one in _read_by(case, claim, parts)]
         if name := next((name for name, text in read if _tells(text, parts, claim)), None):
@@ -40,6 +42,12 @@ def origins(claim: Claim, witnesses: Sequence[Case], likeness: Likeness | None =
         elif reworded and (name := reworded.source_among(read)):
             found[case.id] = f"{name} (in other words)"
     return found
+
+
+def _topic(witnesses: Sequence[Case]) -> set[str]:
+    """The stems that every witness has in the paths that it changed."""
+    stems = [{stem for file in case.files for stem in terms(file.path)} for case in witnesses]
+    return set.intersection(*stems) if stems else set()
 
 
 def _locate(letters: str, parts: list[str]) -> tuple[int, int] | None:

@@ -1,6 +1,6 @@
 """Whether something that a case read asks for a claim in other words."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from math import ceil
 
 from wellworn.mining.thresholds import REWORDED, REWORDED_HIGH_RISK, REWORDED_WITH_ITS_WORDS
@@ -17,9 +17,10 @@ MOST_COMPARED = 40
 class Rewording:
     """The model hears a sentence's topic better than its order, so the bar is high unless the claim is high-risk."""
 
-    def __init__(self, wording: str, likeness: Likeness, *, is_risky: bool) -> None:
+    def __init__(self, wording: str, likeness: Likeness, *, is_risky: bool, topic: Set[str] = frozenset()) -> None:
+        """Any page about the work has the stems of its `topic`, so a sentence must share another."""
         self._text, self._terms, self._likeness = aloud(wording), set(terms(wording)), likeness
-        self._is_risky = is_risky
+        self._is_risky, self._telling = is_risky, self._terms if is_risky else self._terms - topic
 
     def source_among(self, readings: Iterable[tuple[str, str]]) -> str | None:
         """The name of a reading that asks for it. Each is given as its name and its text."""
@@ -28,7 +29,7 @@ class Rewording:
             self._said(sentence): name
             for name, text in readings
             for sentence, words in with_terms(text)
-            if len(words & self._terms) >= fewest
+            if len(words & self._terms) >= fewest and words & self._telling
         }
         shared = {said: len(self._terms.intersection(terms(said))) for said in names}
         closest = sorted((said for said in names if shared[said] >= fewest), key=lambda said: -shared[said])
