@@ -31,6 +31,12 @@ def _run() -> None:
     atexit.register(gc.freeze)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package's metadata.
 
+    if sys.argv[1:] == ["hook", "run"]:  # An agent waits for this after every command, so the parser is not loaded.
+        from wellworn.cli.hook_run import run_hook
+
+        run_hook()
+        return
+
     from wellworn.cli.main import main as run_command
 
     run_command()

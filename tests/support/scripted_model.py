@@ -35,9 +35,12 @@ def messages_events(call, number):
     ]
 
 
-def responses_events(number):
+def responses_events(call, number):
     """An answer of OpenAI's Responses API."""
     item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]}
+    if call:
+        arguments = json.dumps(call["input"])
+        item = {"type": "function_call", "call_id": f"call_{number}", "name": call["name"], "arguments": arguments}
     return [
         {"type": "response.created", "response": {"id": f"resp_{number}"}},
         {"type": "response.output_item.done", "item": item},
@@ -45,24 +48,34 @@ def responses_events(number):
     ]
 
 
+def gemini_events(call, number):
+    """An answer of Google's Gemini API."""
+    part = {"functionCall": {"name": call["name"], "args": call["input"]}} if call else {"text": "Done."}
+    return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
+
+
+ROUTES = {"/v1/messages": messages_events, "/v1/responses": responses_events, "streamGenerateContent": gemini_events}
+
+
 def model(calls, requests):
     class Model(BaseHTTPRequestHandler):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            route = self.path.partition("?")[0]
-            if route not in ("/v1/messages", "/v1/responses"):
+            route = self.path.partition("?")[0].rpartition(":")[2]
+            if route not in ROUTES:
                 return self.send_error(404)
             call = None
             # Claude Code also asks for titles and the like, with no tools.
             if request.get("tools") or route == "/v1/responses":
                 requests.append(request)
                 call = calls.pop(0) if calls else None
-            number = len(requests)
-            events = messages_events(call, number) if route == "/v1/messages" else responses_events(number)
+            events = ROUTES[route](call, len(requests))
+            named = (f"event: {event['type']}\n" if "type" in event else "" for event in events)
+            stream = "".join(f"{name}data: {json.dumps(e)}\n\n" for name, e in zip(named, events, strict=True))
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream")
             self.end_headers()
-            return self.wfile.write("".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events).encode())
+            return self.wfile.write(stream.encode())
 
         def log_message(self, *_):
             pass

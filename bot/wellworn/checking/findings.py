@@ -37,9 +37,7 @@ class Finding:
 
 
 def duties_in(snapshot: Snapshot) -> list[Duty]:
-    """In the order of the skills, and of the entries in each."""
-    entries = sorted(snapshot.entries().values(), key=lambda found: (found[0].path, found[1].span))
-    return [duty for _, entry in entries for duty in duties_of(entry.id, entry.title, entry.markdown)]
+    return [duty for entry in snapshot.in_order() for duty in duties_of(entry.id, entry.title, entry.markdown)]
 
 
 def findings(duties: Iterable[Duty], change: Change, tree: FileTree, waivers: Collection[str] = ()) -> list[Finding]:

@@ -15,7 +15,7 @@ def doctor_command(
     repair: Annotated[bool, typer.Option("--repair", help="Move damaged rows out of the store, into a file.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Check git, the repository, its settings, the store, the model, the GitHub token and the skills.
+    """Check git, the repository, its settings, the store, the model, the GitHub token, the skills and the hooks.
 
     Says how to mend what is wrong. Exits with 1 on a fault, and with 0 if there are only warnings.
 

@@ -30,6 +30,10 @@ class Snapshot:
         """By pattern id. Of an entry that was copied, the first counts."""
         return {entry.id: (skill, entry) for skill in reversed(self.skills) for entry in reversed(skill.entries)}
 
+    def in_order(self) -> list[Entry]:
+        """In the order of the skills, and of the entries in each."""
+        return [entry for _, entry in sorted(self.entries().values(), key=lambda one: (one[0].path, one[1].span))]
+
     def resolved(self, path: str) -> str:
         """Where the path leads, through symlinks. That may be outside the repository."""
         for _ in range(MAX_LINKS_IN_A_ROW):

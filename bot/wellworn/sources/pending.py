@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ ACTIONS = {"A": "add", "D": "delete"}
 # Without the setting, a file whose time alone has changed would be listed.
 DIFF = ("-c", "diff.autoRefreshIndex=true", "diff", "--name-status", "-z", "--no-renames", "--ignore-submodules=dirty")
 MAX_COMMITS = 10_000
+MAX_MOVES = 200
+MOVE = re.compile(r"^(\w+) HEAD@\{(\d+)\} ([^:\n]*)", re.MULTILINE)
 MAX_MESSAGE_BYTES = 1024 * 1024
 SCISSORS = re.compile(rb"^\S+ -+ >8 -+\r?$", re.MULTILINE)
 
@@ -47,6 +50,14 @@ def since_fork(git: Git, base: str, head: str | None) -> Pending:
     return Pending(fork, _in_work_tree(_with_callers_index(git, folder), fork), _messages(git, tip, f"^{target}"))
 
 
+def since_time(git: Git, began: float) -> Pending:
+    """The work done here since then, committed or not. Files that were last written before then set off no rule."""
+    start = _before_own_commits(git, began) if began else None
+    pending = since_fork(git, start, None) if start else uncommitted(git, staged=False)
+    older = {path for path in pending.files if _written_at(git.path / path) < began}
+    return pending._replace(inherited=pending.inherited | older)
+
+
 def read_message(git: Git, path: Path) -> str:
     """As git would commit it, from the file that a `commit-msg` hook is given."""
     try:
@@ -55,6 +66,27 @@ def read_message(git: Git, path: Path) -> str:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     return git.run("stripspace", "--strip-comments", stdin=written).decode("utf-8-sig", "replace")
+
+
+def _before_own_commits(git: Git, began: float) -> str | None:
+    """Where HEAD was before the commits made here since then. A pull or a switch brings others' work, and ends them."""
+    options = (f"--max-count={MAX_MOVES}", "--no-show-signature", "--date=unix", "--format=%H %gd %gs")
+    moves = MOVE.findall(git.maybe("log", "--walk-reflogs", *options, "HEAD", "--") or "")
+    start = None
+    for (commit, time, action), (before, *_) in pairwise(moves):
+        if int(time) < int(began) or (commit != before and action not in ("commit", "commit (amend)")):
+            break
+        start = before if commit != before else start
+    return start
+
+
+def _written_at(path: Path) -> float:
+    """To move a file changes only the second of its times."""
+    try:
+        found = path.lstat()
+    except OSError:
+        return 0
+    return max(found.st_mtime, found.st_ctime)
 
 
 def _with_callers_index(git: Git, folder: Path) -> Git:

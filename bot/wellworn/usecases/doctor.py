@@ -23,6 +23,7 @@ from wellworn.store.damage import REPAIR, listed
 from wellworn.store.database import URL_VARIABLE, Database
 from wellworn.usecases import damage
 from wellworn.usecases.default_branch.entries import read_skills
+from wellworn.usecases.hooks.status import hooked_agents
 from wellworn.usecases.opening import OpenClone
 from wellworn.wording import counted
 
@@ -63,6 +64,8 @@ def examine(path: Path, *, repair: bool = False) -> list[Finding]:
         passes("token", lambda: _token(Git.open(path)), "Give a token that can write contents and pull requests.")
     if has_settings and has_store:
         passes("skills", lambda: _skills(path))
+    if has_clone:
+        passes("hooks", lambda: _hooks(Git.open(path)))
     return findings
 
 
@@ -138,6 +141,13 @@ def _token(git: Git) -> Answer:
     if rights.get("push") is False and not token.startswith("ghs_"):  # These are a person's rights, not an app's.
         return "warning", f"The token cannot write to {info.full_name}.", f"Ask for write access. {advice}"
     return "ok", f"GitHub accepts it for {info.full_name}", None
+
+
+def _hooks(git: Git) -> Answer:
+    if not (agents := hooked_agents(git)):
+        return "ok", "not set up", "`wellworn hook install` has agents told the merged entries as they work."
+    faults = " ".join(filter(None, agents.values()))
+    return "warning" if faults else "ok", f"set up for {', '.join(agents)}", faults or None
 
 
 def _skills(path: Path) -> Answer:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from wellworn.model.case import Case
+if TYPE_CHECKING:  # Hooks read errors, and cannot wait for pydantic.
+    from wellworn.model.case import Case
 
 ENDS = 4000
 """Errors are at the start or the end of an output, so only this much of each is read."""
@@ -121,7 +123,7 @@ def ends(output: str) -> str:
     return COLOUR.sub("", output if len(output) <= 2 * ENDS else f"{output[:ENDS]}\n{output[-ENDS:]}")
 
 
-def errors_of(case: Case) -> set[str]:
+def errors_of(case: "Case") -> set[str]:
     """The errors that its commands met, each named so that a repeat of it reads the same."""
     found = (error_in(command.output) for command in case.commands if command.exit)
     texts = (f"{e.kind} {' '.join(e.words)}" if e.known else " ".join(e.words) for e in found if e and e.words)

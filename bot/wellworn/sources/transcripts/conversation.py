@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from wellworn.cases.shell.invocations import invocations
 from wellworn.cases.shell.signs import signs_in
 from wellworn.model.rule import Rule
+from wellworn.model.told import OPENING
 from wellworn.sources.transcripts.activity import (
     Activity,
     Edited,
@@ -213,6 +214,8 @@ class Conversation:
         if read.kind in ("file", "command"):
             self._come_to(name)
         if self.tasks and (task := self._own_task()):
+            if OPENING in read.text:  # A hook may have the last word, with no work after it.
+                task.shown = tuple(self.shown)
             if skill := skill_of(name):
                 task.skills[skill] = None
             if not name.startswith(("the output of ", "context from ")):

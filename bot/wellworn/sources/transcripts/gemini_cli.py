@@ -1,10 +1,12 @@
 """Gemini CLI: `~/.gemini/tmp/PROJECT/chats/session-*.jsonl`, or one `.json` document in earlier versions."""
 
+import html
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from wellworn.model.told import OPENING
 from wellworn.sources.lines import Record
 from wellworn.sources.transcripts.activity import (
     Activity,
@@ -24,7 +26,15 @@ from wellworn.sources.transcripts.values import ends_of, parts_of, record, recor
 
 WORKSPACE = re.compile(r"\*\*Workspace Directories:\*\*\s+- (.+)|I'm currently working in the directory: (.+)")
 CONTEXT = ("<session_context>", "This is the Gemini CLI.")
-NOT_A_PROMPT = ("<hook_context>", "<state_snapshot>", "<scratchpad>", "I ran the following shell command", "System: ")
+HOOK_CONTEXT = re.compile(r"<hook_context>([^<]*+)</hook_context>")
+NOT_A_PROMPT = (
+    "<hook_context>",
+    f"{OPENING} ",
+    "<state_snapshot>",
+    "<scratchpad>",
+    "I ran the following shell command",
+    "System: ",
+)
 REFERENCED_FILES = "--- Content from referenced files ---"
 STATUS_LINE = re.compile(r"(Exit Code|Signal|Background PIDs|Process Group PGID): (.*)|Error: \(none\)")
 UNFINISHED = ("Command is running in background", "Command moved to background", "Command was ")
@@ -108,22 +118,24 @@ class Reader:
             yield Unknown(text(kind))
 
     def _prompt(self, message: Record) -> Iterator[Activity]:
-        content = "\n".join(parts_of(message.get("content"))).strip()
+        content, from_hooks = _apart("\n".join(parts_of(message.get("content"))).strip())
         said, _, attached = content.partition(REFERENCED_FILES)
         if content.startswith(CONTEXT):
             yield Read("Gemini CLI's session context", content, "instructions")
         elif content.startswith(NOT_A_PROMPT):
             yield Read("context from Gemini CLI", content)
         elif content:
-            typed = "\n".join(parts_of(message.get("displayContent"))).strip()
+            typed, _ = _apart("\n".join(parts_of(message.get("displayContent"))).strip())
             self.turn_count += 1
             yield Prompt(text(message.get("id")), typed or said.strip(), time_of(message.get("timestamp")))
             yield Read("files named in the prompt", content if typed else attached)
+        yield from from_hooks
 
     def _call(self, call: Record) -> Iterator[Activity]:
         tool, given = text(call.get("name")), record(call.get("args"))
         responses = [record(part.get("functionResponse")).get("response") for part in records(call.get("result"))]
-        output = words_in(responses) or "\n".join(parts_of(call.get("result")))
+        output, from_hooks = _apart(words_in(responses) or "\n".join(parts_of(call.get("result"))))
+        yield from from_hooks
         output = output.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
         path = text(given.get("file_path") or given.get("absolute_path"))
         if call["status"] == "cancelled":
@@ -161,6 +173,14 @@ class Reader:
             edit = self.known_files.replace(path, old, new, everywhere=everywhere)
         # Gemini CLI repairs edits that do not quite match, so its own diff is the better record.
         return Edited(path, edit.action, of_diff(text(display.get("fileDiff"))) or edit.hunks)
+
+
+def _apart(content: str) -> tuple[str, list[Read]]:
+    """Without what hooks added, which stands around a prompt or after a tool's result, and that."""
+    if "<hook_context>" not in content:
+        return content, []
+    added = [Read("context from Gemini CLI", html.unescape(one)) for one in HOOK_CONTEXT.findall(content)]
+    return HOOK_CONTEXT.sub("", content).strip(), added
 
 
 def _command(command: str, output: str, *, errored: bool) -> Ran | None:

@@ -3,6 +3,7 @@
 import re
 
 from wellworn.cases.shell.syntax import parse, value_of
+from wellworn.model.told import OPENING
 from wellworn.sources.transcripts.activity import Read
 from wellworn.sources.transcripts.layout import Paths, portable
 from wellworn.sources.transcripts.values import start_of
@@ -11,6 +12,7 @@ PRINTS_A_FILE = frozenset({"cat", "head", "tail", "sed", "nl", "bat", "less", "t
 FILE = re.compile(r"(?!-)(?!\d+$)[\w~./\\:@+ -]+")
 SKILL_FILE = re.compile(r"(?:^|/)([^/]{1,100})/SKILL\.md$")
 ENTRY_MARKER = re.compile(r"<!-- wellworn v\d{1,3} ([\w-]{1,64})")
+TOLD_ID = re.compile(r"\((?:Entry )?([0-9a-f]{8})[:)]")
 PATTERN_ID = re.compile(r"(?<![\w-])[0-9a-f]{8}(?![\w-])")
 WELLWORN = re.compile(r"(?:uvx |pipx run |python3? -m |\S{0,200}/)?wellworn(?: |$)")
 CALLS_WELLWORN = re.compile(r"(?:^|[;&|(] ?|\n)" + WELLWORN.pattern + r"|mcp_{1,2}\w{0,40}wellworn")
@@ -41,7 +43,8 @@ def skill_of(name: str) -> str | None:
 def patterns_in(name: str, text: str) -> list[str]:
     """The ids in entries' markers, and in what wellworn's own commands, tools and hooks said."""
     from_wellworn = CALLS_WELLWORN.search(name) or (name.startswith("context from ") and "wellworn" in text.lower())
-    return [*ENTRY_MARKER.findall(text), *(PATTERN_ID.findall(text)[:200] if from_wellworn else ())]
+    told = TOLD_ID.findall(text) if OPENING in text else ()
+    return [*ENTRY_MARKER.findall(text), *told, *(PATTERN_ID.findall(text)[:200] if from_wellworn else ())]
 
 
 def runs_wellworn(line: str) -> bool:

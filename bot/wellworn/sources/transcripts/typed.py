@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from wellworn.model.told import OPENING
+
 OPENING_TAG = re.compile(r"\s*<([A-Za-z][\w-]{0,60})(?: [^<>\n]{0,500})?>")
 CLOSING_TAG = re.compile(r"</([A-Za-z][\w-]{0,60})>$")
 HOLDS_THE_WORDS = re.compile(r"user[-_]?(?:query|message|request|prompt|input)|task|request|prompt", re.IGNORECASE)
@@ -13,6 +15,7 @@ NOT_SAID = re.compile(
     r"Caveat: The messages below|This session is being continued|Operation stopped by hook|\w+(?::\w+)? hook feedback:"
     r"|\w+ operation blocked by hook|Unknown (?:skill|slash command): |Tool loaded\.$|\{\"task_id\":"
     r"|The user (?:wants to clarify|doesn't want to proceed)|\[Request interrupted"
+    rf"|{re.escape(OPENING)} "
 )
 NOTE = re.compile(
     r"\[(?:Image(?: #\d+)?(?::[^\]\n]{0,500})?|Pasted text #\d+[^\]\n]{0,40})\]"

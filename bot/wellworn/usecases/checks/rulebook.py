@@ -8,6 +8,7 @@ from wellworn.checking.findings import duties_in
 from wellworn.encoding import encoding_of
 from wellworn.model.duty import Duty
 from wellworn.model.file_roles import SETTINGS_PATH
+from wellworn.skills.entry import Entry
 from wellworn.skills.snapshot import Snapshot
 from wellworn.sources.git import Git
 from wellworn.sources.reviewed import Reviewed, reviewed_tip
@@ -59,6 +60,17 @@ def read_rulebook(
             more = unmerged(opened, book.own.entries() if book.own else ()) if opened else []
             book = book._replace(duties=[*book.duties, *more], if_empty=NOTHING_DETECTED)
     return book
+
+
+def reviewed_entries(git: Git, tip: Reviewed) -> list[Entry]:
+    """Those of the default branch, or of the skill repository that it names."""
+    own = read_snapshot(git, *tip)
+    if not (elsewhere := _skill_repository(git, own)):
+        return own.in_order()
+    from wellworn.usecases.checks.stored import synced, with_store
+
+    with with_store(git, None, needs_patterns=False) as opened:
+        return kept.in_order() if opened and (kept := synced(opened, elsewhere)) else []
 
 
 def none_in(place: str) -> str:

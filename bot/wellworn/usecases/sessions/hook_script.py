@@ -1,39 +1,17 @@
-"""What Claude Code runs when a session ends: it starts `wellworn ingest` in the background, and returns at once.
+"""What an agent runs for each hook. People's settings name this file and its two arguments, so they must stay.
 
-It is run by its path, without site packages, because importing the rest of wellworn would take too long.
+It is run by its path with `-I -S`, so that nothing in the repository or the environment is imported.
 """
 
-import json
-import subprocess
+import site
 import sys
+from importlib import import_module
 from pathlib import Path
-
-
-def main(git_folder: Path, log: Path) -> None:
-    folder = Path(json.load(sys.stdin)["cwd"]).resolve()
-    checkout = next(parent for parent in (folder, *folder.parents) if (parent / ".git").exists())
-    if not _git_folder_of(checkout).is_relative_to(git_folder):
-        return
-    log.parent.mkdir(parents=True, exist_ok=True)
-    with log.open("wb") as output:
-        subprocess.Popen(
-            # -P keeps a `wellworn` folder in the repository from being run instead.
-            [sys.executable, "-P", "-m", "wellworn", "-C", str(checkout), "ingest"],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-        )
-
-
-def _git_folder_of(checkout: Path) -> Path:
-    """In a linked worktree, `.git` is a file that names a folder inside the main one."""
-    entry = checkout / ".git"
-    return (entry if entry.is_dir() else checkout / entry.read_text().removeprefix("gitdir:").strip()).resolve()
-
 
 if __name__ == "__main__":
     try:
-        main(Path(sys.argv[1]), Path(sys.argv[2]))
+        sys.path.append(str(Path(__file__).parents[3]))  # Before any other wellworn, and also in a user's own site.
+        site.main()
+        import_module("wellworn.cli.hook_run").run_hook(Path(sys.argv[1]), Path(sys.argv[2]))
     except Exception:
-        sys.exit(0)  # Nothing here is worth disturbing a session for. The next `ingest` reads what was missed.
+        sys.exit(0)  # Nothing here is worth disturbing a session for.

@@ -1,0 +1,1 @@
+"""Agents' hooks: what a client sends them, where it is told of them, and what they remember."""
