@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,14 @@ def database_url(request, own_home, monkeypatch):
     if request.param == "postgresql":
         monkeypatch.setenv("WELLWORN_DATABASE_URL", request.getfixturevalue("new_postgres_database")())
     return os.environ["WELLWORN_DATABASE_URL"]
+
+
+@pytest.fixture
+def only_git_on_the_path(tmp_path, monkeypatch):
+    (folder := tmp_path / "bin").mkdir()
+    (folder / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(folder))
+    return folder / "git"
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ ROOT = Path(__file__).parents[1]
 CLIENTS = {"claude-code": clients.claude_code, "codex": clients.codex, "gemini-cli": clients.gemini_cli}
 TASK = "Add a field to the message"
 LINES = ("sh cargo test --lib", "sh cargo test --lib 2>&1 | tail -3", "echo more >> api/a.proto")
-SAID = (LINT_FIRST.title, "instead of `cargo test --lib …`", "no file that matches gen/** changed")
+SAID = ("Run `make lint` before committing", "instead of `cargo test --lib …`", "no file that matches gen/** changed")
 # By request: the first, one after each command, and one after the stop.
 TIMES_SAID = [[1, 0, 0], [1, 1, 0], [1, 1, 0], [1, 1, 0], [1, 1, 1]]
 

@@ -4,7 +4,7 @@ import pytest
 
 from wellworn.cases.shell.calls import calls
 from wellworn.cases.shell.respelling import retries
-from wellworn.cases.shell.signs import shows, signs_in
+from wellworn.cases.shell.signs import shows, shows_exactly, signs_in
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,15 @@ def test_an_error_is_shown_only_with_all_its_words_on_one_line():
     assert not shows("error: unexpected argument\nfound", "error: unexpected argument … found")
     assert not shows("zsh: command not found: python3", "command not found: python")
     assert not shows("anything", "…")
+
+
+def test_an_error_is_shown_exactly_only_if_other_words_are_in_its_gaps():
+    assert shows_exactly(
+        "[lint] Error: unexpected - argument 'x y' found!  found", "error: unexpected argument … found"
+    )
+    assert not shows_exactly("error: one unexpected argument 'x' found", "error: unexpected argument … found")
+    assert not shows_exactly("found error: unexpected argument", "error: unexpected argument … found")
+    assert not shows_exactly("anything", "…")
 
 
 def test_calls_keep_wrappers_variables_and_the_folder():

@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 
 import httpx
 import pytest
@@ -30,20 +29,12 @@ def github(repo, tmp_path, monkeypatch):
         yield fake
 
 
-@pytest.fixture
-def only_git_on_the_path(tmp_path, monkeypatch):
-    (folder := tmp_path / "bin").mkdir()
-    (folder / "git").symlink_to(shutil.which("git"))
-    monkeypatch.setenv("PATH", str(folder))
-    return folder / "git"
-
-
 def test_a_sound_setup_passes_every_check(repo, request, database_url, workspace):
     embed(workspace, ["Fetches the model on a new machine"], keep=False)
     repo.commit("Add a skill", {"skills/release/SKILL.md": SKILL, ".github/wellworn.yml": "mining:\n  min_cluster: 7"})
     request.getfixturevalue("github")
     found = findings(repo.path)
-    assert list(found) == ["git", "repository", "history", "settings", "store", "model", "token", "skills"]
+    assert list(found) == ["git", "repository", "history", "settings", "store", "model", "token", "skills", "hooks"]
     assert {finding.state for finding in found.values()} == {"ok"}
     assert "mining.min_cluster" in found["settings"].detail
     assert found["history"].detail == "2 changes"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from wellworn.cases.shell.errors import ends
 from wellworn.cases.shell.programs import only_looks
-from wellworn.cases.shell.signs import shows
+from wellworn.cases.shell.signs import shows_exactly
 from wellworn.cases.shell.syntax import parse
 from wellworn.model.told import Lesson
 from wellworn.text.shared_words import GAP
@@ -16,7 +16,7 @@ def lessons_met(lessons: Sequence[Lesson], line: str, output: str, passed: bool 
         return []
     # A skill that is printed quotes its errors.
     output = "\n".join(one for one in ends(output).splitlines() if "When:" not in one and " fails with `" not in one)
-    met = [lesson for lesson in lessons if shows(output, lesson.error)]
+    met = [lesson for lesson in lessons if shows_exactly(output, lesson.error)]
     return sorted(met, key=lambda one: (not _names(one.command, line), -len(one.clues)))
 
 

@@ -94,7 +94,7 @@ def test_the_hook_never_fails_a_session_and_ignores_other_repositories(repo, tmp
     assert not hook.log.exists()
 
 
-def test_the_agents_on_this_machine_are_set_up_or_those_that_are_named(repo, own_home, only_git):
+def test_the_agents_on_this_machine_are_set_up_or_those_that_are_named(repo, own_home, only_git_on_the_path):
     wellworn = Wellworn(repo.path)
 
     def changed(*args):
@@ -154,7 +154,7 @@ def test_the_hook_of_an_earlier_release_still_ingests_and_is_upgraded_in_its_pla
     assert hooked_agents(Git(repo.path)) == {"Claude Code": None}
 
 
-def test_doctor_says_whether_the_hooks_will_run(repo, settings, only_git):
+def test_doctor_says_whether_the_hooks_will_run(repo, settings, only_git_on_the_path):
     def finding():
         [found] = [one for one in examine(repo.path) if one.check == "hooks"]
         return f"{found.state}: {found.detail}. {found.advice}"

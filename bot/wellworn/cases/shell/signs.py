@@ -54,8 +54,30 @@ def signs_in(output: str) -> tuple[Sign, ...]:
 def shows(output: str, error: str) -> bool:
     """Whether the output has this error, as a lesson quotes it: with a gap wherever its witnesses' words differed."""
     wanted = [word for word in map(_bare, error.split()) if word]
-    lines = (*(sign.words for sign in signs_in(output)), *(line.split() for line in ends(output).splitlines()))
-    return bool(wanted) and any(_holds_in_order(words, wanted) for words in lines)
+    return bool(wanted) and any(_holds_in_order(words, wanted) for words in _lines(output))
+
+
+def shows_exactly(output: str, error: str) -> bool:
+    """As `shows`, but other words may stand between the error's only at its gaps."""
+    wanted = [run for run in (_spaced(part.split()) for part in error.split(GAP)) if run]
+    return bool(wanted) and any(_holds_runs(_spaced(words), wanted) for words in _lines(output))
+
+
+def _lines(output: str) -> tuple[Sequence[str], ...]:
+    return (*(sign.words for sign in signs_in(output)), *(line.split() for line in ends(output).splitlines()))
+
+
+def _spaced(words: Sequence[str]) -> str:
+    """With a space on each side of every word, so that only whole words match."""
+    return "".join(f" {_bare(word)} " for word in words if re.search(r"\w", word))
+
+
+def _holds_runs(line: str, runs: list[str]) -> bool:
+    for run in runs:
+        _, found, line = line.partition(run)
+        if not found:
+            return False
+    return True
 
 
 def _holds_in_order(words: Sequence[str], wanted: list[str]) -> bool:
