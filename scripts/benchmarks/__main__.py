@@ -32,6 +32,7 @@ ROWS = {
     "transcript": "sessions:transcript",
     "checkpoints": "checkpoints:checkpoints",
     "hook": "sessions:hook",
+    "hook-answers": "hooks:answers",
     "growth": "growth:tenfold",
     "visit": "app:visits",
     "webhooks": "app:webhooks",

@@ -21,7 +21,7 @@ When: a change touches `{0}/api/**/*.proto`.
 
 
 def beside_version(run: Run) -> Iterator[Result]:
-    clone = _clone_with_a_change(run.folder)
+    clone = clone_with_a_change(run.folder)
     version, check = ([sys.executable, "-m", "wellworn", *args] for args in (["--version"], ["-C", clone, "check"]))
     found = json.loads(subprocess.run([*check, "--json"], capture_output=True).stdout)
     # In turns, so that other work on the machine slows both alike.
@@ -42,14 +42,17 @@ def _seconds(argv: list[str | Path]) -> float:
     return timed(lambda: subprocess.run(argv, capture_output=True))[0].seconds
 
 
-def _clone_with_a_change(folder: Path) -> Path:
+def clone_with_a_change(folder: Path, more_entries: str = "") -> Path:
     from wellworn.skills.entry import wrap
 
     clone, names = folder / "clone", [word_for(number) for number in range(ENTRIES)]
     subprocess.run(["git", "clone", "--quiet", generate_repository(folder / "origin", 1, FILES), clone], check=True)
     entries = "\n".join(wrap(f"{number:08x}", ENTRY.format(name), ()) for number, name in enumerate(names))
     files = {path: "" for name in names for path in (f"{name}/api/v1.proto", f"{name}/gen/v1.go", f"docs/{name}.md")}
-    files |= {"skills/conventions/SKILL.md": entries, ".github/wellworn.yml": "proposals:\n  max_open: 1\n"}
+    files |= {
+        "skills/conventions/SKILL.md": entries + more_entries,
+        ".github/wellworn.yml": "proposals:\n  max_open: 1\n",
+    }
     for path, text in files.items():
         (clone / path).parent.mkdir(parents=True, exist_ok=True)
         (clone / path).write_text(text)

@@ -26,6 +26,12 @@ def test_the_checkpoints_row_measures_each_clone_that_has_some(tmp_path):
     assert ("acme/app" in first["work"], first["right"], first["figures"]["sessions"]) == (True, True, 1)
 
 
+def test_each_of_a_hooks_answers_is_measured_and_right():
+    argv = [sys.executable, "-m", "scripts.benchmarks", "--quick", "--json", "hook-answers"]
+    results = json.loads(subprocess.check_output(argv, cwd=Path(__file__).parents[2]))["results"]
+    assert [one["right"] for one in results] == [True] * 5
+
+
 def test_every_row_can_be_loaded():
     assert all(callable(pkgutil.resolve_name(f"scripts.benchmarks.{place}")) for place in ROWS.values())
 

@@ -142,6 +142,18 @@ def sessions_of_one_person():
     )
 
 
+def test_sessions_that_a_hook_told_the_lesson_are_no_witnesses_for_it(bare):
+    def witnesses(sessions):
+        cases.save(bare.workspace.store, sessions)
+        found = next(one for one in detect(bare.workspace).patterns if one.title == NO_LIB.title)
+        return found.id, set(found.steps[0].cases), {one.case for one in found.witnesses}
+
+    *first, untold, told = sessions_of_one_person()
+    lesson_id, *_ = witnesses(first)
+    expected = {case.id for case in (*first, untold)}
+    assert witnesses([untold, told.but(shown=(lesson_id,))]) == (lesson_id, expected, expected)
+
+
 def test_lessons_go_from_sessions_through_a_merge_to_the_next_agent_that_meets_the_error(bare):
     cases.save(bare.workspace.store, sessions_of_one_person())
     found = {one.title: one.id for one in detect(bare.workspace).patterns}

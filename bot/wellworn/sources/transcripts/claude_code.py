@@ -90,7 +90,7 @@ class Reader:
         if kind == "queue-operation" and (said := self.queue.taken(entry)):
             yield from self._mid_turn(f"{self.file_name} {text(entry.get('timestamp'))}", said, entry)
         if kind not in ("user", "assistant", "attachment"):
-            if content:
+            if content and kind != "api-request-blob":  # That repeats other records, as the model got them.
                 yield Unknown(text(kind))
             return
         yield from self._session(entry)

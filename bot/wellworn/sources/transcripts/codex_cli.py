@@ -28,7 +28,7 @@ CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 OUTPUTS = ("function_call_output", "custom_tool_call_output")
 HOLDS_NO_WORK = (
     *("reasoning", "web_search_call", "ghost_snapshot", "compaction", "image_generation_call"),
-    *("tool_search_call", "tool_search_output", "inter_agent_communication_metadata"),
+    *("tool_search_call", "tool_search_output", "additional_tools", "inter_agent_communication_metadata"),
 )
 IMAGE = re.compile(r"</?image[ >]")
 IDE_REQUEST = "## My request for Codex:"
