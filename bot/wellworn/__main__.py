@@ -24,13 +24,16 @@ def main() -> None:
         raise
 
 
-def _run() -> None:
-    sys.unraisablehook = _repeat_lost_signal
+def start_quickly() -> None:
     # Imports and mining make many objects that live on. By default the collector looks at them all again and again.
     gc.set_threshold(100_000, 20, 20)
     atexit.register(gc.freeze)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package's metadata.
 
+
+def _run() -> None:
+    sys.unraisablehook = _repeat_lost_signal
+    start_quickly()
     if sys.argv[1:] == ["hook", "run"]:  # An agent waits for this after every command, so the parser is not loaded.
         from wellworn.cli.hook_run import run_hook
 
