@@ -40,7 +40,7 @@ def one_persons(pattern: Pattern) -> str:
     if not (pattern.is_lesson and pattern.is_one_persons):
         return ""
     if pattern.trigger.kind == ERROR:
-        return "Only one person met this, so it may be about their machine."
+        return "Only one person met this, so check that it is not just their machine."
     who = "one person asked for" if correction.KIND.of(pattern.steps) else "one person's sessions did"
     return f"Only {who} this, so it may be just their way."
 
@@ -49,6 +49,6 @@ def _proof(step: Step, pattern: Pattern) -> str:
     if step.approved_by:
         return f"**Approved by {plain(step.approved_by)}, not reproduced.**"
     if step.kind == correction.KIND.name:
-        return f"Reproduced in **{step.witnesses} independent cases**, in each of which a person had to say so."
+        return f"Reproduced in **{step.witnesses} independent cases**, in each of which a person asked for it."
     met = "met this error" if pattern.trigger.kind == ERROR else "committed code"
     return f"Reproduced in **{step.witnesses} independent cases**, of {step.of} recent ones that {met}."

@@ -107,6 +107,8 @@ def _gives_fix(text: str, step: Step, trigger: Trigger) -> bool:
         return True
     if not (fixes := [one for one in mentions(text) if one.is_code and not one.ruled_out and _is_the_fix(one, step)]):
         return False
+    if not change and any(call.mends for call in calls(fixed_words(step.text))):
+        return True  # A fixer's name says when to run it.
     words = set(stems(trigger.text or "")) - {"error", "fatal"}
     if len(words) > 1 and len(words & set(stems(text))) >= MOST_OF_AN_ERROR * len(words):
         return True

@@ -97,7 +97,7 @@ FIXES = {
     "one argument at a time": (
         ("cargo test {0} {0}_more", "error: unexpected argument '{}_more' found", "cargo test {}"),
         "Give cargo test one name at a time",
-        "Run `cargo test <name>` instead of `cargo test <name> <name>`",
+        "Run `cargo test <name>` once for each name, instead of `cargo test <name> <name>`",
     ),
     "another command": (
         ("make docs", "make: *** No rule to make target 'docs'.", "mkdocs build"),

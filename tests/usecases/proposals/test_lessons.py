@@ -158,9 +158,10 @@ def test_lessons_go_from_sessions_through_a_merge_to_the_next_agent_that_meets_t
     cases.save(bare.workspace.store, sessions_of_one_person())
     found = {one.title: one.id for one in detect(bare.workspace).patterns}
     assert set(found) == {NO_LIB.title, NO_PYTHON.title}
-    (proposal,) = bare.due().opened
+    assert bare.due(dry_run=True).opened[0].patterns == (found[NO_LIB.title],)
+    proposal = bare.propose(NO_PYTHON.but(id=found[NO_PYTHON.title]))
     assert set(proposal.patterns) == set(found.values())
-    assert proposal.body.count("Only one person met this, so it may be about their machine.") == 2
+    assert proposal.body.count("Only one person met this, so check that it is not just their machine.") == 2
     assert "Authors are as Entire's branch gives them" in proposal.body
     assert not [task for task in TASKS if task in proposal.body]
     assert recall(bare.workspace, Query(error=NO_TARGETS)) == []

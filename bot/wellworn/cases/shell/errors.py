@@ -114,6 +114,12 @@ def known_error(lines: Sequence[str]) -> Error | None:
     return None
 
 
+def missing_program(message: str) -> str | None:
+    """The program that the shell could not find, if that is what it says."""
+    error = known_error([message])
+    return error.words[0] if error and error.kind == "command not found" else None
+
+
 def quotable(message: str) -> list[str]:
     """The words of its first sentence, up to any advice."""
     return ADVICE.split(SENTENCE_END.split(message)[0])[0].rstrip(".,: ").split()[:MOST_WORDS]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wellworn.cases.shell.calls import Call, calls
-from wellworn.cases.shell.respelling import Respelling, instead, retries
+from wellworn.cases.shell.respelling import Part, Respelling, instead, retries
 from wellworn.mining.claims.command import STAND_IN
 from wellworn.mining.claims.kind import ClaimKind
 from wellworn.model.claim import NAMED_PLACEHOLDER, Claim
@@ -17,7 +17,8 @@ SAFEGUARDS = frozenset("--check --dry-run --frozen --frozen-lockfile --immutable
 
 def claim_of(working: str, failing: str) -> Claim:
     claim = Claim(kind=KIND.name, text=working, trigger=failing, key="")
-    return claim.but(key=_key(claim))
+    change = respelling_of(claim)
+    return claim.but(key=_key(claim), every=bool(change and change.part is Part.ARGUMENTS))
 
 
 def respelling_of(claim: Claim) -> Respelling | None:
@@ -49,7 +50,10 @@ def _risk(claim: Claim) -> str | None:
 
 KIND = ClaimKind(
     "rewrite",
-    [Form("Run {text:command} instead of {trigger:command}")],
+    [
+        Form("Run {text:command} once for each name, instead of {trigger:command}", every=True),
+        Form("Run {text:command} instead of {trigger:command}"),
+    ],
     # Its claims are found together with their error, in `mining/lessons/`.
     records=lambda case: False,
     claims=lambda cases: [[] for _ in cases],

@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 
 from wellworn.cases.independence import Group, testimony
 from wellworn.cases.shell.calls import ONLY_REPORTS
+from wellworn.cases.shell.errors import missing_program
 from wellworn.cases.shell.respelling import common_start, spelt
 from wellworn.cases.shell.signs import shows
 from wellworn.mining.claims import remedy, rewrite, risk_of
@@ -85,11 +86,13 @@ def _error_text(fixes: Sequence[Fix], sign: str) -> str:
     return re.sub(rf"{GAP}(?: {GAP})+", GAP, " ".join(words)).removeprefix(f"{GAP} ").replace("`", "'")
 
 
-def _claim(fixes: Sequence[Fix]) -> Claim:
+def _claim(fixes: Sequence[Fix], text: str) -> Claim:
     if not (retries := [fix.retry for fix in fixes if fix.retry]):
         return remedy.claim_of(Counter(fix.remedy for fix in fixes).most_common(1)[0][0])
     name = common_start([retry.name for retry in retries])
     has_more = any(retry.has_more or retry.name != name for retry in retries)
+    if has_more and name[:1] == (missing_program(text),):
+        name = name[:1]  # It is missing whatever it is asked to do.
     failing, working = spelt(retries[0].respelling, name, has_more=has_more)
     return rewrite.claim_of(working, failing)
 
@@ -111,7 +114,7 @@ def _may_quote(text: str) -> bool:
 
 def _verdict(trouble: Trouble, fixes: Sequence[Fix], text: str, school: School, *, is_alone: bool) -> Step | Held:
     """Whoever spelt the same fix another way speaks neither for this spelling nor against it."""
-    claim = _claim(fixes)
+    claim = _claim(fixes, text)
     fixed, alike = _lineages(fixes, school), _lineages(trouble.fixes, school)
     met = _who_met(trouble, fixes, text, school)
     heard = [testimony(cases) for cases in met if school.lineage[cases[0].id] not in alike - fixed]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from wellworn.mining.lessons.asides import aside_of
 from wellworn.mining.lessons.errors import error_lessons
 from wellworn.mining.lessons.habits import habit_lessons
 from wellworn.mining.lessons.lesson import School
@@ -18,7 +19,12 @@ def find_lessons(cases: Sequence[Case], school: School, recipes: Sequence[Patter
     work = [case for case in cases if case.origin not in ("history", "pull_request")]
     sessions = sessions_of(work)
     found = [*error_lessons(sessions, school), *habit_lessons(sessions, school), *reminder_lessons(work, school)]
-    new = [one for one in found if not any(_only_repeats(one, recipe) for recipe in recipes)]
+    people = len({case.actor for case in work if case.actor})
+    new = [
+        one.but(aside=one.aside or aside_of(one, people))
+        for one in found
+        if not any(_only_repeats(one, recipe) for recipe in recipes)
+    ]
     return sorted(new, key=lambda one: (one.status is Status.CANDIDATE, -one.rank, one.title))[:MOST_LESSONS]
 
 
