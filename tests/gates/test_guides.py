@@ -50,6 +50,13 @@ def test_a_mention_an_overview_or_another_task_does_not(text):
     assert line_in(text) is None
 
 
+@pytest.mark.parametrize(("path", "gives"), [("docs/adding_formats.md", True), ("CONTRIBUTING.md", False)])
+def test_a_how_to_page_is_read_whole_whatever_it_calls_the_thing(path, gives):
+    intro = "Read on. " * 500
+    text = f"## Adding formats\n\n{intro}\n\n## Code\n\nCreate `app/exporters/<name>.py`.\n\n## Lists\n\n{REST}"
+    assert bool(find_guide(RECIPE, [Passage(path, 1, text)])) == gives
+
+
 def test_guides_are_known_by_their_paths():
     guides = ["AGENTS.md", ".github/contributing.rst", "HACKING", "docs/development/x.md", "docs/contributing-code.mdx"]
     others = ["README.md", "docs/devices.md", "app/development.py", "vendor/lib/CONTRIBUTING.md"]

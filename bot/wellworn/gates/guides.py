@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from posixpath import basename
 
 from wellworn.gates.passages import Passage
 from wellworn.model.claim import Cause, Step
@@ -54,13 +55,22 @@ def guides_to(recipe: Pattern, files: Iterable[Passage]) -> list[Guide]:
     found = [
         guide
         for file in files
-        for section in sections(unparsed_outline(blanking_entries(file.text)).lines)
+        for section in _sections(file)
         if any(word in section.whole.lower() for word in telling) and (guide := _as_guide(recipe, file, section))
     ]
     best: dict[str, Guide] = {}
     for guide in sorted(found, key=lambda guide: (-guide.named, len(guide.passage.text))):
         best.setdefault(guide.passage.path, guide)
     return list(best.values())
+
+
+def _sections(file: Passage) -> list[Section]:
+    """A page on how to add something is one procedure, though its headings may all be of one level."""
+    text = blanking_entries(file.text)
+    found = list(sections(unparsed_outline(text).lines))
+    first = next((section for section in found if section.heading), None)
+    is_a_how_to = first and action_in(first.heading) == ADD and action_in(basename(file.path).replace("_", " ")) == ADD
+    return [*found, replace(first, own=text, whole=text)] if first and is_a_how_to else found
 
 
 def calling_generated(pattern: Pattern, files: Iterable[Passage]) -> tuple[Passage, str] | None:
@@ -101,6 +111,8 @@ def _as_guide(recipe: Pattern, file: Passage, section: Section) -> Guide | None:
     if is_titled:
         return guide
     says_to_make = made and not OVERVIEW.search(section.heading) and _is_made(naming(made, said, steps))
+    if says_to_make and action_in(section.heading) == ADD:
+        return guide  # It has another word for the same thing.
     return guide if len(text) <= MAX_UNTITLED and (says_to_make or speaks_of(recipe.title, prose(text))) else None
 
 

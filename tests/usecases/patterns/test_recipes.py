@@ -58,6 +58,25 @@ def test_a_recipe_is_found_by_what_it_creates_with_its_set_as_one_step(project, 
     assert (recipe.aside, recipe.example.commit) == (None, commit)
 
 
+@pytest.mark.parametrize(("names_them", "step"), [(True, "Register it in `jsr.json`."), (False, "Edit `jsr.json`.")])
+def test_an_edit_to_a_file_that_names_each_such_thing_today_registers_it(project, workspace_at, names_them, step):
+    def listed(number):
+        return "\n".join(FORMATS[: number + 1]) if names_them else "x" * number
+
+    add_backends(project, lambda number: {"jsr.json": listed(number)} if number > 2 else {})
+    assert step in recipe_in(project, workspace_at).markdown
+
+
+def test_a_locale_of_two_letters_is_open_in_the_lines_that_name_it(project, workspace_at):
+    index = ""
+    for number, code in enumerate(("ka", "uz", "hy", "tk", "el", "hr", "ro", "kn")):
+        index += f'export {{ default as {code} }} from "./{code}.js";\n'
+        files = {f"src/locales/{code}.ts": "", "src/locales/index.ts": index}
+        project.commit(TITLES[number], files, author=f"dev-{number % 3}")
+        project.commit(f"Tidy {code * 3}", {f"notes/{code * 2}/a.txt": "x"})
+    assert 'write `export { default as <locale> } from "./<locale>.js";`' in recipe_in(project, workspace_at).markdown
+
+
 def test_what_only_some_cases_did_is_mentioned_and_is_no_step(project, workspace_at):
     add_backends(project, lambda number: {"docs/backends.md": f"{number}\n"} if number % 2 else {})
     recipe = recipe_in(project, workspace_at)

@@ -53,7 +53,7 @@ def claims(cases: Sequence[Case]) -> list[list[Claim]]:
     needed = quorum(len(cases))
     layouts = lay_out(cases)
     players = Counter(key for places in layouts for key in {place.key for place in places.values()})
-    has_named_paths = any("name" in place.values for places in layouts for place in places.values())
+    has_named_paths = any(place.values.keys() & {"name", "locale"} for places in layouts for place in places.values())
     lines = []
     all_aliases = aliases_of(cases) if has_named_paths else [None] * len(cases)
     for case, places, own_words, aliases in zip(cases, layouts, own_words_of(cases), all_aliases, strict=True):

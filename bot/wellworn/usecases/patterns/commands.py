@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from wellworn.mining.cited import Maker
 from wellworn.mining.claims import file, in_order
+from wellworn.mining.recipes.lists import bare_edits, with_lists
 from wellworn.mining.recipes.standing import unless_unsaid_how
 from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
@@ -49,10 +50,12 @@ def _cited(step: Step, paths: Sequence[str], makers: Mapping[str, Maker]) -> Ste
 
 def with_todays_places(patterns: Sequence[Pattern], generators: Generators, tree: FileTree) -> list[Pattern]:
     paths = {step.path for one in patterns for step in one.steps if step.within and step.path}
+    paths |= {step.path or "" for one in patterns for step in bare_edits(one)}
     texts = generators.starts([path for path in paths if path in tree.files])
 
     def checked(step: Step) -> Step:
         is_there = all(re.search(rf"\b{name}\b".encode(), texts.get(step.path or "", b"")) for name in step.within)
         return step if is_there else step.but(within=())
 
-    return [pattern.but(steps=tuple(map(checked, pattern.steps))) for pattern in patterns]
+    decoded = {path: text.decode(errors="replace") for path, text in texts.items()}
+    return [with_lists(one.but(steps=tuple(map(checked, one.steps))), decoded, tree) for one in patterns]
