@@ -82,6 +82,10 @@ class _Reader:
         index = 0
         while index < len(self.lines) - 2:
             line = self.lines[index]
+            if self.in_hunk and line.startswith("+"):  # Most lines are, and no header starts so.
+                self.files[-1].added.append(line[1:])
+                self.new_left, index = self.new_left - 1, index + 1
+                continue
             expects_content = self.in_hunk and self.old_left > 0
             bare = line.lstrip()
             if line.startswith("diff --git ") or (not expects_content and bare.startswith("diff --git ")):

@@ -89,12 +89,21 @@ def risk_of_action(text: str, path: str = "") -> str | None:
 
 
 def risk_of_text(text: str) -> str | None:
-    # A shell reads `c''url` and `c\url` as `curl`.
-    forms = {text, re.sub(r"""(?<=\w)(?:''|""|\\)(?=\w)""", "", text)}
+    forms = _forms(text)
     for reason, rule in RULES.items():
         if any(map(rule.search, forms)) and not (reason == FETCH and _stays_local(text)):
             return reason
     return None
+
+
+def has_risk(text: str, risk: str) -> bool:
+    """Whether that is its `risk_of_text`. Most texts are ruled out by the one rule."""
+    return any(map(RULES[risk].search, _forms(text))) and risk_of_text(text) == risk
+
+
+def _forms(text: str) -> set[str]:
+    """A shell reads `c''url` and `c\\url` as `curl`."""
+    return {text, re.sub(r"""(?<=\w)(?:''|""|\\)(?=\w)""", "", text)}
 
 
 def risk_of_file(path: str, action: str | None) -> str | None:

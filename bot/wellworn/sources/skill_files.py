@@ -14,6 +14,7 @@ from wellworn.sources.partial_clone import fetch_changes
 
 MAX_COMMITS = 10_000
 SKILL_GLOBS = (f":(top,glob)**/{SKILL_FILE}", ":(top,glob)**/references/*.md")
+EACH_CHANGE = ("--first-parent", "-m", "--root", "-z", "--no-renames", "--no-show-signature", "--no-follow")
 
 
 class Objects(Protocol):
@@ -48,10 +49,12 @@ def past_entries(git: Git, commit: str, since: str | None = None) -> dict[str, P
     span = f"{since}..{commit}" if since else commit
     if git.promisors:
         fetch_changes(git, git.text("rev-list", "--first-parent", span, "--").split(), *SKILL_GLOBS)
+    if not (commits := _near_skills(git, span)):
+        return {}
     log = git.run(
-        *("--no-literal-pathspecs", "log", "--first-parent", "-m", "--root", "--reverse", "--raw", "-z", "--no-abbrev"),
-        *("--no-renames", "--no-textconv", "--no-show-signature", "--no-follow", "--text", "--format=%ct"),
-        *(f"-G{OPENING}", span, "--", *SKILL_GLOBS),
+        *("--no-literal-pathspecs", "log", "--no-walk=unsorted", "--stdin", *EACH_CHANGE, "--raw", "--no-abbrev"),
+        *("--no-textconv", "--text", "--format=%ct", f"-G{OPENING}", "--", *SKILL_GLOBS),
+        lines=commits,
     )
     versions, time = [], 0
     fields = iter(log.decode(errors="replace").split("\0"))
@@ -67,3 +70,11 @@ def past_entries(git: Git, commit: str, since: str | None = None) -> dict[str, P
             added_at = found[entry.id].added_at if entry.id in found else datetime.fromtimestamp(time, UTC)
             found[entry.id] = PastEntry(entry, path, added_at)
     return found
+
+
+def _near_skills(git: Git, span: str) -> list[str]:
+    """The commits that may have changed one, oldest first. git lists all changes faster than it matches globs."""
+    log = git.run("log", *EACH_CHANGE, "--reverse", "--name-only", "--no-relative", "--format=%x00%H", span, "--")
+    changes = log.removeprefix(b"\0").split(b"\0\0")  # No path is empty.
+    marks = (SKILL_FILE.encode(), b"references/")
+    return [one.partition(b"\0")[0].decode() for one in changes if any(mark in one for mark in marks)]

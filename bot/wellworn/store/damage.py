@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 from sqlalchemy import Boolean, Column, Connection, Float, Integer, LargeBinary, Table, delete, select, type_coerce
 from sqlalchemy.types import NullType
 
@@ -122,7 +123,7 @@ def _table_readers() -> dict[str, Reader]:
         "approvals": lambda row: Step.model_validate_json(row["document"]),
         "cases": lambda row: Case.model_validate_json(row["document"]),
         "patterns": lambda row: Pattern.model_validate_json(row["document"]),
-        "proofs": lambda row: row["document"] and Pattern.model_validate_json(row["document"]),
+        "proofs": lambda row: row["document"] and from_json(row["document"]),
         "proposals": lambda row: Proposal.model_validate_json(row["document"]),
         "receipts": Receipt.model_validate,
         "vectors": _read_vector,

@@ -1,4 +1,4 @@
-"""What each cluster proved in the last run, so that one new case costs one proof."""
+"""What each cluster proved in the last run, so that one new case costs only the proofs that it changes."""
 
 from collections.abc import Collection, Mapping
 

@@ -60,8 +60,18 @@ class NearestTexts:
         if len(self._found.get(name, ())) < count:
             likeness = self._likeness.to(self._texts[name], self._likeness.vectors[row := self._rows[name]])
             likeness[row] = -1
-            self._found[name] = [self._names[other] for other in np.argsort(-likeness, kind="stable")[:count]]
+            self._found[name] = [self._names[other] for other in _largest(likeness, count)]
         return self._found[name][:count]
+
+
+def _largest(values: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+    """Their places, the earlier of equals first. Only those that can be among them are sorted."""
+    near = (
+        np.flatnonzero(values >= np.partition(values, -count)[-count])
+        if count < len(values)
+        else np.arange(len(values))
+    )
+    return near[np.argsort(-values[near], kind="stable")[:count]]
 
 
 def _terms(text: str) -> set[str]:

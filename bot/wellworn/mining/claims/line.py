@@ -82,14 +82,16 @@ def _lines(file: FileDiff, place: Place, names: dict[str, str], aliases: list[st
     forms = Forms(names, local_names(file.added, file.removed + file.context), aliases)
     added, removed = without_comments(file.path, file.added), without_comments(file.path, file.removed)
     is_changelog = CHANGELOG.search(file.path)
-    moved = set(map(key_of, added)) & set(map(key_of, removed))
+    moved = set(map(key_of, added)) & set(map(key_of, removed)) if added and removed else set()
     sides: tuple[tuple[Action, list[str]], ...] = (("delete", removed), ("add", added))
     for action, texts in sides:
         single = [(range(index, index + 1), text) for index, text in enumerate(texts)]
         for covers, text in (*single, *unwrapped(texts)):
+            if moved and key_of(text) in moved:
+                continue
             keyed: dict[str, str] = {}
             own = [*forms.of(text), *filter(None, [is_changelog and changelog_form(text)])]
-            for form in filter(says_something, own if key_of(text) not in moved else ()):
+            for form in filter(says_something, own):
                 keyed.setdefault(f"{action} {place.key} {key_of(form)}", form)
             if keyed:
                 yield Line(action, place, keyed, covers)

@@ -10,11 +10,11 @@ MAX_LINE = 200
 MAX_WRAPPED_LINES = 8
 STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 COUNTER = re.compile(r"(?<== )\d+(?=[;,]?$)")
+DIGIT = re.compile(r"\d")
 QUOTED = re.compile(STRING)
 VARIABLE = re.compile(rf"{STRING}|(?<![\w.])\w+")
 SUBWORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W_A-Z]+")
 CAMEL_WORD = re.compile(r"[A-Z][a-z]")
-SEPARATORS = str.maketrans("", "", "-_ ")
 MAX_NAME_WORDS = 6
 MAX_STRINGS = 4
 HASH_COMMENTS = "py pyi rb sh bash zsh pl r toml yml yaml cfg ini tf ex exs nix cmake mk Makefile Dockerfile"
@@ -56,6 +56,7 @@ def without_comments(path: str, lines: Sequence[str]) -> list[str]:
     return [line for line in bare if 0 < len(line) <= MAX_LINE]
 
 
+@lru_cache(maxsize=16384)
 def says_something(form: str) -> bool:
     """`}` and `else:` do not. An item of a list or a map does, such as `"<name>",` and `<name>: <Name>,`."""
     if BARE_VALUE.fullmatch(form) or (OWN_NAME.search(form) and len(OPEN_VALUE.findall(form)) > 1):
@@ -81,8 +82,9 @@ def local_names(added: Sequence[str], known: Sequence[str]) -> list[str]:
 
 def unwrapped(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
     """Each statement that is wrapped over several lines, as one line, with the lines that it took."""
-    for start, first in enumerate(lines):
-        depth, joined = _depth(first), first
+    depths = list(map(_depth, lines))
+    for start in (start for start, depth in enumerate(depths) if depth > 0):
+        depth, joined = depths[start], lines[start]
         for end in range(start + 1, min(start + MAX_WRAPPED_LINES, len(lines))):
             if depth <= 0:
                 break
@@ -90,7 +92,7 @@ def unwrapped(lines: Sequence[str]) -> Iterator[tuple[range, str]]:
             joined = (
                 joined.removesuffix(",") + line if line[0] in ")]" else joined + " " * (joined[-1] not in "([") + line
             )
-            depth += _depth(line)
+            depth += depths[end]
             if depth == 0 and len(joined) <= MAX_LINE:
                 yield range(start, end + 1), joined
 
@@ -116,14 +118,15 @@ class Forms:
         self.local = set(local)
 
     def of(self, line: str) -> list[str]:
-        versioned = VERSION.sub(r"\1<version>", LONG_DATE.sub("<date>", DATE.sub("<date>", line)))
+        versioned = _without_versions(line) if DIGIT.search(line) else line
         named = _without_names(versioned, self.names)
-        forms = [line, versioned, named, self._without_local_names(versioned), *self._naming(versioned)]
+        aliased = named if self.aliased == self.names else _without_names(versioned, self.aliased)
+        forms = [line, versioned, named, self._without_local_names(versioned), *self._naming(aliased)]
         return list(dict.fromkeys([*forms, QUOTED.sub(_any_text, named), COUNTER.sub("<number>", named)]))
 
-    def _naming(self, line: str) -> list[str]:
+    def _naming(self, named: str) -> list[str]:
         """With the thing's other names open too, and then with values of its own, such as a label or a URL."""
-        if not OWN_NAME.search(named := _without_names(line, self.aliased)):
+        if not OWN_NAME.search(named):
             return []
         strings = list(QUOTED.finditer(named))[:MAX_STRINGS]
         one_open = [named[: text.start()] + _any_text(text) + named[text.end() :] for text in strings]
@@ -139,13 +142,19 @@ class Forms:
         return VARIABLE.sub(placeholder, line) if self.local else line
 
 
+def _without_versions(line: str) -> str:
+    return VERSION.sub(r"\1<version>", LONG_DATE.sub("<date>", DATE.sub("<date>", line)))
+
+
 def _without_names(line: str, names: Mapping[str, str]) -> str:
     """`my_format` is found as `MyFormat` and `MY-FORMAT` too, and its placeholder keeps the letter case."""
     letters = _letters(line)
-    if not any(value in letters for value in names):
+    if not (present := tuple(filter(letters.__contains__, names))):
         return line
     words, result, done = list(SUBWORD.finditer(line)), "", 0
     for index, first in enumerate(words):
+        if line.isascii() and not any(value.startswith(first[0].lower()) for value in present):
+            continue
         spellings = (line[first.start() : last.end()] for last in words[index : index + MAX_NAME_WORDS][::-1])
         value = next((text for text in spellings if _letters(text) in names), None)
         if value and first.start() >= done and line[first.start() - 1 : first.start()] != "<":
@@ -161,9 +170,9 @@ def _any_text(string: re.Match[str]) -> str:
 
 
 def _letters(text: str) -> str:
-    return text.lower().translate(SEPARATORS)
+    return text.lower().replace("-", "").replace("_", "").replace(" ", "")
 
 
 def _depth(line: str) -> int:
-    code = QUOTED.sub("", line)
+    code = QUOTED.sub("", line) if '"' in line or "'" in line else line
     return code.count("(") + code.count("[") - code.count(")") - code.count("]")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import islice
 
 from wellworn.mining.claims import line
@@ -31,7 +31,6 @@ class TodaysLines:
     def __init__(self, today: Today, texts: Mapping[str, str], merged: Collection[str]) -> None:
         """`texts` has the `homes`, by path. `merged` are the ids of the commits that led to them."""
         self._today, self._texts, self._merged = today, texts, merged
-        self._passage = cache(_passage)
 
     def true_today(self, proof: Proof, witnesses: Sequence[Case]) -> Proof:
         """Without the lines that are out of date, and with those that the newer cases wrote in their place."""
@@ -68,7 +67,7 @@ class TodaysLines:
     def _missing(self, step: Step, witnesses: Sequence[Case]) -> str | None:
         """Of a shape's files most must have it, since one that was left behind shows nothing."""
         paths = [path for path in _homes(step, witnesses, self._today.tree) if path in self._texts]
-        having = sum(self._passage(path, self._texts[path]).has(step.text or "") for path in paths)
+        having = sum(_passage(path, self._texts[path]).has(step.text or "") for path in paths)
         if not paths or 2 * having > len(paths):
             return None
         for name in NAME.findall(OPEN_VALUE.sub("<>", step.text or "")):
@@ -79,10 +78,12 @@ class TodaysLines:
     def _is_a_tools(self, step: Step) -> bool:
         """Whether it stands only between the marks that a tool fills in. Nobody should write it there by hand."""
         path = step.path or ""
-        by_hand, parts = MARKED_PART.subn("", self._texts.get(path, ""))
-        return bool(parts) and not self._passage(path, by_hand).has(step.text or "")
+        text = self._texts.get(path, "")
+        by_hand, parts = MARKED_PART.subn("", text) if "START" in text or "BEGIN" in text else (text, 0)
+        return bool(parts) and not _passage(path, by_hand).has(step.text or "")
 
 
+@lru_cache(maxsize=64)
 def _passage(path: str, text: str) -> Passage:
     return Passage(without_comments(path, text.split("\n")))
 

@@ -15,7 +15,7 @@ from wellworn.model.file_roles import FRAGMENT, TEST
 from wellworn.model.pattern import Example
 from wellworn.model.shapes import covers, is_open
 from wellworn.safety.loaders import unfit_for_a_skill
-from wellworn.safety.risk import risk_of_file, risk_of_text
+from wellworn.safety.risk import RULES, has_risk, risk_of_file, risk_of_text
 from wellworn.safety.screen import OVERRIDE
 from wellworn.text.conditions import as_shape
 
@@ -67,15 +67,39 @@ def _has_own_risk(case: Case, witnesses: Sequence[Case]) -> bool:
     """A risk that many cases take is part of the work, like a notifier's call to its service."""
     if case.diff is None:
         return True
-    return any(sum(risk in _risks(other) for other in witnesses) < HIGH_RISK_WITNESSES for risk in _risks(case))
+    return not all(_is_common(risk, witnesses) for risk in _risks(case))
+
+
+def _is_common(risk: str, witnesses: Sequence[Case]) -> bool:
+    """Reading a diff for risks is slow, so the shortest come first, and none is read once the answer is known."""
+    taking, left = 0, len(witnesses)
+    for case in sorted(witnesses, key=lambda case: len(case.diff or "")):
+        if taking >= HIGH_RISK_WITNESSES or taking + left < HIGH_RISK_WITNESSES:
+            break
+        taking, left = taking + _takes(case, risk), left - 1
+    return taking >= HIGH_RISK_WITNESSES
+
+
+def _takes(case: Case, risk: str) -> bool:
+    if risk not in RULES:
+        return risk in _risks(case)
+    return risk in _risks_of_files(case) or any(has_risk(line, risk) for line in _added(case.diff or ""))
 
 
 def _risks(case: Case) -> set[str]:
-    return {*_risks_in(case.diff or ""), *filter(None, (risk_of_file(one.path, one.action) for one in case.files))}
+    return {*_risks_in(case.diff or ""), *_risks_of_files(case)}
 
 
-@lru_cache(maxsize=32)
+def _risks_of_files(case: Case) -> set[str]:
+    return set(filter(None, (risk_of_file(one.path, one.action) for one in case.files)))
+
+
+def _added(diff: str) -> set[str]:
+    return {" ".join(line[:MAX_LINE].split()) for one in parse_diff(diff) for line in one.added}
+
+
+@lru_cache(maxsize=256)
 def _risks_in(diff: str) -> frozenset[str]:
-    lines = {" ".join(line[:MAX_LINE].split()) for one in parse_diff(diff) for line in one.added}
+    lines = _added(diff)
     ordering = (f"orders: {line}" for line in lines if OVERRIDE.search(line.lower()))
     return frozenset([*filter(None, map(risk_of_text, lines)), *ordering])

@@ -3,15 +3,12 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 
-from wellworn.cases.evidence import Sessions
 from wellworn.cases.independence import lineages
 from wellworn.mining.lessons.finding import find_lessons
 from wellworn.mining.lessons.lesson import School
 from wellworn.mining.pool import Pool
-from wellworn.mining.proof.hearing import hear, to_hear
-from wellworn.mining.proof.judge import Today, prove
+from wellworn.mining.proof.judge import Today
 from wellworn.mining.recipes.together import anchored, together, whole
-from wellworn.mining.selection.draft import draft, examples
 from wellworn.mining.selection.shortlist import shortlist
 from wellworn.mining.selection.worth import judged
 from wellworn.mining.triggers import gather
@@ -20,14 +17,13 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.settings.mining import MiningSettings
 from wellworn.model.status import Status
 from wellworn.model.tree import FileTree
-from wellworn.sources.contents import in_full
 from wellworn.sources.generators import Generators
 from wellworn.text.tasks import case_text
 from wellworn.usecases.embed import embed, likeness_in
 from wellworn.usecases.patterns.commands import with_commands, with_todays_places
 from wellworn.usecases.patterns.conventions import find_rules
-from wellworn.usecases.patterns.drafts import KeptDrafts
-from wellworn.usecases.patterns.lines import with_todays_lines
+from wellworn.usecases.patterns.drafts import KeptDrafts, Revision
+from wellworn.usecases.patterns.proving import drafts_of
 from wellworn.usecases.workspace import Workspace
 
 
@@ -60,32 +56,17 @@ def find_patterns(
     with workspace.progress.stage("Clustering"):
         gatherings = [*shortlist(gather(pool), pool), *anchored(rules, court, least)]
 
-    # 3. The newest witnesses are read in full, unless the last run heard just the same.
-    drafts = KeptDrafts(store, gatherings, pool, commit, today)
-    wanted = {case.id: case for one in drafts.lacking for group in to_hear(one.groups) for case in group}
-    with workspace.progress.stage("Reading changes"):
-        in_detail = {case.id: case for case in map(Sessions(cases).behind, in_full(git, list(wanted.values())))}
-    heard = [hear(gathering, in_detail) for gathering in drafts.lacking]
+    # 3. Each gathering is proved, unless the last run proved just the same.
+    revision = Revision(files, today, generators)
+    drafts = KeptDrafts(store, gatherings, cases, pool, revision)
+    drafts.add(drafts_of(workspace, drafts.lacking, cases, revision, pool.commits))
 
-    # 4. Their claims are proved, one by one, and their lines are held against today's files.
-    proofs = []
-    with workspace.progress.stage("Proving", len(heard)) as advance:
-        for one in heard:
-            proofs.append(prove(one.witnesses, today))
-            advance(1)
-    proofs = with_todays_lines(git, files, today, heard, proofs, pool.commits)
-
-    # 5. The proved claims are arranged and named.
-    named = {path for one, proof in zip(heard, proofs, strict=True) for path, _ in examples(proof, one.witnesses)}
-    generated = generators.generated(named)
-    drafts.add([draft(one, proof, generated, today) for one, proof in zip(heard, proofs, strict=True)])
-
-    # 6. Each is weighed, and of those that say the same the best stays. The rules that are left become conventions.
+    # 4. Each is weighed, and of those that say the same the best stays. The rules that are left become conventions.
     recipes = ((one, judged(whole(pattern, one, rules, court), one, pool)) for one, pattern in drafts if pattern)
     found = together(recipes, rules, court, least)
     found = with_todays_places(with_commands(found, generators, today.tree), generators, today.tree)
 
-    # 7. Sessions teach lessons too, whatever their tasks.
+    # 5. Sessions teach lessons too, whatever their tasks.
     with workspace.progress.stage("Finding lessons"):
         lessons = find_lessons(cases, School(today, pool.lineage), found)
     return sorted([*found, *lessons], key=lambda one: (one.status is Status.CANDIDATE, -one.rank))
