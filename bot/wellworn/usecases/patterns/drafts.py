@@ -1,8 +1,7 @@
 """Keeps what each gathering proved, so that one new case costs only the proofs that it changes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from wellworn import __version__
@@ -21,7 +20,7 @@ from wellworn.store import cases, proofs
 from wellworn.store.damage import read_cache
 from wellworn.store.database import Store
 
-MINER = f"{__version__} 16"
+MINER = f"{__version__} 17"
 """Part of each cache's key. Raise the number when results that are stored may be wrong."""
 
 
@@ -98,7 +97,7 @@ def _answers(grounds: Grounds, tree: FileTree, files: Mapping[str, TreeEntry], g
 
 
 def _keys(
-    store: Store, gatherings: Iterable[Gathering], known: Sequence[Case], pool: Pool, revision: Revision
+    store: Store, gatherings: Sequence[Gathering], known: Sequence[Case], pool: Pool, revision: Revision
 ) -> Iterator[str]:
     files, today, _ = revision
     shown = sorted((pattern_id, sorted(claims)) for pattern_id, claims in today.claims_of.items())
@@ -107,16 +106,16 @@ def _keys(
     sessions = _sessions(store, known, pool)
     # A commit is heard with any session that has its patch, and which those are is known only from its diff.
     every_session = digest(*sorted(sessions.values()))
-    by_id = {case.id: case for case in pool.cases}
 
-    @cache
-    def content(case_id: str) -> str:
-        case = by_id[case_id]
-        own = digest(case.model_dump_json(), every_session) if case.origin == "history" else sessions[case_id]
-        return f"{case_id} {own} {[commit in pool.commits for commit in case.commits]}"
+    def content(case: Case) -> str:
+        own = digest(case.model_dump_json(), every_session) if case.origin == "history" else sessions[case.id]
+        return f"{case.id} {own} {[commit in pool.commits for commit in case.commits]}"
 
+    # Rules gather cases too: some from behind a merge, which the pool lacks, and some with their sessions' readings.
+    gathered = {id(case): case for gathering in gatherings for own in gathering.groups for case in own}
+    contents = {place: content(case) for place, case in gathered.items()}
     for gathering in gatherings:
-        groups = (" ".join(content(case.id) for case in own) for own in gathering.groups)
+        groups = (" ".join(contents[id(case)] for case in own) for own in gathering.groups)
         yield digest(context, str(gathering.trigger), *groups, length=24)
 
 
