@@ -23,6 +23,7 @@ ROWS = {
     "embed": "embedding:cold_start",
     "history": "mining:history",
     "detect": "mining:detect_command",
+    "real": "real:real",
     "conventions": "mining:conventions",
     "one-case": "mining:one_new_case",
     "startup": "startup:startup",
@@ -45,7 +46,7 @@ def main() -> int:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)} (default: all)")
     parser.add_argument("--quick", action="store_true", help="use a tenth of the data")
     parser.add_argument("--json", action="store_true", help="print one JSON value, with every figure")
-    parser.add_argument("--clones", type=Path, metavar="FOLDER", help="real clones, for the checkpoints row")
+    parser.add_argument("--clones", type=Path, metavar="FOLDER", help="real clones, for the rows real and checkpoints")
     options = parser.parse_args()
     if unknown := [name for name in options.rows if name not in ROWS]:
         parser.error(f"there is no row '{unknown[0]}'. The rows are: {', '.join(ROWS)}")

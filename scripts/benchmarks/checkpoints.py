@@ -10,6 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from unittest.mock import patch
 
+from scripts.benchmarks.clones import clones_in
 from scripts.benchmarks.measure import Cost, Result, Run, apart, duration, timed, wellworn
 from scripts.benchmarks.repositories import code
 from scripts.benchmarks.tasks import generate_tasks
@@ -23,7 +24,7 @@ AGENTS_FOLDERS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT
 
 
 def checkpoints(run: Run) -> Iterator[Result]:
-    clones = _clones_in(run.clones) if run.clones else {"a generated repository": _generated(run)}
+    clones = _with_checkpoints(run.clones) if run.clones else {"a generated repository": _generated(run)}
     if not clones:
         raise SystemExit(f"No clone in {run.clones} has Entire's checkpoints.")
     with patch.dict(os.environ, dict.fromkeys(AGENTS_FOLDERS, str(run.folder / "no-sessions"))):
@@ -54,15 +55,8 @@ def _measured(name: str, clone: Path, store: Path) -> Iterator[Result]:
     )
 
 
-def _clones_in(folder: Path) -> dict[str, Path]:
-    """Each is `NAME`, or one folder deeper, as in `OWNER/NAME`."""
-    places = sorted([*folder.glob("*"), *folder.glob("*/*")])
-    clones = (path for path in places if path.name != ".git" and (_is_bare(path) or (path / ".git").exists()))
-    return {path.relative_to(folder).as_posix(): path for path in clones if checkpoint_tips(Git(path))}
-
-
-def _is_bare(path: Path) -> bool:
-    return (path / "HEAD").is_file() and (path / "objects").is_dir()
+def _with_checkpoints(folder: Path) -> dict[str, Path]:
+    return {name: path for name, path in clones_in(folder).items() if checkpoint_tips(Git(path))}
 
 
 def _generated(run: Run) -> Path:

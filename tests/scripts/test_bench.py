@@ -4,7 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from scripts.benchmarks.__main__ import ROWS, _verdict
+from scripts.benchmarks.clones import clone_of
 from scripts.benchmarks.measure import Result
 from tests.support.entire import Entire
 from tests.support.repos import Repo
@@ -39,3 +42,12 @@ def test_every_row_can_be_loaded():
 def test_a_quick_run_excuses_a_slow_result_but_not_a_wrong_one():
     slow, wrong = (Result("work", "1 s", target="< 1 s", met=False, right=right) for right in (True, False))
     assert [_verdict(slow, False), _verdict(slow, True), _verdict(wrong, True)] == ["missed", "not judged", "wrong"]
+
+
+def test_a_named_clone_is_found_however_its_folder_is_spelt_and_a_missing_one_is_named(tmp_path):
+    places = {"acme/app": "acme/app.git", "acme/site": "acme+site/repo", "acme/tool": "acme+tool"}
+    for place in ("acme+tools", *places.values()):
+        Repo(tmp_path / place)
+    assert {name: clone_of(name, tmp_path) for name in places} == {n: tmp_path / place for n, place in places.items()}
+    with pytest.raises(SystemExit, match=r"no clone of acme/to\. Run: git clone"):
+        clone_of("acme/to", tmp_path)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 SLOT = "<>"
 MAX_VARYING_FOLDERS = 6
+LETTER = re.compile(r"\w")
 WORD_BREAK = re.compile(r"[-_.]|(?<=[a-z0-9])(?=[A-Z])")
 
 
@@ -21,11 +22,17 @@ def templates_of(path: str) -> tuple[Template, ...]:
     """The ways to leave up to two names in the path open, that still say where the file goes."""
     *folders, file = path.split("/")
     varying = list(dict.fromkeys(filter(None, folders[1:] if len(folders) > 1 else folders)))[-MAX_VARYING_FOLDERS:]
-    parts = _parts_of(file)
+    parts, above = _parts_of(file), tuple(folders)
     choices: list[tuple[str, ...]] = [(name,) for name in (*varying, *parts)]
     choices += [*combinations(varying, 2), *((folder, part) for folder in varying for part in parts)]
-    found = (_opened(path, names) for names in choices)
-    return tuple({template.text: template for template in found if _says_where(template.text)}.values())
+    files = {name: opened for name in (*varying, *parts) if (opened := _opened_file(file, name))}
+    found = {}
+    for names in choices:
+        text, values = _opened_folders(above, tuple(filter(above.__contains__, names)))
+        name = max(filter(files.__contains__, names), key=len, default="")
+        if _says_where(text := text + files.get(name, file)):
+            found[text] = Template(text, (*values, name) if name else values)
+    return tuple(found.values())
 
 
 def specificity(template: str) -> tuple[int, int]:
@@ -48,22 +55,19 @@ def _ends_in_article(words: str) -> bool:
     return WORD_BREAK.split(words)[-1] in ("a", "an", "the")
 
 
-def _opened(path: str, names: tuple[str, ...]) -> Template:
-    """Opens each place where one of the names is a whole folder, or whole words of the file's name."""
-    *folders, file = path.split("/")
-    values = [folder for folder in folders if folder in names]
-    folders = [SLOT if folder in names else folder for folder in folders]
-    for name in sorted(names, key=len, reverse=True):
-        before, found, after = file.partition(name)
-        starts_word = not before[-1:].isalnum() or name[0].isupper()
-        if found and starts_word and not (after[:1].islower() or after[:1].isdigit()):
-            values.append(name)
-            file = before + SLOT + after
-            break
-    return Template("/".join([*folders, file]), tuple(values))
+@lru_cache(maxsize=4096)
+def _opened_folders(folders: tuple[str, ...], names: tuple[str, ...]) -> Template:
+    text = "".join(f"{SLOT if folder in names else folder}/" for folder in folders)
+    return Template(text, tuple(folder for folder in folders if folder in names))
+
+
+def _opened_file(file: str, name: str) -> str | None:
+    """Only where the name is whole words of the file's."""
+    before, found, after = file.partition(name)
+    starts_word = not before[-1:].isalnum() or name[0].isupper()
+    return before + SLOT + after if found and starts_word and not (after[:1].islower() or after[:1].isdigit()) else None
 
 
 def _says_where(template: str) -> bool:
     """`<>.py` and `<>/<>.md` would be true of nearly any change."""
-    without_extension = template.rpartition(".")[0] or template
-    return SLOT in template and bool(re.search(r"\w", without_extension))
+    return SLOT in template and bool(LETTER.search(template.rpartition(".")[0] or template))

@@ -84,6 +84,7 @@ VERBS: dict[str, Verb] = _by_root(
 SYNONYMS = _by_root({"start": "begin", root("store"): "save", "run": "execute"})
 
 
+@lru_cache(maxsize=20_000)
 def word_key(word: str) -> str:
     """The same for a word's forms, and for verbs that ask for the same work."""
     return word.lower() if word.lower() in SMALL_WORDS else ACTIONS.get(root(word), root(word))

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 from wellworn.mining.thresholds import (
@@ -152,10 +153,10 @@ def _is_folder(part: Part, slot: int) -> bool:
     return "/" in SLOT.join(part[1].split(SLOT)[slot + 1 :])
 
 
-def _names_for(values: dict[int, set[str]], is_folder: bool) -> list[str]:
+def _names_for(values: dict[int, set[str]], is_folder: bool) -> Iterator[str]:
     """Best first."""
     seen = [value for found in values.values() for value in found]
     kinds = [
         kind for kind, form in KINDS_OF_VALUE.items() if sum(map(bool, map(form.fullmatch, seen))) > 0.8 * len(seen)
     ]
-    return [*kinds, "name", "folder" if is_folder else "file", *(f"name{number}" for number in range(2, 1000))]
+    return chain(kinds, ("name", "folder" if is_folder else "file"), (f"name{number}" for number in count(2)))

@@ -37,12 +37,13 @@ def example_of(steps: Sequence[Step], witnesses: Sequence[Case], today: Today, a
         named = [path for paths in own.values() for path in paths if _can_be_named(path, today)]
         if not (first and own[first[0]] and set(own[first[0]]) <= set(named)):
             continue
-        if _has_own_risk(case, witnesses):
+        is_typical = all(own.values()) and not any(_is_stray(one, named, kinds) for one in case.files)
+        if (fallback and not is_typical) or _has_own_risk(case, witnesses):
             continue
         example = Example(commit=case.id, files=tuple(dict.fromkeys(named))[:MAX_FILES], is_merge=len(case.commits) > 1)
-        if all(own.values()) and not any(_is_stray(one, named, kinds) for one in case.files):
+        if is_typical:
             return example
-        fallback = fallback or Example(commit=None, files=example.files[:1])
+        fallback = Example(commit=None, files=example.files[:1])
     return fallback
 
 

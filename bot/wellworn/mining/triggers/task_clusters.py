@@ -77,15 +77,15 @@ def _cut(indexes: list[int], vectors: NDArray[np.float32], cuts: Sequence[float]
 
 def _shapes(cases: Sequence[Case]) -> list[list[tuple[str, ...]]]:
     """For each file of each case: its path, then the most specific templates that ever more other files share."""
-    paths_of: dict[str, set[str]] = defaultdict(set)
+    sharing: dict[str, Counter[str]] = defaultdict(Counter)
     for action, path in {(file.action, file.path) for case in cases for file in case.files}:
-        for template in templates_of(path):
-            paths_of[f"{action} {template.text}"].add(path)
+        sharing[action].update([template.text for template in templates_of(path)])
 
     @cache
     def shapes(action: str, path: str) -> tuple[str, ...]:
-        templates = sorted((f"{action} {template.text}" for template in templates_of(path)), key=specificity)[::-1]
-        families = (next((t for t in templates if len(paths_of[t]) >= size), None) for size in FAMILY_SIZES)
-        return f"{action} {path}", *filter(None, families)
+        paths, fewest = sharing[action], min(FAMILY_SIZES)
+        templates = sorted((text for text, _ in templates_of(path) if paths[text] >= fewest), key=specificity)[::-1]
+        families = (next((text for text in templates if paths[text] >= size), None) for size in FAMILY_SIZES)
+        return tuple(f"{action} {text}" for text in (path, *filter(None, families)))
 
     return [[shapes(file.action, file.path) for file in case.files] for case in cases]

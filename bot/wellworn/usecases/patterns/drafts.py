@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from wellworn import __version__
+from wellworn.embedding.choice import chosen_model
 from wellworn.mining.pool import Pool
 from wellworn.mining.proof.judge import Today
 from wellworn.mining.triggers import Gathering
@@ -102,7 +103,7 @@ def _keys(
     files, today, _ = revision
     shown = sorted((pattern_id, sorted(claims)) for pattern_id, claims in today.claims_of.items())
     attributes = [(path, file.blob) for path, file in files.items() if path.endswith(".gitattributes")]  # Shape diffs.
-    context = digest(MINER, str(today.exclude), str(shown), str(attributes))
+    context = digest(MINER, chosen_model().identity, str(today.exclude), str(shown), str(attributes))
     sessions = _sessions(store, known, pool)
     # A commit is heard with any session that has its patch, and which those are is known only from its diff.
     every_session = digest(*sorted(sessions.values()))
