@@ -5,6 +5,7 @@ No line is added or removed, and a leading `+` or `-` stays, so a diff is still 
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim
@@ -102,6 +103,7 @@ def _identifier(name: str) -> str:
     return f"id-{digest('id', name)}" if TOKEN.search(name) or any(_addresses(name)) else name
 
 
+@lru_cache(maxsize=8192)
 def _path(path: str) -> str:
     return _without_homes(TOKEN.sub(MARK, path))
 

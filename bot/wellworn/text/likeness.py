@@ -13,6 +13,8 @@ from wellworn.text.words import root
 
 MIN_CASES_PER_TERM = 3
 """A word that nearly no task has names that task's own subject, and says nothing of its kind."""
+FEWEST_KEPT = 16
+"""A text is often asked about again, for more neighbours."""
 
 
 class Likeness:
@@ -60,7 +62,7 @@ class NearestTexts:
         if len(self._found.get(name, ())) < count:
             likeness = self._likeness.to(self._texts[name], self._likeness.vectors[row := self._rows[name]])
             likeness[row] = -1
-            self._found[name] = [self._names[other] for other in _largest(likeness, count)]
+            self._found[name] = [self._names[other] for other in _largest(likeness, max(count, FEWEST_KEPT))]
         return self._found[name][:count]
 
 

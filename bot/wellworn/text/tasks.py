@@ -24,6 +24,11 @@ def task_text(task: str) -> str:
 def case_text(case: Case) -> str:
     """Also without the name of what the case added or deleted: "Add csv exporter" reads "Add exporter"."""
     text = task_text(case.task)
-    names = {PurePosixPath(file.path).stem.lower() for file in case.files if file.action != "modify"}
+    names = {_stem(file.path) for file in case.files if file.action != "modify"}
     unnamed = re.sub(r"\w+", lambda word: "" if word[0].lower() in names else word[0], text) if names else text
     return " ".join(unnamed.split()) if WORD.search(unnamed) else text
+
+
+@lru_cache(maxsize=20_000)
+def _stem(path: str) -> str:
+    return PurePosixPath(path).stem.lower()

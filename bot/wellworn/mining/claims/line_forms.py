@@ -24,6 +24,7 @@ COMMENTS = {
     **dict.fromkeys(SLASH_COMMENTS.split(), re.compile(rf"({STRING})|(?:^|\s)//.*|/\*.*?(?:\*/|$)|^\*(?:[\s/].*|$)")),
     **dict.fromkeys(("sql", "lua", "hs"), re.compile(rf"({STRING})|(?:^|\s)--.*")),
 }
+MAY_COMMENT = re.compile(r"[#/*]|--")
 LOCAL_BINDING = re.compile(
     r"^\s+(?:(?:let|const|var|val)\s+(?:mut\s+)?)?([a-z_]\w*)\s*(?::=|=(?!=))(?!.*,\s*$)"
     r"|\bfor\s+\(?(?:(?:let|const|var)\s+)?([a-z_]\w*)\s+(?:in|of)\b|^\s+(?:with|except)\b.*\bas\s+([a-z_]\w*)"
@@ -52,7 +53,10 @@ def without_comments(path: str, lines: Sequence[str]) -> list[str]:
     """Also without indentation, empty lines, and lines too long to be a step."""
     comment = COMMENTS.get(re.split(r"[./]", path)[-1])
     stripped = (line.strip() for line in lines if len(line) <= MAX_LINE * 2)
-    bare = (comment.sub(lambda found: found[1] or "", line).strip() if comment else line for line in stripped)
+    bare = (
+        comment.sub(lambda found: found[1] or "", line).strip() if comment and MAY_COMMENT.search(line) else line
+        for line in stripped
+    )
     return [line for line in bare if 0 < len(line) <= MAX_LINE]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from wellworn.mining.claims import file
 from wellworn.mining.claims.line_declarations import IMPORT
@@ -22,7 +22,7 @@ HUNK = re.compile(r"@@ [-+\d, ]+ @@ ?(.*)")
 
 def with_places(steps: Sequence[Step], witnesses: Sequence[Case]) -> list[Step]:
     edits = {step.path for step in file.KIND.of(steps) if step.action == "modify" and not step.generated}
-    places = [_places_in(case.diff or "") for case in witnesses] if edits else []
+    places = [_places_in(case.diff or "", edits) for case in witnesses] if edits else []
 
     def placed(step: Step) -> Step:
         own = [found[step.path] for found in places if step.path in found]
@@ -39,13 +39,15 @@ def with_places(steps: Sequence[Step], witnesses: Sequence[Case]) -> list[Step]:
     ]
 
 
-def _places_in(diff: str) -> dict[str | None, dict[str, None]]:
+def _places_in(diff: str, paths: Collection[str | None]) -> dict[str | None, dict[str, None]]:
     """By path, in order. The name is empty for an edit inside something that has none."""
     found: dict[str | None, dict[str, None]] = defaultdict(dict)
     path, around = None, ""
     for line in diff.split("\n"):
         if line.startswith("+++ "):
             path = line.removeprefix("+++ b/").strip()
+        elif path not in paths:
+            continue
         elif hunk := HUNK.match(line):
             around = hunk[1]
         elif line.startswith(" ") and line[1:2].strip():

@@ -33,6 +33,7 @@ def find_clusters(
         shapes = _shapes([cases[index] for index in with_files])
         joined = _joined(vectors[with_files], _weighted([set(chain(*files)) for files in shapes]), 0.5)
         by_files = _cut(with_files, joined, (distance,) if distance else JOINED_CUTS)
+        del joined  # It is large, and memory is near its peak.
         # "Add a currency provider" and "Add a bank provider" are one recipe, which only a blurred view shows.
         commits = {
             index: own for index, own in zip(with_files, shapes, strict=True) if cases[index].origin == "history"

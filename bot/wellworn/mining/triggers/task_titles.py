@@ -21,6 +21,7 @@ ONE_AT_A_TIME = frozenset(
 SAYS_NOTHING = frozenset(("support", "new"))
 UNCOUNTED = frozenset("support code documentation data coverage lint formatting".split())
 COMPLEMENT = re.compile(rf" (?:for|to|in|of|on|from|with|and) {GAP}")
+NOT_PLAIN = re.compile(r"[^\s.,:/()\[\]→-]")
 SCOPE = re.compile(r"(?:\[?(?P<scope>[^\s\]]+)(?:\]:?|:) )?(?P<text>.*)")
 
 
@@ -82,7 +83,7 @@ def _skeleton(subject: str, shared: Collection[str]) -> str:
     """The subject with a gap for each run of words that are its own, and only plain punctuation."""
     text, position = "", 0
     for count, token in enumerate(TOKEN.finditer(subject)):
-        between = re.sub(r"[^\s.,:/()\[\]→-]", "", subject[position : token.start()])
+        between = NOT_PLAIN.sub("", subject[position : token.start()])
         position = token.end()
         if count == MAX_WORDS:
             text += f" {GAP}"

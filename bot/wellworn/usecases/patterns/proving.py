@@ -18,6 +18,8 @@ from wellworn.usecases.patterns.drafts import Draft, Grounds, Revision
 from wellworn.usecases.workspace import Workspace
 
 MAX_BYTES = 2_000_000
+AT_ONCE = 16
+"""A proof holds thousands of claims, of which its draft keeps a few. Each batch costs a few calls of git."""
 
 
 def drafts_of(
@@ -30,37 +32,44 @@ def drafts_of(
     """`cases` are all that are known, and `merged` the ids of the commits that led to the revision."""
     if not gatherings:
         return []
-    git, (files, today, generators) = workspace.git, revision
-
-    # 1. The newest witnesses are read in full.
     wanted = {case.id: case for one in gatherings for group in to_hear(one.groups) for case in group}
     with workspace.progress.stage("Reading changes"):
-        in_detail = {case.id: case for case in map(Sessions(cases).behind, in_full(git, list(wanted.values())))}
-
-    # 2. Their claims are proved, one by one.
-    trees = [WatchedTree(today.tree) for _ in gatherings]
-    todays, heard, proofs, read = [replace(today, tree=tree) for tree in trees], [], [], []
+        read = in_full(workspace.git, list(wanted.values()))
+        in_detail = {case.id: case for case in map(Sessions(cases).behind, read)}
+    drafts: list[Draft] = []
     with workspace.progress.stage("Proving", len(gatherings)) as advance:
-        for gathering, own in zip(gatherings, todays, strict=True):
-            heard.append(hearing := hear(gathering, in_detail))
-            proofs.append(proof := prove(hearing.witnesses, own))
-            read.append(homes(proof, hearing.witnesses, own.tree, merged))
-            advance(1)
+        for start in range(0, len(gatherings), AT_ONCE):
+            some = gatherings[start : start + AT_ONCE]
+            drafts += _drafts(workspace.git, [hear(one, in_detail) for one in some], in_detail, revision, merged)
+            advance(len(some))
+    return drafts
 
-    # 3. Their lines are held against today's files.
+
+def _drafts(
+    git: Git, heard: Sequence[Hearing], in_detail: Mapping[str, Case], revision: Revision, merged: Collection[str]
+) -> list[Draft]:
+    files, today, generators = revision
+    trees = [WatchedTree(today.tree) for _ in heard]
+    todays = [replace(today, tree=tree) for tree in trees]
+
+    # 1. The witnesses' claims are proved, one by one.
+    proofs = [prove(one.witnesses, own) for one, own in zip(heard, todays, strict=True)]
+
+    # 2. Their lines are held against today's files.
+    read = [homes(proof, one.witnesses, tree, merged) for one, proof, tree in zip(heard, proofs, trees, strict=True)]
     texts = _texts(git, {path: files[path] for paths in read for path in paths})
     proofs = [
         TodaysLines(own, {path: texts[path] for path in paths}, merged).true_today(proof, one.witnesses)
         for one, proof, own, paths in zip(heard, proofs, todays, read, strict=True)
     ]
 
-    # 4. The proved claims are arranged and named.
+    # 3. The proved claims are arranged and named.
     named = [{path for path, _ in examples(proof, one.witnesses)} for one, proof in zip(heard, proofs, strict=True)]
     generated = generators.generated(set().union(*named))
     patterns = [draft(one, proof, generated, own) for one, proof, own in zip(heard, proofs, todays, strict=True)]
     return [
-        Draft(pattern, _grounds(*own) if _is_whole(one, in_detail) else None)
-        for pattern, one, *own in zip(patterns, heard, trees, read, named, strict=True)
+        Draft(pattern, _grounds(tree, paths, examined) if _is_whole(one, in_detail) else None)
+        for pattern, one, tree, paths, examined in zip(patterns, heard, trees, read, named, strict=True)
     ]
 
 
