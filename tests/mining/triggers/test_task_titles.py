@@ -26,6 +26,8 @@ def wording(tasks, **options):
         ("[{name}] remove extractor", "Remove an extractor"),
         ("Added {name} Support", "Add a notifier"),
         ("Bump version: 1.{n}.0 → 1.{n}.1", "Bump the version"),
+        ("Bumping version", "Bump version"),
+        ("Updated translations", "Update translations"),
         ("Prepare release v2.{n}.0", "Prepare a release"),
         ("release: 7.{n}.0", "Release a version"),
         ("v1.{n}.0", "Release a version"),

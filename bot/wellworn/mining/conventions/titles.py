@@ -33,6 +33,8 @@ def title_of(whens: Sequence[When], kind: Kind, need: str, is_mutual: bool) -> s
             return f"Add a migration when {doing}"
         case Kind.TESTS | Kind.OWN_TEST:
             return f"Test each new file in {place}" if whens[0].adds else f"Test changes to {place}"
+        case _ if _files(need) == cause and not whens[0].adds:
+            return f"Update {need} when changing {_either(paths)}"
         case _:
             return f"Update {'all ' * (kind is Kind.SET)}{_files(need)} when {doing}"
 

@@ -100,7 +100,9 @@ def _title(skeleton: str, made: str | None) -> tuple[str | None, bool]:
     if verb_of(scope) and len(TOKEN.findall(scope)) == 1 and not verb_of(text):
         scope, text = "", f"{scope} {text}"  # As in "release: <version>".
     if GAP not in skeleton and A_VERSION not in text and len(text.split()) > 1:
-        return _sentence(text), _is_order(text)
+        first, _, rest = text.partition(" ")
+        order = f"{verb_of(text)} {rest}" if _is_order(text) and first.isalpha() else text  # "Bumping" is "Bump".
+        return _sentence(order), _is_order(text)
 
     words = TOKEN.findall(text)
     verb = verb_of(text) or next((verb_of(word) for word in words if root(word) in ACTIONS), None)
