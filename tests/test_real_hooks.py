@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -28,7 +29,7 @@ TIMES_SAID = [[1, 0, 0], [1, 1, 0], [1, 1, 0], [1, 1, 0], [1, 1, 1]]
 
 
 def works(client, project, log):
-    """The requests of a session that meets a known error and forgets a file. Its case must be stored by itself."""
+    """A session meets a known error and forgets a file. Its case must be stored by itself."""
     requests = client(project.path, TASK, [clients.shell_call(client, line) for line in LINES])
     # Claude Code gives the reason for a refused stop in two forms.
     times = [[request.count(said) for said in SAID] for request in requests]
@@ -40,7 +41,6 @@ def works(client, project, log):
     assert (case["task"], case.get("follow_ups", []), case.get("corrections", [])) == (TASK, [], [])
     assert [(one["run"], one["exit"]) for one in case["commands"]] == list(zip(LINES, (101, 0, 0), strict=True))
     assert set(case["shown"]) == {LINT_FIRST.id, DRAFTS.id, NO_SHIMS.id, NO_LIB.id, RULE}
-    return requests
 
 
 @pytest.mark.parametrize("agent", CLIENTS)
@@ -61,19 +61,21 @@ def test_it_is_told_the_lesson_and_one_warning_and_its_session_is_ingested(tmp_p
 def test_the_plugin_installs_from_the_marketplace_with_the_hooks_and_the_tools(tmp_path, monkeypatch, is_installed_too):
     project = hooked_project(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    clients.claude_plugin("marketplace", "add", ROOT)
-    clients.claude_plugin("install", "wellworn@wellworn")
+    clients.claude_command(ROOT, "plugin", "marketplace", "add", "./")
+    clients.claude_command(project.path, "plugin", "install", "wellworn@wellworn")
     assert hooked_agents(Git(project.path)) == {"Claude Code's plugin": None}
     log = project.path / ".git/wellworn-hooks/ingest.log"
     if is_installed_too:  # Either may be the one to ingest.
         (other := install_hook(project.path, ["claude-code"]).log).parent.mkdir(parents=True, exist_ok=True)
         other.symlink_to(log)
-    assert "mcp__plugin_wellworn_wellworn__recall" in works(clients.claude_code, project, log)[-1]
+    else:  # A session does not wait for the server, so a short one may end before it has the tools.
+        assert re.search("plugin:wellworn:wellworn.* Connected", clients.claude_command(project.path, "mcp", "list"))
+    works(clients.claude_code, project, log)
 
 
 def test_the_plugin_is_valid_and_has_the_hooks_that_install_writes():
     for folder in (ROOT, ROOT / "plugin"):
-        assert "Validation passed" in clients.claude_plugin("validate", "--strict", folder)
+        assert "Validation passed" in clients.claude_command(ROOT, "plugin", "validate", "--strict", folder)
     groups = CLAUDE_CODE.groups(f"wellworn hook run {SILENT}")
     hooks = json.loads((ROOT / "plugin/hooks/hooks.json").read_text())["hooks"]
     assert hooks == {event: [group] for event, group in groups.items()}

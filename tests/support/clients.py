@@ -68,9 +68,9 @@ def trust_codex_hooks(folder):
     return listed["hooks"]
 
 
-def claude_plugin(*args):
-    argv = [*_no_network(), need(shutil.which("claude"), "Claude Code"), "plugin", *map(str, args)]
-    done = subprocess.run(argv, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+def claude_command(folder, *args):
+    argv = [*_no_network(), need(shutil.which("claude"), "Claude Code"), *map(str, args)]
+    done = subprocess.run(argv, cwd=folder, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
