@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from pathlib import Path
 
@@ -68,9 +67,10 @@ def test_the_plugin_installs_from_the_marketplace_with_the_hooks_and_the_tools(t
     if is_installed_too:  # Either may be the one to ingest.
         (other := install_hook(project.path, ["claude-code"]).log).parent.mkdir(parents=True, exist_ok=True)
         other.symlink_to(log)
-    else:  # A session does not wait for the server, so a short one may end before it has the tools.
-        assert re.search("plugin:wellworn:wellworn.* Connected", clients.claude_command(project.path, "mcp", "list"))
     works(clients.claude_code, project, log)
+    if not is_installed_too:  # A session starts without waiting for the server, but a search for tools waits.
+        search = {"name": "ToolSearch", "input": {"query": "wellworn recall"}}
+        assert "mcp__plugin_wellworn_wellworn__recall" in clients.claude_code(project.path, TASK, [search])[-1]
 
 
 def test_the_plugin_is_valid_and_has_the_hooks_that_install_writes():

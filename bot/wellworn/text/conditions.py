@@ -16,6 +16,8 @@ ADDS = re.compile(r"\b(?:adds?|adding|added|creat\w+|new)\b")
 ALSO_CHANGES = re.compile(r"\b(?:or|and) (?:touch|chang|edit|modif|updat)|\b(?:touch|chang|edit|modif|updat)\w* or\b")
 EXCEPTS = re.compile(r"\b(?:except|but not|unless|outside|other than)\b")
 TITLED = re.compile(r'\btitled ((?:(?:, |,? or )?"\w+:?")+)')
+FAILS_WITH = re.compile(r"\s*(?:`(?P<command>[^`]+)`|an? command) fails with `(?P<text>[^`]+)`\.?\s*", re.IGNORECASE)
+"""An error trigger's words. Hooks read them too, and cannot wait for the miner to load."""
 
 
 def condition(when: When, *others: When) -> str:

@@ -208,10 +208,7 @@ def test_a_repository_with_no_entries_or_no_commits_says_nothing(repo, tmp_path)
         assert session.send("SessionStart") == session.fails() == session.send("Stop") == ""
 
 
-def test_after_the_start_no_answer_loads_what_is_slow(project, session):
-    session.send("SessionStart")
-    project.write({"api/a.proto": "changed\n"})
-
+def test_no_answer_loads_what_is_slow(project):
     def imported(event, **fields):
         sent = json.dumps({"hook_event_name": event, "session_id": "s1", "cwd": str(project.path), **fields})
         argv = [sys.executable, "-X", "importtime", "-m", "wellworn", "hook", "run"]
@@ -219,7 +216,11 @@ def test_after_the_start_no_answer_loads_what_is_slow(project, session):
         return bool(done.stdout), {line.rpartition("| ")[2].strip() for line in done.stderr.splitlines()}
 
     slow = {"pydantic", "sqlalchemy", "numpy", "typer"}
+    first = imported("SessionStart")
+    time.sleep(0.02)  # Past the file system's tick.
+    project.write({"api/a.proto": "changed\n"})
     for (is_told, modules), expected, unwanted in (
+        (first, True, slow),
         (imported("PostToolUse", tool_response="3 passed"), False, {*slow, "subprocess", "dataclasses"}),
         (imported("PostToolUse", tool_response=NO_LIBRARY), True, slow),
         (imported("Stop"), True, slow),

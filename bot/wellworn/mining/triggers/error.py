@@ -1,13 +1,10 @@
 """`error` triggers: a command fails with an error, whatever the task. Its pattern is a lesson."""
 
-import re
-
 from wellworn.cases.shell.signs import shows
 from wellworn.mining.triggers.kind import TriggerKind
 from wellworn.model.case import Case
 from wellworn.model.trigger import ERROR, Trigger
-
-WHEN = re.compile(r"\s*(?:`(?P<command>[^`]+)`|an? command) fails with `(?P<text>[^`]+)`\.?\s*", re.IGNORECASE)
+from wellworn.text.conditions import FAILS_WITH
 
 
 def when(trigger: Trigger) -> str:
@@ -15,7 +12,7 @@ def when(trigger: Trigger) -> str:
 
 
 def _read(words: str) -> Trigger | None:
-    return Trigger(kind=ERROR, **found.groupdict()) if (found := WHEN.fullmatch(words)) else None
+    return Trigger(kind=ERROR, **found.groupdict()) if (found := FAILS_WITH.fullmatch(words)) else None
 
 
 def _fires(trigger: Trigger, case: Case) -> bool:
