@@ -54,8 +54,8 @@ def test_both_list_the_new_skill_and_claude_code_gets_its_entry_unchanged(tmp_pa
     assert all(line in entry.text for line in (*HARMLESS.values(), "@acme/docs"))
     assert "Claude Code, Codex" in proposal["body"]
 
-    assert f"\n- {NAME}: " in clients.codex(repo.path, "Add a pdf exporter")
-    told = clients.claude_code(repo.path, "Add a pdf exporter", [clients.load_skill(NAME, "one two")])
+    assert f"\n- {NAME}: " in "\n".join(clients.codex(repo.path, "Add a pdf exporter"))
+    told = "\n".join(clients.claude_code(repo.path, "Add a pdf exporter", [clients.load_skill(NAME, "one two")]))
     assert f"\n- {NAME}: Use when a" in told
     assert entry.markdown in told
     assert PRIVATE not in told
@@ -66,7 +66,7 @@ def test_both_list_the_new_skill_and_claude_code_gets_its_entry_unchanged(tmp_pa
 def test_claude_code_does_act_on_each_form_that_is_kept_out(repo, line):
     skill = f"---\nname: {NAME}\ndescription: Use it.\n---\n\n{line}\n"
     repo.commit("Add a skill", {f".claude/skills/{NAME}/SKILL.md": skill, "private.txt": PRIVATE})
-    told = clients.claude_code(repo.path, "Add a pdf exporter", [clients.load_skill(NAME, "one two")])
+    told = "\n".join(clients.claude_code(repo.path, "Add a pdf exporter", [clients.load_skill(NAME, "one two")]))
     assert "Base directory for this skill" in told
     assert line not in told or PRIVATE in told
     assert loader_syntax(line)
