@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from wellworn.cli.detect import MaxChanges, Rev, with_options
+from wellworn.cli.detect import MaxChanges, Rev
 from wellworn.cli.terminal import Json, columns, emit, workspace_of
 from wellworn.wording import counted
 
@@ -25,6 +25,7 @@ def backtest_command(
     Example: wellworn backtest
     """
     from wellworn.usecases.patterns.backtest import backtest
+    from wellworn.usecases.patterns.options import with_options
 
     workspace = with_options(workspace_of(context, needs_patterns=False), {"max_changes": max_changes})
     emit(backtest(workspace, rev), as_json, _describe)

@@ -1,20 +1,20 @@
 """`wellworn list` and `wellworn show`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from wellworn.cli.prose import advised, paragraphs, section, wrapped
 from wellworn.cli.terminal import Json, PatternId, columns, day, emit, workspace_of
 from wellworn.model.status import Status
 from wellworn.wording import counted
 
 if TYPE_CHECKING:
-    from wellworn.model.claim import Step
-    from wellworn.model.pattern import Pattern
-    from wellworn.usecases.patterns.explain import Explanation
-
-GATE_RESULTS = {True: "pass", False: "FAIL", None: "-"}
+    from wellworn.model.case import Case
+    from wellworn.model.pattern import Pattern, Witness
+    from wellworn.report.findings import Outlook
+    from wellworn.report.trail import Row
 
 
 def list_command(
@@ -45,14 +45,22 @@ def list_command(
 
 
 def show_command(context: typer.Context, pattern_id: PatternId, as_json: Json = False) -> None:
-    """Explain a pattern: each step by its witnesses, and each held claim by its reason.
+    """Show a pattern: its text and file, the commits behind each step, and what was left out.
 
     Example: wellworn show 3f9a
     """
     from wellworn.usecases.patterns.explain import explain
 
-    explanation = explain(workspace_of(context), pattern_id)
-    emit(explanation.pattern, as_json, lambda _: _explained(explanation))
+    workspace = workspace_of(context)
+    explanation = explain(workspace, pattern_id)
+
+    def describe(pattern: "Pattern") -> str:
+        from wellworn.usecases.proposals.outlook import Forecast
+
+        forecast = Forecast(workspace)
+        return _explained(forecast.of(pattern), forecast.cautions(pattern), explanation.cases)
+
+    emit(explanation.pattern, as_json, describe)
 
 
 def table(patterns: "Sequence[Pattern]") -> str:
@@ -71,74 +79,60 @@ def _waits_to_be_asked(pattern: "Pattern") -> bool:
     return bool(pattern.aside) and pattern.status is Status.DETECTED
 
 
-def _explained(explanation: "Explanation") -> str:
-    from wellworn.forge.evidence import UNVERIFIED, trial
-    from wellworn.forge.lesson_body import one_persons
+def _explained(outlook: "Outlook", cautions: Sequence[str], cases: "Mapping[str, Case]") -> str:
+    from wellworn.forge.evidence import trial
+    from wellworn.report import advice
+    from wellworn.report import sentences as say
+    from wellworn.report.trail import newest_first, trail_of
     from wellworn.skills.entry import unwrap
-    from wellworn.text.markdown import one_line
 
-    pattern = explanation.pattern
-    facts = [pattern.id, pattern.status, f"confidence {pattern.confidence:.2f}", counted(len(pattern.cases), "case")]
-    facts += [f"{pattern.origin} by {pattern.author}"] * bool(pattern.author) + [f"in {pattern.path}"] * bool(
-        pattern.path
+    pattern, trail = outlook.pattern, trail_of(outlook.pattern, cases)
+    rows = [*trail.steps, *(row for own in trail.left_out.values() for row in own)]
+    witnesses = sorted({one.case: one for row in rows for one in row.witnesses}.values(), key=newest_first)
+    numbers = {witness.case: number for number, witness in enumerate(witnesses, 1)}
+
+    def steps(shown: "Sequence[Row]") -> str:
+        return columns([_step(row, numbers) for row in shown])
+
+    left_out = [section(f"Left out, since {because}", steps(own)) for because, own in trail.left_out.items()]
+    left_out += [f"And {pattern.held_unlisted:,} more that were as rare, or rarer."] * bool(pattern.held_unlisted)
+    author = f"{pattern.origin.capitalize()} by {pattern.author}. " if pattern.author else ""
+    cited = dict.fromkeys(one for step in pattern.steps for one in say.citations(step))
+    revised = unwrap(pattern.revised.markdown) if pattern.revised else ""
+    return paragraphs(
+        [
+            f"{say.named(pattern)} ({pattern.id})\n{wrapped(author + say.verdict(outlook))}",
+            *map(wrapped, cautions),
+            section(say.destination(outlook), unwrap(pattern.markdown)),
+            wrapped(f"{say.reproduced(pattern)} {say.how_counted(pattern)}") * bool(witnesses),
+            section("Steps, each with the numbers of its cases", steps(trail.steps)),
+            "\n".join(filter(None, [*cited, wrapped(trial(pattern))])),
+            section("Cases, newest first", columns(_cases(witnesses, cases))),
+            *left_out,
+            section(f"Newer cases do it this way, which `wellworn revise {pattern.id}` proposes", revised),
+            advised("Next", advice.steps_for(outlook)),
+        ]
     )
-    numbers = {witness.case: number for number, witness in enumerate(pattern.witnesses, 1)}
-    held = [(*_claim_row(claim, numbers), claim.reason) for claim in pattern.held]
-    cause, is_unverified = explanation.cause, any(case.unverified for case in explanation.cases.values())
-    sections = {
-        "Why not": pattern.lacks or "",
-        "Proposed only if you ask": (pattern.aside or "") * _waits_to_be_asked(pattern),
-        "Caused by a guide, which is better mended": f"{cause.place}: {one_line(cause.text)}" if cause else "",
-        "Mind": "\n".join(filter(None, [one_persons(pattern), UNVERIFIED * is_unverified])),
-        "Steps, with the witnesses that reproduce each": columns([_claim_row(s, numbers) for s in pattern.steps]),
-        "Cited from the tree": columns(list(dict.fromkeys(row for step in pattern.steps for row in _citations(step)))),
-        "Tried on history": trial(pattern),
-        "Witnesses": _witnesses(explanation),
-        "Held": _held(held, pattern.held_unlisted),
-        "Gates": columns([(GATE_RESULTS[gate.passed], gate.name, gate.figure) for gate in pattern.gates]),
-        "Today's cases differ (`wellworn revise` offers this)": unwrap(pattern.revised.markdown)
-        if pattern.revised
-        else "",
-    }
-    blocks = [
-        f"{name}:\n" + "\n".join(f"  {line}" for line in text.split("\n")) for name, text in sections.items() if text
-    ]
-    return "\n\n".join([", ".join(facts), unwrap(pattern.markdown), *blocks])
 
 
-def _claim_row(step: "Step", numbers: dict[str, int]) -> tuple[str, str, str]:
+def _step(row: "Row", numbers: Mapping[str, int]) -> tuple[str, str, str]:
     from wellworn.mining.claims import describe
+    from wellworn.report.sentences import remarks, support
 
-    remarks = " (usually)" * step.usually + f" (high risk: {step.risk})" * bool(step.risk)
-    remarks += f" (approved by {step.approved_by}, not reproduced)" * bool(step.approved_by)
-    witnesses = _ranges(sorted(numbers[case] for case in step.cases if case in numbers))
-    return f"{step.witnesses} of {step.of}", f"[{witnesses}]", describe(step) + remarks
-
-
-def _citations(step: "Step") -> list[tuple[str, str]]:
-    gives = [(str(cited), f"gives the command `{step.made_with}`") for cited in step.cited[: bool(step.made_with)]]
-    return gives + [(str(cited), f"says that `{step.path}` is generated") for cited in step.cited[len(gives) :]]
+    own = _ranges(sorted(numbers[witness.case] for witness in row.witnesses))
+    return support(row.step), f"[{own}]" * bool(own), describe(row.step) + "".join(f" ({r})" for r in remarks(row.step))
 
 
-def _held(rows: list[tuple[str, str, str, str]], unlisted: int) -> str:
-    reasons = dict.fromkeys(row[-1] for row in rows)
-    groups = [f"{reason}\n" + columns([("", *row[:-1]) for row in rows if row[-1] == reason]) for reason in reasons]
-    return "\n".join(groups + [f"and {unlisted:,} more with fewer witnesses"] * bool(unlisted))
-
-
-def _witnesses(explanation: "Explanation") -> str:
+def _cases(witnesses: "Sequence[Witness]", cases: "Mapping[str, Case]") -> list[tuple[str, ...]]:
     from wellworn.cases.reward import explain_reward
 
-    pattern = explanation.pattern
-    counted_on = {case for step in (*pattern.steps, *pattern.held) for case in step.cases}
-    rows = []
-    for number, witness in enumerate(pattern.witnesses, 1):
-        if witness.case in counted_on or not counted_on:
-            name = witness.case[:9] if witness.case == witness.commit else witness.case
-            rows.append((f"[{number}]", name, day(witness.time), witness.actor or "-", witness.task))
-            if (case := explanation.cases.get(witness.case)) and case.signals:
-                rows.append(("", "", "", "", f"reward {explain_reward(case)}"))
-    return columns(rows)
+    rows: list[tuple[str, ...]] = []
+    for number, witness in enumerate(witnesses, 1):
+        name = witness.case[:9] if witness.case == witness.commit else witness.case
+        rows.append((f"[{number}]", name, day(witness.time), witness.actor or "-", witness.task))
+        if (case := cases.get(witness.case)) and case.signals:
+            rows.append(("", "", "", "", f"reward {explain_reward(case)}"))
+    return rows
 
 
 def _ranges(numbers: list[int]) -> str:

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from wellworn.cli.terminal import Json, emit, workspace_of
-from wellworn.wording import counted
 
 
 def report_command(
@@ -16,14 +15,13 @@ def report_command(
     ),
     as_json: Json = False,
 ) -> None:
-    """Write one HTML page: the clusters, each pattern's proof, the backtest, the proposals and the graph.
+    """Write one HTML page: the text that each pattern would add to a skill, its commits, and what to do next.
 
-    It shows the last `wellworn detect`, and runs the first one itself. The page needs no network.
+    It first takes in new commits, with the options of the last `wellworn detect`. The page needs no network.
 
     Example: wellworn report --output report.html
     """
     from wellworn.usecases.report import report
 
     done = report(workspace_of(context), output)
-    summary = f"{counted(done.patterns, 'pattern')} in {counted(done.cases, 'case')}"
-    emit(done, as_json, f"{summary}: {done.path.as_uri()}")
+    emit(done, as_json, f"{done.headline} Open the report in a browser:\n{done.path.as_uri()}")

@@ -1,1 +1,1 @@
-"""The HTML report, from plain data."""
+"""What people are told of the patterns: the words that every surface shares, and the HTML report."""

@@ -4,29 +4,30 @@ import base64
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from wellworn.graph.build import Graph
-from wellworn.graph.related import SEEN_FROM_TARGET
 from wellworn.mining.claims.line_forms import OPEN_VALUE
-from wellworn.model.base import Model
 from wellworn.model.case import Case
-from wellworn.model.pattern import Pattern, Witness
 from wellworn.model.proposal import Proposal
-from wellworn.model.status import Status
-from wellworn.report import arcs
-from wellworn.report.cluster_map import Cluster, draw_map
-from wellworn.report.grid import grid_of
-from wellworn.report.timeline import Axis, day, lives
-from wellworn.skills.entry import unwrap
-from wellworn.wording import counted, first_line
+from wellworn.report import advice, sentences
+from wellworn.report.findings import Findings
+from wellworn.report.trail import commit_address, trail_of
+from wellworn.skills.entry import MARKER_LINE
+from wellworn.text.spans import rewritten
+from wellworn.wording import counted
 
+MOST_OF_A_STANDING = 40
+MOST_NEAR_MISSES = 10
+MOST_PROPOSALS = 100
+FEW = 3
+"""With fewer patterns worth having, the page says why."""
 # Characters that hide or reorder text are spelled out, since a reviewer must see all that a claim holds.
 HIDDEN = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
@@ -35,23 +36,21 @@ SLOT = re.compile(rf"({OPEN_VALUE.pattern}|<(?:path|commit|tmp|project)>)", re.I
 
 
 @dataclass(frozen=True)
-class Findings:
-    name: str
+class Page:
+    findings: Findings
     made: datetime
-    cases: Mapping[str, Case]
-    patterns: Sequence[Pattern]
-    """Best first, with candidates last."""
-    patterns_left_out: int
-    clusters: Sequence[Cluster]
-    backtest: Model | str
-    """As `backtest` gives it, or why there is none."""
-    proposals: Sequence[Proposal]
-    graph: Graph
-    web_address: str | None = None
-    """Of the repository, where its commits can be looked up."""
+    cases: Mapping[str, Case] = field(default_factory=dict)
+    """Those that the patterns' steps count."""
+    proposals: Sequence[Proposal] = ()
+    cautions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By pattern id."""
+    site: str | None = None
+    """The repository's web page."""
+    options: str = ""
+    """Those of the last `detect`, as they were typed."""
 
 
-def render_page(findings: Findings) -> str:
+def render_page(page: Page) -> str:
     environment = Environment(
         loader=FunctionLoader(_template),
         autoescape=True,
@@ -59,40 +58,23 @@ def render_page(findings: Findings) -> str:
         finalize=_visible,
         trim_blocks=True,
     )
-    environment.filters.update(
-        counted=counted, day=day, axis=Axis.over, slots=_slots, web=_web, unwrap=unwrap, first_line=first_line
+    environment.filters.update(counted=counted, day=sentences.day, slots=_slots, web=_web, coded=_coded, entry=_entry)
+    findings, opened = page.findings, ((one.opened_at, one) for one in page.proposals if one.opened_at)
+    environment.globals.update(
+        vars(page),
+        say=sentences,
+        advice=advice,
+        address=partial(commit_address, page.site),
+        trail_of=partial(trail_of, cases=page.cases),
+        most=MOST_OF_A_STANDING,
+        near_misses=findings.near_misses[:MOST_NEAR_MISSES],
+        has_few=len(findings.worthwhile) < FEW,
+        proposals=[one for _, one in sorted(opened, key=lambda pair: pair[0], reverse=True)[:MOST_PROPOSALS]],
+        anchors={one.pattern.id for group in findings.groups.values() for one in group[:MOST_OF_A_STANDING]},
     )
-    cases, every_life = findings.cases, lives(findings.proposals, findings.patterns)
-    proved = [pattern for pattern in findings.patterns if pattern.status is not Status.CANDIDATE]
-    values = {
-        **vars(findings),
-        "proved": proved,
-        "candidates": findings.patterns[len(proved) :],
-        "by_id": {pattern.id: pattern for pattern in findings.patterns},
-        "numbers": {pattern.id: number for number, pattern in enumerate(proved, 1)},
-        "grids": {pattern.id: grid_of(pattern, cases) for pattern in findings.patterns},
-        "kept": sum(len(pattern.steps) for pattern in proved),
-        "held": sum(len(pattern.held) + pattern.held_unlisted for pattern in proved),
-        "span": Axis.over(case.time for case in cases.values()),
-        "times": lambda pattern: [cases[case].time for case in pattern.cases if case in cases],
-        "address": lambda witness: _address(witness, findings.web_address),
-        "map": draw_map(findings.clusters),
-        "unclustered": len(cases) - sum(len(cluster.cases) for cluster in findings.clusters),
-        "lives": every_life,
-        "lives_span": Axis.over([findings.made, *(life.opened for life in every_life)]),
-        "parts": arcs.parts_of(findings.graph),
-        "links": arcs.links_by_node(findings.graph),
-        "arcs_width": arcs.WIDTH,
-        "reversed_relations": {
-            **SEEN_FROM_TARGET,
-            "has step": "a step of",
-            "followed by": "follows",
-            "sets off": "set off by",
-        },
-    }
-    style = environment.get_template("report.css").render(values)
+    style = _template("report.css")
     style_hash = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
-    return environment.get_template("report.html").render(values, style=Markup(style), style_hash=style_hash) + "\n"
+    return environment.get_template("report.html").render(style=Markup(style), style_hash=style_hash) + "\n"
 
 
 def _template(name: str) -> str:
@@ -114,10 +96,24 @@ def _slots(text: str | None) -> Markup:
     return Markup().join(Markup("<var>{}</var>").format(p) if at % 2 else escape(p) for at, p in enumerate(parts))
 
 
+def _coded(text: str) -> Markup:
+    """Escaped, with what backticks mark as code."""
+    return Markup(rewritten(text, escape, lambda span: Markup("<code>{}</code>").format(span.code)))
+
+
+def _entry(markdown: str) -> Markup:
+    """Every character of an entry, escaped, and tinted as an editor would."""
+
+    def tinted(line: str) -> Markup:
+        if MARKER_LINE.match(line):
+            return Markup('<span class="marker">{}</span>').format(line)
+        if line.startswith("#"):
+            return Markup("<b>{}</b>").format(line)
+        return Markup(rewritten(line, escape, lambda span: Markup("<code>{}</code>").format(_slots(span.written))))
+
+    return Markup().join(map(tinted, markdown.splitlines(keepends=True)))
+
+
 def _web(url: str | None) -> str | None:
-    """A case's address may be anything, such as `javascript:`."""
+    """A stored address may be anything, such as `javascript:`."""
     return url if url and url.startswith(("https://", "http://")) else None
-
-
-def _address(witness: Witness, repository: str | None) -> str | None:
-    return _web(witness.url) or (f"{repository}/commit/{witness.commit}" if repository and witness.commit else None)

@@ -1,22 +1,24 @@
 """The text of the App's check run, which is there so that silence does not look like failure."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Self
 
 from wellworn.forge.forge import Forge
-from wellworn.model.pattern import Pattern
 from wellworn.model.proposal import Proposal
 from wellworn.model.settings import SETTINGS_PATH
-from wellworn.model.status import Status
+from wellworn.report import sentences as say
+from wellworn.report.advice import IN_A_CLONE
+from wellworn.report.findings import Findings, Outlook, Standing
 from wellworn.safety.redact import redact
 from wellworn.safety.screen import screen
 from wellworn.store import cases, proposals
-from wellworn.text.markdown import code, fenced, link, plain
+from wellworn.text.markdown import code, fenced, link, plain, quoting
 from wellworn.usecases.default_branch.copies import quotes_copies
 from wellworn.usecases.measures.gates import merged_patterns
 from wellworn.usecases.patterns.detect import Detection
+from wellworn.usecases.proposals.outlook import findings_of
 from wellworn.usecases.proposals.pacing import Paced
 from wellworn.usecases.workspace import Workspace
 
@@ -29,9 +31,10 @@ class VisitResult:
     problem: str | None = None
     in_settings: bool = False
     waiting: str = ""
-    detection: Detection | None = None
+    findings: Findings | None = None
     open: Sequence[Proposal] = ()
-    nearly: Sequence[str] = ()
+    listed: Mapping[Standing, Sequence[str]] = field(default_factory=dict)
+    """A line of Markdown for each pattern."""
     warnings: Sequence[str] = ()
 
     @classmethod
@@ -43,17 +46,16 @@ class VisitResult:
             quotes = quotes_copies(workspace.store, [pattern.id for pattern in merged_patterns(workspace)])
             warnings = [LEFT_OUT if quotes(warning) else warning for warning in warnings]
             opened = [proposal.but(title=f"Pull request {proposal.number}") for proposal in opened]
-        quarantined = [pattern for pattern in detection.set_aside if pattern.status is Status.QUARANTINED]
-        reasons = [
-            *((p, paced.refused[p.id] if may_quote else "") for p in detection.patterns if p.id in paced.refused),
-            *((p, p.lacks if may_quote else "") for p in quarantined),
-            *((p, p.lacks) for p in detection.closest),
-        ]
+        findings, listed = findings_of(workspace, detection), {}
+        for standing in Standing:
+            group = findings.of(standing)
+            lines = [_line(workspace, one, may_quote=may_quote) for one in group[:MOST_SHOWN]]
+            listed[standing] = lines + [f"And {len(group) - len(lines)} more."] * (len(group) > len(lines))
         return cls(
             waiting=paced.waiting,
-            detection=detection,
+            findings=findings,
             open=opened,
-            nearly=[_nearly(workspace, pattern, reason) for pattern, reason in reasons[:MOST_SHOWN]],
+            listed=listed,
             warnings=list(dict.fromkeys(warnings)),
         )
 
@@ -64,7 +66,7 @@ def summarise(result: VisitResult, at: datetime) -> tuple[str, str]:
         title = f"{SETTINGS_PATH} has an error" if result.in_settings else "Could not finish"
     else:
         title = f"Open proposals: {len(result.open)}" if result.open else "Nothing to propose now"
-    return title, "\n\n".join([f"Last run: {at:%Y-%m-%d %H:%M} UTC.", *_paragraphs(result)])
+    return title, "\n\n".join([*_paragraphs(result), f"Last run: {at:%Y-%m-%d %H:%M} UTC."])
 
 
 def _paragraphs(result: VisitResult) -> Iterator[str]:
@@ -72,26 +74,32 @@ def _paragraphs(result: VisitResult) -> Iterator[str]:
         yield fenced(redact(result.problem))
     if result.in_settings:
         yield "Nothing is proposed until this is put right."
-    if found := result.detection:
-        yield (
-            f"Cases read: {found.cases:,}, of which {found.successes:,} succeeded. Patterns that passed the proof: "
-            f"{len(found.patterns)}. A pattern needs at least {found.smallest_cluster} cases of one kind of task."
-        )
+    if found := result.findings:
+        yield from (f"**{say.headline(found)}** {say.what_was_read(found.reading)}", say.PURPOSE)
+        if not found.worthwhile:
+            yield say.why_few(found)
     if result.waiting:
         yield f"Nothing {'more ' if result.open else ''}is proposed now: {result.waiting}."
-    for heading, items in (
-        ("Open proposals", [link(plain(proposal.title), proposal.url) for proposal in result.open]),
-        ("Nearly passed", result.nearly),
-        ("Notes", [plain(redact(warning)) for warning in result.warnings]),
-    ):
+    if result.open:
+        yield f"### Next\n\n{say.MEANINGS[Standing.OPEN]}"
+        yield "\n".join(f"- {link(plain(proposal.title), proposal.url)}" for proposal in result.open)
+    sections = [(say.HEADINGS[standing], lines) for standing, lines in result.listed.items()]
+    for heading, items in (*sections, ("Notes", [plain(redact(warning)) for warning in result.warnings])):
         if items:
             yield f"### {heading}\n\n" + "\n".join(f"- {item}" for item in items)
+    if found:
+        yield IN_A_CLONE if found.outlooks else "The App looks again at each push to the default branch."
 
 
-def _nearly(workspace: Workspace, pattern: Pattern, reason: str | None) -> str:
+def _line(workspace: Workspace, outlook: Outlook, *, may_quote: bool) -> str:
     """Whoever can read the repository reads this. Its history is theirs already; people's sessions are not."""
+    pattern = outlook.pattern
     found = cases.find(workspace.store, pattern.cases).values()
     is_history = pattern.origin == "mined" and found and all(case.origin == "history" for case in found)
-    if not is_history or screen(f"{pattern.title}\n{reason or ''}"):
-        return f"Pattern {code(pattern.id)}, which is {pattern.status}. Its text is not shown here."
-    return f"**{plain(pattern.title)}**: {plain(redact(reason or 'a gate holds it back'))}"
+    # An entry's title is as people edited it, and why a pattern is not proposed may quote a skill.
+    is_hidden = not is_history or (pattern.path and not may_quote)
+    why = outlook.why if may_quote or outlook.standing is Standing.SHORT else ""
+    if is_hidden or screen(f"{pattern.title}\n{why}"):
+        return f"{pattern.trigger.family.capitalize()} {code(pattern.id)}. Its text is not shown here."
+    said = say.sentence(redact(why)) if outlook.why else say.reproduced(pattern)
+    return f"**{plain(say.named(pattern))}** ({code(pattern.id)}). {quoting(said)}".rstrip()

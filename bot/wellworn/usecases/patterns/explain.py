@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from wellworn.gates.passages import Passage
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
@@ -16,9 +15,7 @@ class Explanation:
     pattern: Pattern
     """With its gates as they stand now."""
     cases: dict[str, Case]
-    """Its witnesses' cases, where they are still stored."""
-    cause: Passage | None = None
-    """The line of a guide that causes a lesson's error."""
+    """Those that its steps count, where they are still stored."""
 
 
 def list_patterns(workspace: Workspace, statuses: Collection[Status] = ()) -> list[Pattern]:
@@ -30,6 +27,5 @@ def explain(workspace: Workspace, pattern_id: str) -> Explanation:
     from wellworn.usecases.measures.gates import Gates
 
     pattern = patterns.get(workspace.store, pattern_id)
-    witnessed = cases.find(workspace.store, [witness.case for witness in pattern.witnesses])
-    gates = Gates(workspace)
-    return Explanation(pattern.but(gates=gates.of(pattern)), witnessed, gates.cause_of(pattern))
+    counted = {case for step in (*pattern.steps, *pattern.held) for case in step.cases}
+    return Explanation(pattern.but(gates=Gates(workspace).of(pattern)), cases.find(workspace.store, counted))

@@ -102,6 +102,14 @@ def plan_append(
     return replace(_plan(workspace, marker, [file, *links], content_hash, body, snapshot), left_out=left_out)
 
 
+def placed(workspace: Workspace, pattern: Pattern, snapshot: Snapshot) -> tuple[Pattern, Target]:
+    """The pattern as it would be appended, and where. It refuses what `plan_append` does, but for the gates."""
+    ready = _ready(workspace, pattern)
+    target = _target(workspace, ready, snapshot, None)
+    _with_entries(target.file, [ready])
+    return ready, target
+
+
 def _ready(workspace: Workspace, pattern: Pattern) -> Pattern:
     _refuse_status(workspace, pattern)
     return pattern.but(markdown=_publishable(pattern.id, pattern.markdown, pattern.fingerprint.claims))
