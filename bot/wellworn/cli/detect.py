@@ -50,8 +50,8 @@ def detect_command(
 
         return describe(findings_of(workspace, detection))
 
-    # A script's author would not learn from the JSON why it holds so little.
-    if as_json and (not detection.patterns or (not detection.cut_at and workspace.git.is_shallow())):
+    # A script's author would not learn from the JSON why it is empty.
+    if as_json and not detection.patterns:
         tell(described())
     emit(detection.patterns, as_json, described)
 
@@ -60,17 +60,20 @@ def describe(findings: "Findings") -> str:
     from wellworn.report import advice
     from wellworn.report import sentences as say
     from wellworn.report.findings import Standing
+    from wellworn.skills.entry import unwrap
 
     def listing(standing: Standing, group: "list[Outlook]") -> str:
         return section(say.HEADINGS[standing], "\n".join(map(_item, group)))
 
     blocks = [
         f"{say.headline(findings)}\n{wrapped(say.what_was_read(findings.reading))}",
-        wrapped(say.SHALLOW) * findings.reading.is_shallow,
         wrapped(say.PURPOSE),
         *(listing(standing, group) for standing, group in findings.groups.items()),
     ]
     if findings.worthwhile:
+        best = findings.worthwhile[0]
+        if best.standing is Standing.READY:
+            blocks.append(section(say.destination(best), unwrap(best.pattern.markdown)))
         blocks.append(advised("Next", advice.next_steps(findings)))
     else:
         blocks.append(listing(Standing.SHORT, findings.near_misses[:CLOSEST_SHOWN]))
@@ -83,5 +86,6 @@ def _item(outlook: "Outlook") -> str:
     from wellworn.report import sentences as say
 
     pattern = outlook.pattern
-    said = say.sentence(outlook.why) or f"{say.reproduced(pattern)} {one_persons(pattern)}"
+    place = f"{'In' if pattern.path else 'For'} `{outlook.path}`." if outlook.path else ""
+    said = say.sentence(outlook.why) or " ".join(filter(None, [say.reproduced(pattern), place, one_persons(pattern)]))
     return f"{pattern.id}  {say.named(pattern)}\n{wrapped(said, len(pattern.id) + 2)}".rstrip()

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from wellworn.report.findings import Outlook
     from wellworn.report.trail import Row
 
+SHORT_HASH = 10
+MOST_LEFT_OUT = 8
+"""For each reason."""
+
 
 def list_command(
     context: typer.Context,
@@ -55,10 +59,11 @@ def show_command(context: typer.Context, pattern_id: PatternId, as_json: Json = 
     explanation = explain(workspace, pattern_id)
 
     def describe(pattern: "Pattern") -> str:
+        from wellworn.forge.remote import web_url
         from wellworn.usecases.proposals.outlook import Forecast
 
-        forecast = Forecast(workspace)
-        return _explained(forecast.of(pattern), forecast.cautions(pattern), explanation.cases)
+        forecast, site = Forecast(workspace), web_url(workspace.git)
+        return _explained(forecast.of(pattern), forecast.cautions(pattern), explanation.cases, site)
 
     emit(explanation.pattern, as_json, describe)
 
@@ -79,7 +84,7 @@ def _waits_to_be_asked(pattern: "Pattern") -> bool:
     return bool(pattern.aside) and pattern.status is Status.DETECTED
 
 
-def _explained(outlook: "Outlook", cautions: Sequence[str], cases: "Mapping[str, Case]") -> str:
+def _explained(outlook: "Outlook", cautions: Sequence[str], cases: "Mapping[str, Case]", site: str | None) -> str:
     from wellworn.forge.evidence import trial
     from wellworn.report import advice
     from wellworn.report import sentences as say
@@ -87,15 +92,17 @@ def _explained(outlook: "Outlook", cautions: Sequence[str], cases: "Mapping[str,
     from wellworn.skills.entry import unwrap
 
     pattern, trail = outlook.pattern, trail_of(outlook.pattern, cases)
-    rows = [*trail.steps, *(row for own in trail.left_out.values() for row in own)]
+    held = {because: own[:MOST_LEFT_OUT] for because, own in trail.left_out.items()}
+    rows = [*trail.steps, *(row for own in held.values() for row in own)]
+    unlisted = len(pattern.held) + pattern.held_unlisted - sum(map(len, held.values()))
     witnesses = sorted({one.case: one for row in rows for one in row.witnesses}.values(), key=newest_first)
     numbers = {witness.case: number for number, witness in enumerate(witnesses, 1)}
 
     def steps(shown: "Sequence[Row]") -> str:
         return columns([_step(row, numbers) for row in shown])
 
-    left_out = [section(f"Left out, since {because}", steps(own)) for because, own in trail.left_out.items()]
-    left_out += [f"And {pattern.held_unlisted:,} more that were as rare, or rarer."] * bool(pattern.held_unlisted)
+    left_out = [section(f"Left out, since {because}", steps(own)) for because, own in held.items()]
+    left_out += [f"And {unlisted:,} more left out. `--json` lists the commonest."] * bool(unlisted)
     author = f"{pattern.origin.capitalize()} by {pattern.author}. " if pattern.author else ""
     cited = dict.fromkeys(one for step in pattern.steps for one in say.citations(step))
     revised = unwrap(pattern.revised.markdown) if pattern.revised else ""
@@ -104,10 +111,10 @@ def _explained(outlook: "Outlook", cautions: Sequence[str], cases: "Mapping[str,
             f"{say.named(pattern)} ({pattern.id})\n{wrapped(author + say.verdict(outlook))}",
             *map(wrapped, cautions),
             section(say.destination(outlook), unwrap(pattern.markdown)),
-            wrapped(f"{say.reproduced(pattern)} {say.how_counted(pattern)}") * bool(witnesses),
+            wrapped(f"{say.reproduced(pattern)} {say.how_counted(pattern)} {say.NO_PROMISE}") * bool(witnesses),
             section("Steps, each with the numbers of its cases", steps(trail.steps)),
             "\n".join(filter(None, [*cited, wrapped(trial(pattern))])),
-            section("Cases, newest first", columns(_cases(witnesses, cases))),
+            section("Cases, newest first", columns(_cases(witnesses, cases, site))),
             *left_out,
             section(f"Newer cases do it this way, which `wellworn revise {pattern.id}` proposes", revised),
             advised("Next", advice.steps_for(outlook)),
@@ -123,12 +130,15 @@ def _step(row: "Row", numbers: Mapping[str, int]) -> tuple[str, str, str]:
     return support(row.step), f"[{own}]" * bool(own), describe(row.step) + "".join(f" ({r})" for r in remarks(row.step))
 
 
-def _cases(witnesses: "Sequence[Witness]", cases: "Mapping[str, Case]") -> list[tuple[str, ...]]:
+def _cases(witnesses: "Sequence[Witness]", cases: "Mapping[str, Case]", site: str | None) -> list[tuple[str, ...]]:
     from wellworn.cases.reward import explain_reward
+    from wellworn.report.trail import commit_address
 
     rows: list[tuple[str, ...]] = []
     for number, witness in enumerate(witnesses, 1):
-        name = witness.case[:9] if witness.case == witness.commit else witness.case
+        commit = witness.commit and witness.commit[:SHORT_HASH]
+        linked = commit_address(site, commit) or commit
+        name = " ".join(filter(None, [witness.case * (witness.case != witness.commit), linked]))
         rows.append((f"[{number}]", name, day(witness.time), witness.actor or "-", witness.task))
         if (case := cases.get(witness.case)) and case.signals:
             rows.append(("", "", "", "", f"reward {explain_reward(case)}"))

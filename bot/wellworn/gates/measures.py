@@ -11,6 +11,8 @@ from wellworn.model.pattern import Gate, Pattern
 from wellworn.model.rates import difference, rate
 from wellworn.wording import counted
 
+NOVELTY = "not a duplicate"
+
 
 def witnesses_gate(pattern: Pattern) -> Gate:
     """Counts those of the step with the fewest."""
@@ -55,16 +57,16 @@ def conflict_gate(conflict: Conflict | None, rules: int, merged: int) -> Gate:
 def novelty_gate(repeat: Repeat | None, files: int, stated: Passage | None = None) -> Gate:
     """A lesson that a guide has `stated` may still be asked for, since agents can overlook a guide."""
     if stated:
-        return Gate(name="not a duplicate", passed=None, figure=f"already said in {stated.place}")
+        return Gate(name=NOVELTY, passed=None, figure=f"already said in {stated.place}")
     figure = f"not said in {counted(files, 'skill or guide', 'skills and guides')}"
     if repeat:
         figure = f"already said in {repeat.passage.place} ({repeat.figure})"
         figure += f". `wellworn revise {repeat.passage.entry}` updates that entry" if repeat.passage.entry else ""
-    return Gate(name="not a duplicate", passed=repeat is None, figure=figure)
+    return Gate(name=NOVELTY, passed=repeat is None, figure=figure)
 
 
 def unchecked_gate(entry: Passage | None, merged: int) -> Gate:
     """For a convention. Prose is no duplicate of it, since only an entry can be checked."""
     figure = f"already checked by {entry.place}" if entry else f"not checked by {counted(merged, 'merged pattern')}"
     figure = figure if merged else "nothing checks it yet"
-    return Gate(name="not a duplicate", passed=entry is None, figure=figure)
+    return Gate(name=NOVELTY, passed=entry is None, figure=figure)

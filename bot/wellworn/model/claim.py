@@ -118,7 +118,8 @@ class Held(Step):
         if self.cause is Cause.TOO_RARE:
             return "too many of the recent cases did without it"
         if self.cause is Cause.ONE_ORIGIN:
-            return f"its cases may have copied it ({details.replace('its witnesses', 'them')})"
+            copied = re.sub(r"(\d+) of its witnesses (had read .*)", r"\1 \2, and count as one", details)
+            return f"its cases may have copied it ({copied})"
         return self.reason
 
     @model_validator(mode="before")

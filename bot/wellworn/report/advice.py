@@ -17,10 +17,12 @@ INGEST = Advice(
     "If you use coding agents here, add their sessions. They show errors and fixes that no commit does.",
     "wellworn ingest && wellworn report",
 )
-LATER = Advice("Look again once more work has been committed.", "wellworn report")
+LATER = Advice("Look again after more work has been committed.", "wellworn report")
 DEMO = Advice("See what wellworn does, on a small example repository.", "wellworn demo")
 SYNC = Advice("Once you have merged or closed it, tell wellworn.", "wellworn sync")
 CHECK = Advice("See whether your own change forgets a step of a merged pattern.", "wellworn check")
+BACKTEST = Advice("See how well patterns from your older changes predict the newer ones.", "wellworn backtest")
+GRAPH = Advice("Draw which files change together, and what fixes which error, as a Mermaid diagram.", "wellworn graph")
 IN_A_CLONE = "To read each pattern's text and commits, run `wellworn report` in a clone of this repository."
 LOOK_CLOSER = "`wellworn show ID` prints a pattern's text and commits. `wellworn report` puts them all on one page."
 
@@ -28,19 +30,21 @@ LOOK_CLOSER = "`wellworn show ID` prints a pattern's text and commits. `wellworn
 def next_steps(findings: Findings) -> list[Advice]:
     """Never none. To be run in this order."""
     if waiting := findings.of(Standing.OPEN, Standing.READY):
-        return steps_for(waiting[0], f"“{waiting[0].pattern.title}”")
+        first, *rest = (one.pattern for one in waiting if one.standing is waiting[0].standing)
+        alike = sum(one.trigger.family == first.trigger.family and not one.is_recipe for one in rest)
+        return steps_for(waiting[0], f"“{first.title}”", has_company=bool(alike))
     if findings.of(Standing.MERGED):
         return [CHECK]
     return ways_to_more(findings)[:1]
 
 
-def steps_for(outlook: Outlook, name: str = "this pattern") -> list[Advice]:
+def steps_for(outlook: Outlook, name: str = "this pattern", *, has_company: bool = False) -> list[Advice]:
     pattern, propose = outlook.pattern, f"wellworn propose {outlook.pattern.id}"
     if outlook.standing is Standing.OPEN:
         review = f"Review the pull request for {name}. Merge it to accept, or close it to reject for good."
         return [Advice(review, url=outlook.proposal and outlook.proposal.url), SYNC]
     if outlook.standing in (Standing.READY, Standing.ASKED):
-        others = "" if pattern.is_recipe else f" Other {pattern.trigger.family}s that are ready come with it."
+        others = f" Other {pattern.trigger.family}s that are ready come with it." * has_company
         return [
             Advice(f"Preview the pull request for {name}. This changes nothing.", f"{propose} --dry-run"),
             Advice(f"Open it as a draft on GitHub, for you to merge or close.{others}", propose),
@@ -54,7 +58,7 @@ def ways_to_more(findings: Findings) -> list[Advice]:
     """The likeliest first."""
     reading = findings.reading
     if not reading.commit:
-        return [DEMO, LATER._replace(why="Look again once work has been committed here.")]
+        return [DEMO, LATER._replace(why="Look again after work has been committed here.")]
     ways = [UNSHALLOW] * reading.is_shallow + [INGEST] * (not reading.tasks)
     if reading.cut_at:
         ways.append(Advice("Read further back.", f"wellworn detect --max-changes {2 * reading.cut_at}"))

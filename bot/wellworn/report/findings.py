@@ -17,6 +17,8 @@ class Standing(StrEnum):
     """It would be proposed unasked."""
     ASKED = "asked"
     MERGED = "merged"
+    WRITTEN = "written"
+    """A guide or a skill says it already."""
     BARRED = "barred"
     """`propose` would refuse it."""
     SHORT = "short"

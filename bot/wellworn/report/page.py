@@ -48,6 +48,8 @@ class Page:
     """The repository's web page."""
     options: str = ""
     """Those of the last `detect`, as they were typed."""
+    backtest: str = ""
+    """What the backtest of this very commit found, if one was run."""
 
 
 def render_page(page: Page) -> str:

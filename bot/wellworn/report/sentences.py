@@ -7,6 +7,7 @@ from wellworn.model.claim import Step
 from wellworn.model.pattern import Gate, Pattern
 from wellworn.model.status import Status
 from wellworn.report.findings import Findings, Outlook, Reading, Standing
+from wellworn.stats.scoring import Score
 from wellworn.wording import counted, listed
 
 YOUNG = 100
@@ -16,10 +17,8 @@ PURPOSE = (
     "A pattern is work that keeps being done the same way, written down as steps. wellworn proposes it in a draft "
     "pull request that adds it to a skill: a file that coding agents read, so that they take the same steps."
 )
-CASES = (
-    "A case is a commit or a task in an agent's session, and those of one pull request or session count once. "
-    "That a step recurs does not show that it helps."
-)
+CASES = "A case is a commit or a task in an agent's session, and those of one pull request or session count once."
+NO_PROMISE = "That a step recurs does not show that it helps, so read the text before you merge it."
 SHALLOW = "This clone is shallow, so wellworn saw only its newest commits. `git fetch --unshallow` brings the rest."
 FAMILIES = {
     "recipe": "the steps of a task that comes up often",
@@ -31,14 +30,16 @@ HEADINGS = {
     Standing.READY: "Ready to propose",
     Standing.ASKED: "Proposed only if you ask",
     Standing.MERGED: "Merged",
+    Standing.WRITTEN: "Already written down",
     Standing.BARRED: "Not proposed",
     Standing.SHORT: "Came close",
 }
 MEANINGS = {
     Standing.OPEN: "Merge the pull request to accept a pattern, or close it to reject it for good.",
-    Standing.READY: "wellworn's GitHub App or Action would propose these unasked.",
-    Standing.ASKED: "These recur too, but you would probably edit or close their pull requests.",
+    Standing.READY: "wellworn recommends these. Its GitHub App or Action would open their pull requests for you.",
+    Standing.ASKED: "These recur, but you would probably edit or close their pull requests.",
     Standing.MERGED: "Coding agents can read these now.",
+    Standing.WRITTEN: "Your own guides or skills cover these, so wellworn will not propose them.",
     Standing.BARRED: "wellworn will not propose these as things stand, even if you ask.",
     Standing.SHORT: "This work repeats too, but did not make a pattern.",
 }
@@ -53,14 +54,15 @@ def sentence(clause: str) -> str:
 
 
 def headline(findings: Findings) -> str:
-    """Its counts add up to the patterns that are listed."""
     if not (total := len(findings.patterns)):
         return "No patterns found yet."
     found = f"Found {counted(total, 'pattern')}"
     states = {Standing.OPEN: "waiting for your review", Standing.READY: "ready to propose", Standing.MERGED: "merged"}
+    if len(findings.of(Standing.WRITTEN)) == total:
+        states = {Standing.WRITTEN: "already written down"}
     counts = {words: count for standing, words in states.items() if (count := len(findings.of(standing)))}
     if not counts:
-        return f"{found}, but wellworn {'does not recommend it' if total == 1 else 'recommends none of them'}."
+        return f"{found}, but {'it is not' if total == 1 else 'none is'} recommended."
     if total == 1:
         return f"{found}. It is {next(iter(counts))}."
     return f"{found}. {listed([f'{n} ' + ('is' if n == 1 else 'are') + f' {words}' for words, n in counts.items()])}."
@@ -72,7 +74,8 @@ def what_was_read(reading: Reading) -> str:
     when = f" of {day(reading.time)}" if reading.time else ""
     tasks = f", and {counted(reading.tasks, 'task')} from agents' sessions" if reading.tasks else ""
     older = " Older history was not read." if reading.cut_at else ""
-    return f"Learned from {counted(reading.changes, 'change')} up to commit `{reading.commit[:7]}`{when}{tasks}.{older}"
+    changes = counted(reading.changes, "change") + " in a shallow clone," * reading.is_shallow
+    return f"Learned from {changes} up to commit `{reading.commit[:7]}`{when}{tasks}.{older}"
 
 
 def why_few(findings: Findings) -> str:
@@ -85,6 +88,8 @@ def why_few(findings: Findings) -> str:
         return f"wellworn learns from history, and there is none to read. {needs}"
     if reading.is_shallow:
         return f"Most of what repeats may be in the history that this clone lacks. {needs}"
+    if findings.of(Standing.WRITTEN):
+        return f"Some of the work that repeats here is in your guides already, and needs no second copy. {needs}"
     if reading.changes + reading.tasks < YOUNG:
         return f"In a history this short, little has had time to repeat. {needs}"
     return (
@@ -112,7 +117,10 @@ def reproduced(pattern: Pattern) -> str:
 def how_counted(pattern: Pattern) -> str:
     """How to read a step's figure."""
     has_older = len(pattern.cases) > max((step.of for step in pattern.steps), default=0)
-    return f"{CASES}{' Only the newest cases are counted.' * has_older}"
+    differ = len({step.of for step in pattern.steps if step.of}) > 1
+    notes = ["Only the newest are counted."] * has_older
+    notes += ["Totals differ, since a case that could not show a step, or may have copied it, is skipped."] * differ
+    return " ".join([CASES, *notes])
 
 
 def support(step: Step) -> str:
@@ -122,7 +130,9 @@ def support(step: Step) -> str:
 
 
 def remarks(step: Step) -> list[str]:
-    return ["usually"] * step.usually + ["if needed"] * step.optional + [f"high risk: {step.risk}"] * bool(step.risk)
+    # Older changes, too, decide that a step is only usual, so the word could belie the count beside it.
+    usually = ["usually"] * (step.usually and step.witnesses < step.of)
+    return usually + ["if needed"] * step.optional + [f"high risk: {step.risk}"] * bool(step.risk)
 
 
 def citations(step: Step) -> list[str]:
@@ -135,14 +145,14 @@ def destination(outlook: Outlook) -> str:
     if outlook.standing is Standing.MERGED or outlook.pattern.path:
         return f"This text is in `{outlook.path}`{', as people edited it' * outlook.pattern.edited}"
     if not outlook.path:
-        return "Its text"
+        return "The text that it would have"
     return f"This text would be added to {'a new skill, ' * outlook.is_new_file}`{outlook.path}`"
 
 
 def verdict(outlook: Outlook) -> str:
     """Whether it would be proposed, and why not."""
     if outlook.standing is Standing.READY:
-        return "wellworn would propose this unasked."
+        return "wellworn recommends this one."
     if outlook.standing is Standing.MERGED:
         return "It is merged, so coding agents can read it now."
     if outlook.standing is Standing.OPEN:
@@ -160,6 +170,16 @@ def why_failed(gate: Gate) -> str:
         "no conflict": "it conflicts with what is written already:",
     }
     return f"{leads.get(gate.name, 'it is')} {gate.figure}"
+
+
+def backtested(later: int, score: Score) -> str:
+    tried = f"`wellworn backtest` learned from older changes, and was given the titles of the last {later:,}."
+    if not score.answered:
+        return f"{tried} No recipe applied to any of them."
+    return (
+        f"{tried} A recipe applied to {score.answered:,}. Those changes touched {score.precision or 0:.0%} of the "
+        f"files that it named, and it named {score.coverage or 0:.0%} of the files that they touched."
+    )
 
 
 def why_withdrawn(pattern: Pattern) -> str:

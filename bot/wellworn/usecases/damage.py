@@ -22,7 +22,7 @@ from wellworn.usecases import rules
 from wellworn.usecases.app import merges, tokens
 from wellworn.usecases.default_branch import copies
 from wellworn.usecases.default_branch.seen import Seen
-from wellworn.usecases.patterns import backtest, detect, precedents
+from wellworn.usecases.patterns import backtest, detect, options, precedents
 from wellworn.usecases.proposals import withholding
 from wellworn.usecases.sessions import push
 
@@ -36,6 +36,7 @@ MARK_READERS: dict[str, Reader] = {
     copies.SKILLS: TypeAdapter(Snapshot).validate_json,
     detect.LAST_RUN: detect.Run.model_validate_json,
     merges.MARK: merges.Reading.model_validate_json,
+    options.LAST_OPTIONS: options.AS_JSON.validate_json,
     precedents.MARK: Past.model_validate_json,
     push.MARK: push.read_sent,
     rules.MARK: TypeAdapter(list[Rule]).validate_json,

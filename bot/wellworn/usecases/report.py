@@ -6,9 +6,10 @@ from wellworn.forge.remote import web_url
 from wellworn.model.base import Model
 from wellworn.report.findings import Findings, Reading
 from wellworn.report.page import Page, render_page
-from wellworn.report.sentences import headline
+from wellworn.report.sentences import backtested, headline
 from wellworn.sources.whole_file import check_writable, write_whole
 from wellworn.store import cases, proposals
+from wellworn.usecases.patterns.backtest import last_backtest
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.patterns.mine import smallest_cluster
 from wellworn.usecases.patterns.options import as_typed, last_options, with_options
@@ -42,6 +43,7 @@ def page_of(workspace: Workspace) -> Page:
     findings = findings_of(workspace, detect(with_options(workspace, options)))
     shown, forecast = [one.pattern for one in findings.patterns], Forecast(workspace)
     counted = {case for pattern in shown for step in (*pattern.steps, *pattern.held) for case in step.cases}
+    tried = last_backtest(workspace)
     return Page(
         findings,
         made=workspace.clock(),
@@ -50,4 +52,5 @@ def page_of(workspace: Workspace) -> Page:
         cautions={pattern.id: forecast.cautions(pattern) for pattern in shown},
         site=web_url(workspace.git),
         options=as_typed(options),
+        backtest=backtested(tried.asked, tried.score) if tried and tried.commit == findings.reading.commit else "",
     )

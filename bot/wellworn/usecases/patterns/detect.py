@@ -91,6 +91,8 @@ def _detect(workspace: Workspace, commit: str) -> Detection:
 
     most = workspace.settings.mining.max_changes
     found = [pattern for pattern in patterns.load(store) if pattern.id in run.ids]
+    if workspace.git.is_shallow() and run.cases < most:
+        workspace.progress.warn("This clone is shallow, so older work is unseen. `git fetch --unshallow` brings it.")
     return Detection(
         commit=commit,
         cases=run.cases,

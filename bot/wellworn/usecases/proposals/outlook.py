@@ -10,6 +10,7 @@ from wellworn.errors import ProposeError
 from wellworn.forge.evidence import UNVERIFIED
 from wellworn.forge.lesson_body import one_persons
 from wellworn.gates.conventions import checks_all_of
+from wellworn.gates.measures import NOVELTY
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import WITHDRAWN, Status
 from wellworn.report.findings import Findings, Outlook, Reading, Standing
@@ -76,7 +77,8 @@ class Forecast:
 
     def _of_detected(self, pattern: Pattern, ready: Sequence[Pattern]) -> Outlook:
         if failed := [gate for gate in self._gates.of(pattern) if gate.passed is False]:
-            return Outlook(pattern, Standing.BARRED, why_failed(failed[0]))
+            is_written = failed[0].name == NOVELTY
+            return Outlook(pattern, Standing.WRITTEN if is_written else Standing.BARRED, why_failed(failed[0]))
         why = self._why_not_unasked(pattern, ready)
         outlook = Outlook(pattern, Standing.ASKED if why else Standing.READY, why)
         if not self._snapshot:
@@ -103,7 +105,7 @@ class Forecast:
         witnessed = cases.find(self._workspace.store, [witness.case for witness in pattern.witnesses])
         cause = self._gates.cause_of(pattern) if pattern.is_lesson else None
         found = [
-            f"{cause.place} causes this error, so it is better to mend that line: {one_line(cause.text)}"
+            f"{cause.place} causes this error, so it is better to mend that line: “{one_line(cause.text)}”"
             if cause
             else "",
             one_persons(pattern),
