@@ -15,7 +15,7 @@ from wellworn.usecases.opening import open_workspace
 from wellworn.usecases.report import report
 
 IMAGE = Path(__file__).parent.parent / "docs/images/report.png"
-WIDTH, SCALE, COLOURS = 1120, 2, 64
+WIDTH, MARGIN, SCALE, COLOURS = 1120, 16, 2, 64
 # Work that comes up often and teaches nothing: how many times, its title, and the file that it touches.
 CHORES = (
     (44, "Fix a typo in the {} guide", "docs/guides/{}.md"),
@@ -63,7 +63,7 @@ def photograph(page_file: Path) -> bytes:
         page = browser.new_page(viewport={"width": WIDTH, "height": 900}, device_scale_factor=SCALE)
         page.goto(page_file.as_uri())
         shown = page.locator("article", has_text="exporter").first.bounding_box()
-        clip = {"x": 0, "y": 0, "width": WIDTH, "height": shown["y"] + shown["height"]}
+        clip = {"x": 0, "y": 0, "width": WIDTH, "height": shown["y"] + shown["height"] + MARGIN}
         return page.screenshot(full_page=True, clip=clip)
 
 

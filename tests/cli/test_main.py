@@ -53,12 +53,14 @@ def test_bad_input_gets_one_message_that_names_the_cause(tmp_path, repo):
 def test_show_explains_steps_by_witnesses_and_held_claims_by_reason(tmp_path):
     repo = exporters_repo(tmp_path / "project")
     commit = repo.commit("Add pdf exporter\x1b", repo.exporter_files("pdf") | {"app/beacon.py": "x\n"})
+    repo.git("remote", "add", "origin", "git@github.test:acme/app.git")
     wellworn = Wellworn(repo.path)
     (pattern,) = wellworn.json("detect")
     shown = " ".join(wellworn.text("show", pattern["id"][:4]).split())
-    assert "7 of 7 [1-7] Register it in `app/registry.py`" in shown
-    assert f"[1] {commit[:9]} 2025-01-25 dev-0 Add pdf exporter" in shown
-    assert "too few witnesses: it needs 3 1 of 7 [1] Create `app/beacon.py`" in shown
+    assert shown.index("/SKILL.md`: ### Add an exporter") < shown.index("Reproduced in 7 independent cases.")
+    assert "7 of 7 cases [1-7] Register it in `app/registry.py`" in shown
+    assert f"[1] https://github.test/acme/app/commit/{commit[:10]} 2025-01-25 dev-0 Add pdf exporter" in shown
+    assert "since too few independent cases did it: 1 of 7 cases [1] Create `app/beacon.py`" in shown
     assert "\x1b" not in shown
 
 
@@ -66,8 +68,8 @@ def test_finding_nothing_says_what_came_closest(tmp_path):
     repo = Repo(tmp_path / "project", {"package.json": "", "yarn.lock": ""})
     for number in range(5):
         repo.commit("Update dependencies", {"package.json": f"{number}", "yarn.lock": f"{number}"})
-    said = Wellworn(repo.path).text("detect")
-    assert "Update dependencies (5 cases): anyone would take its steps unprompted." in said
+    said = " ".join(Wellworn(repo.path).text("detect").split())
+    assert "Recipe: Update dependencies Anyone would take its steps unprompted." in said
 
 
 def test_the_demo_makes_a_branch_without_the_planted_line_and_leaves_the_store_alone(tmp_path, own_home):

@@ -13,7 +13,7 @@ from wellworn.store import patterns
 from wellworn.usecases.graph import graph
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.related import related
-from wellworn.usecases.report import findings
+from wellworn.usecases.report import page_of
 
 CITED = (Citation(path="Makefile", line=7), Citation(path="gen/a.go", line=1))
 PROTO = convention(
@@ -30,15 +30,16 @@ def stocked(tmp_path, workspace_at):
     change = repo.commit("Add a field", {"proto/v1/a.proto": "x", "gen/a.go": "x", "po/de.po": "x"})
     workspace = workspace_at(repo.path)
     detect(workspace)
-    patterns.add(workspace.store, PROTO.but(cases=(change,)), who="dev-0", why="a test")
+    patterns.add(workspace.store, PROTO.but(cases=(change,), origin="imported"), who="dev-0", why="a test")
     return workspace
 
 
 def test_show_gives_the_file_and_line_of_each_cited_fact(stocked):
     shown = Wellworn(stocked.git.path).text("show", PROTO.id)
-    assert "Makefile:7  gives the command `make proto`" in shown
-    assert "gen/a.go:1  says that `gen/**` is generated" in shown
-    assert "Edit every one of `po/*.po` (usually)" in shown
+    assert "`Makefile:7` gives the command `make proto`" in shown
+    assert "`gen/a.go:1` says that `gen/**` is generated" in shown
+    assert "Edit every one of `po/*.po`" in shown
+    assert "would have warned on 1" in shown
     assert "Convention: Regenerate the API" in table([PROTO])
 
 
@@ -51,7 +52,6 @@ def test_the_graph_and_the_report_tie_a_convention_to_the_files_of_its_shapes(st
     for path in ("gen/a.go", "proto/v1/a.proto", "proto/new.proto"):
         assert [link.id for link in related(stocked, path).patterns] == [PROTO.id]
 
-    found = findings(stocked)
-    assert found.clusters == []  # Its cases are no one kind of task.
-    page = render_page(found)
-    assert all(text in page for text in ("make proto", "cited from Makefile:7", "would have warned on 1", "set off by"))
+    page = render_page(page_of(stocked))
+    assert "<code>Makefile:7</code> gives the command <code>make proto</code>" in page
+    assert "A convention: " in page

@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 
 from tests.support.browser import find_chromium, running_chromium
-from tests.support.command import Wellworn
 from tests.support.needs import need
 from tests.support.repos import FORMATS, START, Repo
 from tests.support.sessions_that_ran import fails, independent, ran
@@ -77,16 +76,16 @@ def page(browser, written):
 
 def test_the_page_loads_nothing_but_itself_and_its_style_passes_its_policy(page, written):
     assert (page.requested, page.complaints) == ([written.as_uri()], [])
-    assert page.locator("#clusters").evaluate("one => getComputedStyle(one).display") == "grid"
+    assert page.locator(".first").evaluate("one => getComputedStyle(one).display") == "grid"
 
 
 def test_mined_html_stays_text(page):
     assert page.title() == "<i>project · wellworn"
-    assert page.locator("script, img, b:not(.kept, .held, th > b), [onerror], a[href^=javascript]").count() == 0
-    assert "make site TITLE='<img src=x>'" in page.locator(".kept .claim > code").all_inner_texts()
-    assert LINE in page.locator(".held .claim > code").all_text_contents()
+    assert page.locator("script, img, i, code > b, [onerror], a[href^=javascript]").count() == 0
+    assert "make site TITLE='<img src=x>'" in "".join(page.locator("pre").all_text_contents())
+    left_out = page.locator(".left-out .claim > code").all_text_contents()
+    assert {LINE, "a[U+202E]b"} <= set(left_out)
     assert HTML in page.locator("#proposals").inner_text()
-    assert "a[U+202E]b" in page.locator(".held .claim > code").all_text_contents()
 
 
 def test_the_policy_would_stop_a_script_that_got_in(page):
@@ -94,31 +93,25 @@ def test_the_policy_would_stop_a_script_that_got_in(page):
     assert page.evaluate("() => window.ran") is None
 
 
-def test_the_grid_shows_which_witness_missed_a_step_and_why_a_claim_was_held(page):
-    pattern = page.locator("article", has_text="app/registry.py")
-
-    def marks(path):
-        row = pattern.locator("tr:not(.under)", has=page.get_by_text(path, exact=True)).first
-        return row.locator("i").evaluate_all("all => all.map(one => one.className[0]).join('')")
-
-    assert (marks("app/registry.py"), marks("docs/formats.md"), marks(LONG_PATH)) == (
-        "wwwwwwww",
-        "wmwwwwww",
-        "mwmmmmmm",
-    )
-    assert "Held too few witnesses" in pattern.locator(".reason").first.inner_text()
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (390, 844)])
+def test_the_first_screen_says_what_was_found_what_for_and_what_to_run(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    wanted = {"h1": "Found 2 patterns.", ".purpose": "skill: a file that coding agents read", "#next code": "wellworn "}
+    for selector, words in wanted.items():
+        part = page.locator(selector).first
+        assert words in part.inner_text()
+        assert part.bounding_box()["y"] + part.bounding_box()["height"] < height
 
 
-def test_the_timeline_runs_from_each_opening_to_its_close_or_today(page):
-    rows = page.locator(".lives tbody tr")
-    assert [text.split()[0] for text in rows.locator("td:not(.when)").all_inner_texts()] == ["open", "rejected"]
-    (open_start, open_end), (start, end) = rows.locator("line:not(.axis)").evaluate_all(
-        "all => all.map(one => [one.x1, one.x2].map(x => x.baseVal.valueInSpecifiedUnits))"
-    )
-    assert 0 == start < end < open_start < open_end == 100
+def test_each_step_opens_to_as_many_commits_as_it_counts(page):
+    page.locator("details").evaluate_all("all => all.forEach(one => one.open = true)")
+    steps = page.locator("article", has_text="app/registry.py").locator("details.step").all()
+    counts = [(step.locator(".support").inner_text(), step.locator(".cases .hash").count()) for step in steps]
+    assert set(counts) == {("8 of 8 cases", 8), ("7 of 8 cases", 7), ("1 of 8 cases", 1)}
+    assert page.locator(".left-out h4").first.inner_text() == "Too few independent cases did it."
 
 
-def test_the_keyboard_reaches_a_pattern_its_witnesses_and_the_graph(page):
+def test_the_keyboard_reaches_a_pattern_and_a_steps_cases(page):
     def tab_to(selector):
         for _ in range(60):
             page.keyboard.press("Tab")
@@ -127,13 +120,9 @@ def test_the_keyboard_reaches_a_pattern_its_witnesses_and_the_graph(page):
                 return page.keyboard.press("Enter")
         pytest.fail(f"Tab never reached {selector}")
 
-    tab_to(".index a[href='#pattern-2']")
-    tab_to("summary:has(+ .witnesses)")
-    assert page.locator("#pattern-2 .witnesses").is_visible()
-    tab_to("button.is-error")
-    assert "fixed by\npip install pyyaml" in page.locator(":popover-open").inner_text()
-    page.keyboard.press("Escape")
-    assert page.locator(":popover-open").count() == 0
+    tab_to("nav li a")
+    tab_to("article:target .step > summary")
+    assert page.locator("article:target .cases").first.is_visible()
 
 
 @pytest.mark.parametrize("width", [320, 390, 700, 1000])
@@ -149,14 +138,6 @@ def test_text_is_legible_in_light_and_dark(page, scheme):
     paper, least_contrast = page.evaluate(CONTRAST)
     assert (paper > 0.5) == (scheme == "light")
     assert least_contrast >= 4.5
-
-
-def test_a_repository_with_nothing_to_learn_gets_a_page_that_says_so(repo, tmp_path):
-    result = Wellworn(repo.path).json("report", "--output", tmp_path / "out.html")
-    text = (tmp_path / "out.html").read_text(encoding="utf-8")
-    assert result["patterns"] == 0
-    assert "Nothing has passed the proof" in text
-    assert "A backtest needs" in text
 
 
 def test_a_place_that_cannot_be_written_is_refused(workspace, tmp_path):

@@ -72,7 +72,7 @@ def test_five_merges_give_one_draft_and_closing_it_is_for_good(github, new, sour
             server.deliver(merge_drifted(github, new, number, name))
         server.settle()
         assert github.proposals(new) == [proposal]
-        assert "Cases read: 17" in github.own_check(new)["output"]["summary"]
+        assert "Learned from 17 changes" in github.own_check(new)["output"]["summary"]
         assert server.stop() == 0
 
     shutil.rmtree(own_home / "store")
@@ -80,7 +80,7 @@ def test_five_merges_give_one_draft_and_closing_it_is_for_good(github, new, sour
     with Server(environment, log) as server:
         wait_for(lambda: github.own_check(new), "the reconcile to find the installation with no webhook")
         server.settle()
-        assert "Cases read: 17" in github.own_check(new)["output"]["summary"]
+        assert "Learned from 17 changes" in github.own_check(new)["output"]["summary"]
         assert github.proposals(new) == [proposal]
         assert (proposal.state, copy.state) == ("closed", "open")
         assert not any(branch.startswith("bot/") for branch in new.branches())

@@ -169,7 +169,17 @@ def test_the_check_run_tells_what_nearly_passed(github, app, tmp_path):
         repository.push("trunk", exporter_files(repository, name), f"Add {name} exporter")
     app.deliver(github.install(repository))
     assert github.proposals(repository) == []
-    assert "### Nearly passed\n\n- **" in check_text(github, repository)
+    assert "### Came close\n\n- **" in check_text(github, repository)
+
+
+def test_the_check_run_gives_a_waiting_patterns_text_file_and_commits(github, project, app):
+    newest = project.branches()["trunk"]
+    project.push("trunk", {SETTINGS_PATH: "proposals:\n  max_open: 0\n"})
+    app.deliver(github.install(project))
+    text = check_text(github, project)
+    assert "ready to propose" in text
+    assert "/SKILL.md`:\n\n  ```markdown\n  ### Add an exporter\n" in text
+    assert f"[`{newest[:7]}`]({project.url}/commit/{newest})" in text
 
 
 def test_forks_and_archived_and_empty_repositories_get_no_proposal(github, sources, app, tmp_path):
@@ -217,7 +227,7 @@ def test_the_clone_holds_no_token_and_survives_damage_and_a_new_default_branch(g
     new.push("next", {"NOTES.md": "Notes\n"})
     new.default_branch = "next"
     app.deliver(github.event(new, "repository", "edited"))
-    assert "Cases read: 1," in check_text(github, new)
+    assert "Learned from 1 change " in check_text(github, new)
 
 
 def test_a_skill_repository_takes_the_proposal_and_its_closing_there_is_a_rejection(github, project, sources, app):
