@@ -42,7 +42,7 @@ def steps_for(outlook: Outlook, name: str = "this pattern", *, has_company: bool
     pattern, propose = outlook.pattern, f"wellworn propose {outlook.pattern.id}"
     if outlook.standing is Standing.OPEN:
         review = f"Review the pull request for {name}. Merge it to accept, or close it to reject for good."
-        return [Advice(review, url=outlook.proposal and outlook.proposal.url), SYNC]
+        return [Advice(review, url=outlook.proposal.url if outlook.proposal else None), SYNC]
     if outlook.standing in (Standing.READY, Standing.ASKED):
         others = f" Other {pattern.trigger.family}s that are ready come with it." * has_company
         return [
