@@ -81,3 +81,14 @@ def test_a_guide_causes_a_lesson_gives_it_rules_it_out_or_does_none(pattern, tex
 def test_the_cause_is_the_very_line_in_its_paragraph():
     guide = Passage("AGENTS.md", 1, "# Tests\n\nThey are quick.\nRun `cargo test --lib`.\n")
     assert causing(NO_LIB, [guide]) == Passage("AGENTS.md", 4, "Run `cargo test --lib`.")
+
+
+def test_a_fix_is_given_on_its_own_line_of_a_block():
+    guide = Passage("AGENTS.md", 1, "# Commands\n\n```sh\ncargo build\n\ncargo fmt\n```\n")
+    assert giving(UNFORMATTED, [guide]).line == 6
+
+
+def test_no_guide_is_blamed_for_a_program_that_one_person_lacks():
+    guides = [Passage("AGENTS.md", 1, "To lint, use `hk check`.")]
+    alone = THROUGH.but(witnesses=THROUGH.witnesses[:1])
+    assert (bool(causing(THROUGH, guides)), causing(alone, guides)) == (True, None)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from wellworn.cases.shell.calls import ONLY_REPORTS, calls
+from wellworn.cases.shell.errors import missing_program
 from wellworn.cases.shell.respelling import Part, Respelling
 from wellworn.entries.fixes import fixed_words, is_spelt_wrongly
 from wellworn.entries.parse import steps_of
@@ -22,6 +23,7 @@ from wellworn.text.words import NEGATION, VERBS, polar_stems, root, stems
 
 MAX_STATEMENT = 500
 MAX_SECTION = 3000
+LONGEST_BLOCK = 40
 MOST_OF_AN_ERROR = 0.7
 ORDERS = re.compile(r"\b(?:run|use|call|invoke|type|execute|with|via)\b[^.;]{0,30}$", re.IGNORECASE)
 LISTED = re.compile(r"[ `*]*(?:$|[-–—:#(|]|to |for )")
@@ -54,6 +56,8 @@ def _as_orders(step: Step) -> list[str]:
 
 def causing(lesson: Pattern, guides: Iterable[Passage]) -> Passage | None:
     """The first line that tells agents to type the command in the way that fails."""
+    if lesson.is_one_persons and missing_program(lesson.trigger.text or ""):
+        return None  # The line may be right for everyone else.
     changes = [(step, how) for step in rewrite.KIND.of(steps_of(lesson)) if (how := rewrite.respelling_of(step))]
     for guide in guides if changes else ():
         for one in mentions(guide.text):
@@ -84,7 +88,7 @@ def _given(step: Step, lesson: Pattern, guide: Passage) -> Iterator[Passage]:
     if lesson.trigger.kind == ERROR:
         program = fixed_words(step.text).rpartition("&& ")[2].partition(" ")[0]
         short = (part for part in (_statements(guide) if program in guide.text else ()) if program in part.text)
-        lines = (part.line for part in short if _gives_fix(part.text, step, lesson.trigger))
+        lines = (_line_of_fix(guide, part.line, step) for part in short if _gives_fix(part.text, step, lesson.trigger))
     else:
         is_wish = step.kind == correction.KIND.name
         lines = (
@@ -94,6 +98,12 @@ def _given(step: Step, lesson: Pattern, guide: Passage) -> Iterator[Passage]:
             for line in (_wishing if is_wish else _asking_for)(step, section.own)
         )
     return (Passage(guide.path, guide.line and line, "") for line in lines)
+
+
+def _line_of_fix(guide: Passage, start: int, step: Step) -> int:
+    """The block of commands that starts there can be long."""
+    lines = enumerate(guide.text.splitlines()[start - 1 : start + LONGEST_BLOCK], start)
+    return next((number for number, line in lines if fixed_words(step.text) in line), start)
 
 
 @lru_cache(maxsize=64)
