@@ -57,10 +57,10 @@ def forget(workspace: Workspace, name: str, *, actor: bool = False, dry_run: boo
         if dry_run:
             return Forgotten([case.id for case in chosen], [])
         if actor:
-            forgotten.add(store, "actor", actors)
+            forgotten.add_actors_of(store, chosen)
         else:
             forgotten.add(store, "session", sessions)
-            forgotten.add(store, "case", (case.id for case in chosen if case.session not in sessions))
+            forgotten.add_cases(store, [case for case in chosen if case.session not in sessions])
         deliveries.remove(store, sessions=sessions, actors=actors)
         affected = _remove(workspace, chosen)
     return Forgotten([case.id for case in chosen], _proved_again(workspace, affected))
@@ -69,7 +69,7 @@ def forget(workspace: Workspace, name: str, *, actor: bool = False, dry_run: boo
 def forget_cases(workspace: Workspace, chosen: Collection[Case]) -> Forgotten:
     """For a caller that chooses the cases itself. With no clone, the next detection finishes the proof."""
     with workspace.store.write():
-        forgotten.add(workspace.store, "case", (case.id for case in chosen))
+        forgotten.add_cases(workspace.store, chosen)
         affected = _remove(workspace, chosen) if chosen else []
     return Forgotten([case.id for case in chosen], _proved_again(workspace, affected))
 

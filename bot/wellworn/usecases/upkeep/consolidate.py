@@ -59,7 +59,7 @@ def consolidate(workspace: Workspace) -> Consolidation:
         changes += (change for twin in twins for change in _fold(workspace, *twin))
         latest = {chance.case for own in experience.values() for chance in own.chances[-MOST_CHANCES:]}
         old = prunable(known, evidence_of(patterns.load(store)) | latest, workspace.settings.upkeep, workspace.clock())
-        forgotten.add(store, "case", (case.id for case in old))  # Or the next ingest would bring them back.
+        forgotten.add_cases(store, old)  # Or the next ingest would bring them back.
         cases.remove(store, [case.id for case in old])
         kept_for = timedelta(days=workspace.settings.upkeep.keep_deliveries_days)
         pruned_deliveries = deliveries.prune(store, workspace.clock() - kept_for)
