@@ -34,12 +34,16 @@ SHARED_ACCOUNTS = frozenset("app appuser circleci jovyan linuxbrew node nonroot 
 def redact(text: str) -> str:
     # Taking one secret out can lay another bare, so repeat until nothing changes.
     for _ in range(MOST_PASSES):
-        cleaned = _marked(text, secrets_in(text))
+        cleaned = without_secrets(text)
         cleaned = _without_homes(_marked(cleaned, list(_addresses(cleaned))))
         if cleaned == text:
             break
         text = cleaned
     return text
+
+
+def without_secrets(text: str) -> str:
+    return _marked(text, secrets_in(text))
 
 
 def secrets_in(text: str) -> list[Span]:

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wellworn.cases.diffs import parse_diff
+from wellworn.safety.redact import redact
 from wellworn.sources.transcripts.activity import Edited
 from wellworn.sources.transcripts.hunks import of_change, of_patch
 from wellworn.sources.transcripts.net_diff import NetDiff
@@ -72,3 +73,18 @@ def test_a_line_is_traced_to_an_excerpt_with_the_most_of_its_words_if_that_is_en
     most = max((len(words & line) for words in excerpts), default=0)
     found = [len(set(excerpt.text.split()) & line) for excerpt in reading.origins_of(" ".join(sorted(line)))]
     assert max(found, default=0) == (most if most >= RESEMBLANCE * len(line) else 0)
+
+
+@pytest.mark.parametrize("place", range(370, 402, 4))
+def test_no_cut_in_a_long_line_parts_a_secret_from_its_name(place):
+    reading, secret = Reading(), "Xk29vLq8Zr41mPw7"
+    reading.add("a log", f'{"a" * place} "password": "{secret}", {"b " * 300} make widgets {"c " * 300}')
+    (excerpt,) = reading.origins_of("make widgets")
+    assert secret not in redact(excerpt.text)
+
+
+def test_a_line_of_a_private_key_is_no_excerpt():
+    reading, body = Reading(), "Xk29vLq8Zr41mPw7" * 4
+    header, footer = (f"-----{end} RSA PRIVATE KEY-----" for end in ("BEGIN", "END"))
+    reading.add("key.pem", f"{header}\n{body[::-1]}\n{body}\n{footer}\n")
+    assert body not in "".join(redact(one.text) for one in reading.origins_of("grep 'END RSA PRIVATE KEY' key.pem"))

@@ -61,3 +61,10 @@ def test_a_name_that_fits_two_folders_is_nobodys(repo, workspace):
     (neighbour := repo.path.with_name("project-app")).mkdir()
     Cursor(neighbour).add_exporter("csv")
     assert ingest(workspace).files == {}
+
+
+@pytest.mark.parametrize("said", ["<user_query>go</user_query>", "go"])
+def test_a_short_prompt_is_not_cut_out_of_the_files_attached_to_it(cursor, cases_of, said):
+    cursor.message("user", {"type": "text", "text": f"<attached_files>\ncargo gopher\n</attached_files>\n{said}"})
+    (case,) = cases_of(cursor.run("cargo gopher"))
+    assert [source.text for source in case.sources] == ["cargo gopher"]

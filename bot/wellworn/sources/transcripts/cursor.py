@@ -86,7 +86,9 @@ class Reader:
             self.prompt_count += 1
             # Nothing has an id. A fork's copy has the same words, place and minute.
             yield Prompt(f"{self.prompt_count} {clock}" if clock else "", said, _time(clock))
-        yield Read("context from Cursor", content.replace(said, "").replace(f"<timestamp>{clock}</timestamp>", ""))
+        # Only its own place is cut out: "go" is also in `cargo`.
+        around = context + rest.replace(said, "", 1) if tag else "\n".join(m[0] for m in CONTEXT.finditer(content))
+        yield Read("context from Cursor", around.replace(f"<timestamp>{clock}</timestamp>", ""))
 
     def _call(self, tool: str, arguments: object, folder: str) -> Iterator[Activity]:
         given = embedded(arguments)

@@ -19,6 +19,7 @@ from itertools import chain, islice
 from math import ceil
 from typing import NamedTuple
 
+from wellworn.safety.redact import without_secrets
 from wellworn.safety.risk import risk_of_action
 from wellworn.text.statements import could_be_prose, terms, with_terms
 
@@ -156,11 +157,14 @@ def _stems_if_prose(line: str) -> frozenset[str]:
 
 
 def _pieces(text: str) -> Iterator[str]:
-    """Its lines. A long one comes in overlapping parts, so that no cut can hide what it falls on."""
-    for line in text.split("\n"):
+    """Its lines. A long one comes in overlapping parts, so that no cut can hide what it falls on.
+
+    A cut can part a secret from the name or header that shows it for one, so there it is removed first.
+    """
+    for line in (without_secrets(text) if "PRIVATE KEY" in text else text).split("\n"):
         line = line.strip()
         if len(line) > 800:
-            parts = PIECE.findall(line)
-            yield from map(str.__add__, parts, parts[1:])
+            parts = PIECE.findall(without_secrets(line))
+            yield from map(str.__add__, parts, parts[1:] or [""])
         elif line:
             yield line
