@@ -57,6 +57,14 @@ def test_a_push_of_checkpoints_becomes_a_proposal_and_is_not_fetched_again(githu
     assert len(sessions(app, new)) == 7
 
 
+def test_checkpoints_alone_become_a_proposal_of_lessons(github, new, app, entire):
+    entire.save_a_lesson()
+    app.deliver(github.install(new))
+    (pull,) = github.proposals(new)
+    assert (pull.draft, "python3" in pull.title) == (True, True)
+    assert "command not found: python" in new.git("show", "--format=", pull.sha)
+
+
 def test_an_unreadable_transcript_is_in_the_check_run_and_is_not_read_again(github, new, app, entire):
     entire.save(b"Not a transcript", session_id="s1")
     app.deliver(github.install(new))

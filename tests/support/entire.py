@@ -25,6 +25,15 @@ class Entire:
         time = START + timedelta(days=day)
         return recorder(THEIR_FOLDER, name, file=self.scratch / f"{name}.jsonl", time=time, **header)
 
+    def save_a_lesson(self):
+        """Unrelated work by three people, who all get past one error in the same way."""
+        tasks = ("Count the rows", "Plot sales", "Resize each logo", "Seed a database", "Mail invoices", "Sort names")
+        for day, task in enumerate(tasks):
+            script = f"{task.split()[0].lower()}.py"
+            session = self.session(f"lesson-{day}", day=day * 3).say(task)
+            session.run(f"python {script}", 127, "zsh: command not found: python").run(f"python3 {script}")
+            self.save(session, by=f"dev-{day % 3}")
+
     def save(self, session, *, own_ref=False, folder="0/", by="dev-1", email=None, **metadata):
         """`session` is a recorder, a transcript's bytes, or several files by name. Returns the checkpoint's id."""
         if hasattr(session, "file"):

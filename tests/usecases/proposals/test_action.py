@@ -127,6 +127,17 @@ def test_it_learns_from_checkpoints_and_reads_each_once(runner, tmp_path):
     assert (" in 10 cases" in second.stdout, "Not read" in second.stdout) == (True, False)
 
 
+def test_checkpoints_become_a_proposal_of_lessons_whose_rejection_outlasts_the_cached_store(runner, tmp_path):
+    hosted = runner.hosted
+    Entire(hosted.path, tmp_path).save_a_lesson()
+    for _ in range(2):  # The history has a recipe too.
+        runner.run()
+        hosted.close(max(hosted.pulls))
+    (pull,) = (pull for pull in hosted.pulls.values() if "python3" in pull.title)
+    assert "command not found: python" in hosted.git("show", "--format=", pull.sha)
+    assert ("no pattern is ready" in runner.run().stdout, len(hosted.pulls)) == (True, 2)
+
+
 def test_a_store_that_may_hold_a_skill_repositorys_entries_is_not_cached(runner, tmp_path):
     entire = Entire(runner.hosted.path, tmp_path)
     entire.save(entire.session("s1").add_exporter("csv"))

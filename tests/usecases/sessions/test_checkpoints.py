@@ -12,7 +12,9 @@ from tests.support.secrets import github_token
 from tests.support.transcripts import ClaudeCode, Codex
 from wellworn.model.settings import SETTINGS_PATH
 from wellworn.sources.checkpoints import copies
+from wellworn.sources.packed import ZSTANDARD
 from wellworn.sources.transcripts import codex_cli
+from wellworn.sources.transcripts.opencode_database import SQLITE
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.sessions.forget import allow_again, forget
 from wellworn.usecases.sessions.ingest import ingest, ingested_cases
@@ -101,6 +103,42 @@ def test_a_shorter_copy_stands_in_for_one_that_the_clone_has_lost(repo, entire, 
         (repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
     (note,) = ingest(workspace).notes
     assert (sessions(workspace), note.startswith("Not read: 1 session in")) == (["s1"], True)
+    assert ingest(workspace).notes == []
+
+    repo.git("hash-object", "-w", session.file, lost.file)
+    assert (ingest(workspace).notes, sessions(workspace)) == ([], ["s1", "s1", "s2"])
+
+
+def test_a_shorter_copy_stands_in_for_one_that_is_damaged(entire, workspace):
+    entire.save(entire.session("s1").add_exporter("csv"))
+    damaged = entire.save(b"\0" * 50_000, session_id="s1")
+    (note,) = ingest(workspace).notes
+    assert (sessions(workspace), f"in checkpoint {damaged}" in note) == (["s1"], True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_that_were_saved_again_on_windows_read_the_same(entire, workspace, encoding):
+    transcript = entire.session("s1").add_exporter("csv").file.read_text()
+    files = {"full.jsonl": transcript, "metadata.json": '{"session_id": "s1",\n"branch": "csv"}\n'}
+    entire.commit({f"bb/0000000001/0/{n}": t.replace("\n", "\r\n").encode(encoding) for n, t in files.items()}, "Save")
+    assert (ingest(workspace).notes, [case.branch for case in ingested_cases(workspace)]) == ([], ["csv"])
+
+
+def test_what_would_get_round_the_limits_is_not_read(entire, workspace):
+    entire.save({f"full.jsonl.{n:03}": b"{}" for n in range(copies.MAX_PARTS + 1)}, session_id="parts")
+    for name, start in (("packed", ZSTANDARD), ("database", SQLITE)):
+        entire.save(start, session_id=name)
+    entire.save(entire.session("s1").add_exporter("csv"), files_touched=[f"{n}.py" for n in range(10_000)])
+    unread, too_long = ingest(workspace).notes
+    assert unread.startswith("Not read: 2 transcripts")
+    assert ("is compressed or a database" in unread, too_long.endswith("or 20 parts.")) == (True, True)
+    assert [len(case.checkpoints) for case in ingested_cases(workspace)] == [1]
+
+
+def test_a_note_quotes_no_secret(entire, workspace):
+    entire.save(b'{"ann@corp.example": 1}', session_id=f"{'x' * 30} {github_token()}")
+    (note,) = ingest(workspace).notes
+    assert (note.count("[redacted]"), "ghp_" in note) == (2, False)
 
 
 def test_a_parent_is_read_before_a_fork_that_was_saved_first(entire, workspace):
@@ -208,6 +246,42 @@ def test_what_was_forgotten_stays_out_until_it_is_allowed_again(repo, entire, wo
     allow_again(workspace, "gone")
     ingest(workspace)
     assert sessions(workspace) == ["gone", "gone"]
+
+
+@pytest.mark.parametrize("own_first", [True, False])
+def test_a_forgotten_case_does_not_return_under_the_id_of_its_other_copy(repo, entire, workspace, own_first):
+    secret = github_token()
+    session = ClaudeCode(repo.path, file=entire.scratch / "own.jsonl")
+    whole = session.add_exporter("csv", prompt=f"Add a {{}} exporter with {secret}").add_exporter("xml").file
+    arrivals = [
+        lambda: entire.save(whole.read_bytes().replace(secret.encode(), b"REDACTED"), session_id="s1"),
+        lambda: ingest(workspace, [whole]),
+    ]
+    arrivals.pop(own_first)()
+    detect(workspace)
+    first, second = ingested_cases(workspace)
+    for case in (first, second):
+        forget(workspace, case.id)
+    arrivals.pop()()
+    detect(workspace)
+    assert sessions(workspace) == []
+
+    allow_again(workspace, first.id)
+    ingest(workspace, [whole])
+    detect(workspace)
+    assert [case.time for case in ingested_cases(workspace)] == [first.time]
+
+
+def test_a_forgotten_actors_session_does_not_return_under_another_name(repo, entire, workspace):
+    session = ClaudeCode(repo.path).add_exporter("csv")
+    ingest(workspace)
+    forget(workspace, "dev-0", actor=True)
+    entire.save(session.add_exporter("xml"), by="Unknown", email="unknown@local")
+    detect(workspace)
+    assert sessions(workspace) == []
+    allow_again(workspace, "dev-0", actor=True)
+    detect(workspace)
+    assert sessions(workspace) == ["s1", "s1"]
 
 
 def test_only_committed_instructions_count_for_others_sessions(repo, entire, workspace):

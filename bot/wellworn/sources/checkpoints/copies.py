@@ -14,6 +14,8 @@ from wellworn.sources.transcripts.values import text, texts, time_of
 MAX_TRANSCRIPT_BYTES = 256 * 2**20
 MAX_TOTAL_BYTES = 2 * 2**30
 MAX_SESSIONS = 2000
+MAX_PARTS = 20
+"""Entire cuts a transcript every 50 MB, and each part takes a process to read."""
 MAX_BRANCH_LENGTH = 255
 
 
@@ -48,9 +50,13 @@ class Saved:
     sub_agent: bool = False
 
     def longest(self, sizes: Mapping[str, int]) -> Copy | None:
-        here = [(size, n) for n, copy in enumerate(self.copies) if (size := copy.size(sizes))]
-        fitting = [(size, n) for size, n in here if size <= MAX_TRANSCRIPT_BYTES]
-        return self.copies[max(fitting)[1]] if fitting else None
+        return next(iter(self.longest_first(sizes)), None)
+
+    def longest_first(self, sizes: Mapping[str, int]) -> list[Copy]:
+        """Those that are here and within the limits. Of copies that are the same, the latest."""
+        distinct = {copy.blobs: (n, copy) for n, copy in enumerate(self.copies) if len(copy.blobs) <= MAX_PARTS}
+        here = [(size, n) for n, copy in distinct.values() if (size := copy.size(sizes))]
+        return [self.copies[n] for size, n in sorted(here, reverse=True) if size <= MAX_TRANSCRIPT_BYTES]
 
     def latest_blobs(self) -> tuple[str, ...]:
         return next((copy.blobs for copy in reversed(self.copies) if copy.blobs), ())

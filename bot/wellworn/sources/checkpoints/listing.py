@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from wellworn.encoding import decode
+from wellworn.errors import InputError
 from wellworn.sources.blob_starts import read_starts
 from wellworn.sources.checkpoints.copies import Entry, Saved, sessions_in
 from wellworn.sources.checkpoints.layout import BRANCH, REFS, file_at
@@ -14,9 +16,11 @@ from wellworn.sources.git import Git, GitError
 from wellworn.sources.lines import Record, parse_json
 from wellworn.sources.partial_clone import fetch_trees, present_blobs
 
-MAX_METADATA_BYTES = 4 * 2**20
-METADATA_IN_A_BATCH = 500
+MAX_METADATA_BYTES = 2**20
+METADATA_IN_A_BATCH = 250
 METADATA_USED = ("session_id", "created_at", "branch", "files_touched")
+MAX_FIELD_CHARACTERS = 32_000
+"""Every checkpoint's are held at once. With no list of files, one may have taken any."""
 
 
 class Tip(NamedTuple):
@@ -76,7 +80,7 @@ def _entries(git: Git, tips: Sequence[Tip]) -> Iterator[Entry]:
 
 
 def _metadata(content: bytes) -> Record:
-    with suppress(ValueError):
-        if isinstance(found := parse_json(content), dict):
-            return {key: found.get(key) for key in METADATA_USED}
+    with suppress(ValueError, InputError):
+        if isinstance(found := parse_json(decode(content, "metadata")), dict):
+            return {key: found.get(key) for key in METADATA_USED if len(str(found.get(key))) <= MAX_FIELD_CHARACTERS}
     return {}

@@ -13,7 +13,9 @@ from wellworn.sources.checkpoints.listing import write_transcript
 from wellworn.sources.formats import first_session, format_of
 from wellworn.sources.git import Git
 from wellworn.sources.instructions import instructions_at
-from wellworn.sources.transcripts.agents import AGENTS
+from wellworn.sources.lines import starts_with
+from wellworn.sources.packed import ZSTANDARD
+from wellworn.sources.transcripts.agents import AGENTS, storage_of
 from wellworn.sources.transcripts.checkout import Checkout
 
 
@@ -43,6 +45,9 @@ def as_file(git: Git, saved: Saved, copy: Copy, folder: Path) -> Iterator[Path]:
 
 def agent_of(path: Path) -> str:
     """The metadata often names none. A file of cases is refused, since it could claim any reward and any id."""
+    # Entire writes neither, and what they unpack to would get round the limits on size.
+    if starts_with(path, ZSTANDARD) or storage_of(path):
+        raise InputError(f"{path} is compressed or a database, which is not read from checkpoints.")
     kind = format_of(path)
     if kind is None or kind not in AGENTS:
         raise InputError(f"{path} is no agent's transcript.")

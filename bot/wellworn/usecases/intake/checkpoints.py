@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wellworn.model.hashes import digest
 from wellworn.sources.checkpoints.authors import Authors
-from wellworn.sources.checkpoints.copies import MAX_TRANSCRIPT_BYTES, newest
+from wellworn.sources.checkpoints.copies import MAX_PARTS, MAX_TRANSCRIPT_BYTES, newest
 from wellworn.sources.checkpoints.fetching import BY_HAND, uses_entire
 from wellworn.sources.checkpoints.listing import Tip, checkpoint_tips, saved_sessions, sizes_here
 from wellworn.sources.discovery import READERS_VERSION
@@ -20,7 +20,7 @@ from wellworn.usecases.workspace import Workspace
 from wellworn.wording import counted
 
 ALL = "checkpoints"
-"""Among the transcripts' states, that of all the refs together."""
+"""Among the transcripts' states, that of all the refs together: their hash, the sessions read, the blobs missed."""
 
 
 def take_in_checkpoints(workspace: Workspace, *, asked: bool = False) -> Ingested:
@@ -48,15 +48,17 @@ def _state_of(tips: Mapping[str, str]) -> str:
 
 def _take_in(workspace: Workspace, tips: Sequence[Tip]) -> Ingested:
     git, refs = workspace.git, _state_of({tip.ref: tip.commit for tip in tips})
-    last_refs, _, count = transcripts.state(workspace.store, ALL).partition(" ")
-    if last_refs == refs and count.isdecimal():
-        return Ingested(unchanged_files=int(count))
+    if (state := transcripts.state(workspace.store, ALL)).startswith(f"{refs} "):
+        _, count, *missed = state.split()
+        # A clone that was damaged or half fetched can be mended with no ref moving.
+        if count.isdecimal() and not (missed and sizes_here(git, missed)):
+            return Ingested(unchanged_files=int(count))
 
     sessions, states = saved_sessions(git, tips), transcripts.states(workspace.store)
     git.fetch_files([blob for saved in newest(sessions, {}) for blob in saved.latest_blobs()])
     sizes = sizes_here(git, {blob for saved in sessions for copy in saved.copies for blob in copy.blobs})
     wanted = set(newest(sessions, sizes))
-    here = [Unread(s, copy, copy.size(sizes) or 0) for s in sessions if s in wanted and (copy := s.longest(sizes))]
+    here = [one for saved in sessions if saved in wanted and (one := Unread.of(saved, sizes))]
     unread = [one for one in here if one.is_news(states.get(one.key, ""))]
 
     with (
@@ -66,7 +68,8 @@ def _take_in(workspace: Workspace, tips: Sequence[Tip]) -> Ingested:
         reader = SessionReader(workspace, Authors(git, tips), Path(folder), advance)
         done = reader.read_all(unread)
     if not reader.worth_retrying:
-        transcripts.save_states(workspace.store, {ALL: f"{refs} {len(here)}"})
+        missed = sorted({blob for saved in wanted for blob in saved.latest_blobs()[:MAX_PARTS]} - sizes.keys())
+        transcripts.save_states(workspace.store, {ALL: " ".join([refs, str(len(here)), *missed])})
     notes = _left_out(len(sessions), len(wanted), len(here))
     return done + Ingested(unchanged_files=len(here) - len(unread), notes=notes)
 
@@ -78,6 +81,6 @@ def _left_out(found: int, wanted: int, here: int) -> list[str]:
     if here < wanted:
         notes.append(
             f"Not read: {counted(wanted - here, 'session')} in Entire's checkpoints whose transcript is empty, "
-            f"is not in this clone, or is over {MAX_TRANSCRIPT_BYTES >> 20} MB."
+            f"is not in this clone, or is over {MAX_TRANSCRIPT_BYTES >> 20} MB or {MAX_PARTS} parts."
         )
     return notes

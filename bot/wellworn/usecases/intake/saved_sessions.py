@@ -5,13 +5,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from wellworn.errors import InputError
 from wellworn.model.case import Case
 from wellworn.model.hashes import digest
 from wellworn.model.proposal import BRANCH_PREFIX, names_a_proposal
-from wellworn.safety.redact import pseudonym
+from wellworn.safety.redact import pseudonym, redact
 from wellworn.sources.checkpoints.authors import Authors
 from wellworn.sources.checkpoints.carriers import with_checkpoints
 from wellworn.sources.checkpoints.copies import Copy, Saved
@@ -27,16 +27,25 @@ from wellworn.usecases.workspace import Workspace
 from wellworn.wording import counted
 
 MOST_NOTES = 3
+MOST_SPARES = 2
 
 
 class Unread(NamedTuple):
     saved: Saved
     copy: Copy
     size: int
+    spares: Sequence[Copy]
+    """Shorter copies, for when that one cannot be read."""
+
+    @classmethod
+    def of(cls, saved: Saved, sizes: Mapping[str, int]) -> Self | None:
+        if not (copies := saved.longest_first(sizes)):
+            return None
+        return cls(saved, copies[0], copies[0].size(sizes) or 0, copies[1 : 1 + MOST_SPARES])
 
     @property
     def name(self) -> str:
-        return f"Session {self.saved.name[:60]!r} in checkpoint {self.copy.place.checkpoint}"
+        return f"Session {redact(self.saved.name)[:60]!r} in checkpoint {self.copy.place.checkpoint}"
 
     @property
     def key(self) -> str:
@@ -59,7 +68,8 @@ class SessionReader:
         owners, prefix = transcripts.owners(workspace.store), workspace.settings.proposals.branch_prefix
         self.surroundings = Surroundings(CommittedCheckout(workspace.git), "", owners, prefix, keeps_talk=True)
         self.done = Ingested()
-        self.failures: list[str] = []
+        self.failures: dict[str, str] = {}
+        """By session, the first."""
         self.worth_retrying = False
         self.forgotten = self.idle = 0
 
@@ -74,39 +84,44 @@ class SessionReader:
                 turn.pop()
         notes = self.done.notes[:MOST_NOTES]
         if self.failures:
-            notes.append(f"Not read: {counted(len(self.failures), 'transcript')} in checkpoints. {self.failures[0]}")
+            first = next(iter(self.failures.values()))
+            notes.append(f"Not read: {counted(len(self.failures), 'transcript')} in checkpoints. {first}")
         if self.idle:
             notes.append(f"Sessions in checkpoints that only repeat others, or hold nothing: {self.idle}.")
         if self.forgotten:
             notes.append(f"Cases in checkpoints left out because they were forgotten: {self.forgotten}.")
-        return replace(self.done, notes=notes, skipped_at=self.done.skipped_at[:MOST_PLACES])
+        # They quote transcripts, and the Action and the App publish them.
+        return replace(self.done, notes=list(map(redact, notes)), skipped_at=self.done.skipped_at[:MOST_PLACES])
 
     def _try(self, one: Unread, waiting: Collection[str]) -> str | None:
         """Returns the waiting session that must be read first, if this is its fork and repeats its prompts."""
+        known = len(self.surroundings.owners)
         try:
-            with as_file(self.workspace.git, one.saved, one.copy, self.folder) as path:
-                if (parent := parent_in(path)) in waiting:
-                    return parent
-                known = len(self.surroundings.owners)
-                cases = self._cases(one, path)
+            for copy in (one.copy, *one.spares):
+                with as_file(self.workspace.git, one.saved, copy, self.folder) as path:
+                    if (parent := parent_in(path)) in waiting:
+                        return parent
+                    if (cases := self._cases(one._replace(copy=copy), path)) is not None:
+                        break
         except (GitError, OSError) as error:
-            self.failures.append(f"{one.name} could not be copied to {tempfile.gettempdir()}: {error}")
+            self.failures.setdefault(one.key, f"{one.name} could not be copied to {tempfile.gettempdir()}: {error}")
             self.worth_retrying = True
         else:
-            self._store(one, cases, dict(islice(self.surroundings.owners.items(), known, None)))
+            self._store(one, cases or [], dict(islice(self.surroundings.owners.items(), known, None)))
         return None
 
-    def _cases(self, one: Unread, path: Path) -> list[Case]:
+    def _cases(self, one: Unread, path: Path) -> list[Case] | None:
+        """None if it cannot be read."""
         remarks = Remarks()
         try:
             agent = agent_of(path)
             cases = list(read_cases(path, agent, self.surroundings, remarks, self.advance))
         except InputError as error:
-            self.failures.append(str(error).replace(str(path), one.name))
-            return []
+            self.failures.setdefault(one.key, str(error).replace(str(path), one.name))
+            return None
         except Exception as error:  # Nobody can mend a pushed transcript, and it would stop every later `detect`.
-            self.failures.append(f"{one.name} met a fault in wellworn ({type(error).__name__}).")
-            return []
+            self.failures.setdefault(one.key, f"{one.name} met a fault in wellworn ({type(error).__name__}).")
+            return None
         places, notes = (
             [text.replace(str(path), one.name) for text in said] for said in (remarks.places, remarks.notes)
         )
