@@ -135,6 +135,12 @@ def test_what_would_get_round_the_limits_is_not_read(entire, workspace):
     assert [len(case.checkpoints) for case in ingested_cases(workspace)] == [1]
 
 
+def test_metadata_of_several_megabytes_is_read(entire, workspace):
+    entire.save(entire.session("s1").add_exporter("csv"), branch="csv", attribution="x" * 5 * 2**20)
+    ingest(workspace)
+    assert [case.branch for case in ingested_cases(workspace)] == ["csv"]
+
+
 def test_a_note_quotes_no_secret(entire, workspace):
     entire.save(b'{"ann@corp.example": 1}', session_id=f"{'x' * 30} {github_token()}")
     (note,) = ingest(workspace).notes

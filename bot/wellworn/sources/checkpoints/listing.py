@@ -2,8 +2,9 @@
 
 import subprocess
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +17,8 @@ from wellworn.sources.git import Git, GitError
 from wellworn.sources.lines import Record, parse_json
 from wellworn.sources.partial_clone import fetch_trees, present_blobs
 
-MAX_METADATA_BYTES = 2**20
-METADATA_IN_A_BATCH = 250
+MAX_METADATA_BYTES = 32 * 2**20
+"""It can list every file of a work tree. About this much is also read at a time."""
 METADATA_USED = ("session_id", "created_at", "branch", "files_touched")
 MAX_FIELD_CHARACTERS = 32_000
 """Every checkpoint's are held at once. With no list of files, one may have taken any."""
@@ -41,8 +42,8 @@ def saved_sessions(git: Git, tips: Sequence[Tip]) -> list[Saved]:
     blobs = list({entry.blob: None for entry in entries if entry.file.chunk is None})
     git.fetch_files(blobs)
     metadata: dict[str, Record] = {}
-    for start in range(0, len(blobs), METADATA_IN_A_BATCH):
-        contents = read_starts(git, blobs[start : start + METADATA_IN_A_BATCH], MAX_METADATA_BYTES)
+    for batch in _batches(sizes_here(git, blobs)):
+        contents = read_starts(git, batch, MAX_METADATA_BYTES)
         metadata |= {blob: _metadata(content) for blob, content in contents.items()}
     return sessions_in(entries, metadata)
 
@@ -77,6 +78,13 @@ def _entries(git: Git, tips: Sequence[Tip]) -> Iterator[Entry]:
             continue
         details, _, path = row.partition("\t")
         yield from (Entry(ref, file, details.split()[3]) for ref in refs[tree] if (file := file_at(ref, path)))
+
+
+def _batches(sizes: Mapping[str, int]) -> Iterable[list[str]]:
+    batches = defaultdict(list)
+    for blob, end in zip(sizes, accumulate(sizes.values()), strict=True):
+        batches[end // MAX_METADATA_BYTES].append(blob)
+    return batches.values()
 
 
 def _metadata(content: bytes) -> Record:
