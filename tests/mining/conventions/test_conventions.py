@@ -155,6 +155,7 @@ def test_a_convention_that_has_lapsed_is_dropped():
     [
         "package.json package-lock.json",
         ("Release 1.2.3", "app/version.py docs/conf.cfg"),
+        ("Bumping version", "app/version.py docs/conf.cfg"),
         "docs/guide.md app/engine.py",
         "home/.ssh/config app/hosts.yml",
     ],

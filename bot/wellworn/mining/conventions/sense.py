@@ -38,7 +38,7 @@ from wellworn.safety.risk import AUTOMATION_FILE, risk_of_file
 from wellworn.text.tasks import VERSION
 
 RELEASE = re.compile(
-    r"\b(?:release[sd]?|bump(?:s|ed)?|upgrade[sd]?|auto(?:mat\w+)?[- ]?(?:updat|generat)\w+)\b", re.IGNORECASE
+    r"\b(?:(?:releas|bump|upgrad)(?:e?[sd]?|ing)|auto(?:mat\w+)?[- ]?(?:updat|generat)\w+)\b", re.IGNORECASE
 )
 MODELS = re.compile(r"(^|/)(models?|entit(y|ies))[/.]", re.IGNORECASE)
 LANGUAGES = ((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx"), (".c", ".h", ".cc", ".cpp", ".hpp"), (".py", ".pyi"))
