@@ -11,6 +11,7 @@ from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.hashes import digest
 from wellworn.model.pattern import Witness
+from wellworn.wording import first_line
 
 ONE_RUN = timedelta(days=1)
 LONGEST_CHAIN = 5
@@ -164,7 +165,7 @@ def witness_of(case: Case) -> Witness:
     return Witness(
         case=case.id,
         digest=digest(commit or case.id, length=8),
-        task=case.task.strip().partition("\n")[0][:MAX_WITNESS_TASK],
+        task=first_line(case.task, MAX_WITNESS_TASK),
         actor=case.actor,
         time=case.time,
         commit=commit,

@@ -76,7 +76,7 @@ def table(patterns: "Sequence[Pattern]") -> str:
 def _named(pattern: "Pattern") -> str:
     title = pattern.title if pattern.is_recipe else f"{pattern.trigger.family.capitalize()}: {pattern.title}"
     remarks = ["one person only"] * (pattern.is_lesson and pattern.is_one_persons)
-    remarks += ["only if asked"] * _waits_to_be_asked(pattern)
+    remarks += ["not recommended"] * _waits_to_be_asked(pattern)
     return f"{title} ({', '.join(remarks)})" if remarks else title
 
 

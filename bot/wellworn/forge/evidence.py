@@ -23,7 +23,7 @@ HELD_BECAUSE: dict[Cause | None, str] = {
     Cause.EXCLUDED: "on a path that the settings exclude",
     Cause.UNFIT: "unfit to publish",
 }
-UNVERIFIED = "Authors are as Entire's branch gives them, and anyone who can push to it can name any."
+UNVERIFIED = "Authors' names are unverified, since anyone who can push to the branch of sessions can set them."
 RESULTS = {True: "passed", False: "**failed**", None: "–"}
 
 

@@ -14,7 +14,8 @@ class Advice(NamedTuple):
 
 UNSHALLOW = Advice("Fetch the rest of the history, and look again.", "git fetch --unshallow && wellworn report")
 INGEST = Advice(
-    "If you use coding agents here, add their sessions. They show errors and fixes that no commit does.",
+    "If you use coding agents here, read their sessions on this machine. They show errors and fixes that no commit "
+    "does. Nothing is uploaded.",
     "wellworn ingest && wellworn report",
 )
 LATER = Advice("Look again after more work has been committed.", "wellworn report")

@@ -28,7 +28,7 @@ FAMILIES = {
 HEADINGS = {
     Standing.OPEN: "Waiting for your review",
     Standing.READY: "Ready to propose",
-    Standing.ASKED: "Proposed only if you ask",
+    Standing.ASKED: "Not recommended",
     Standing.MERGED: "Merged",
     Standing.WRITTEN: "Already written down",
     Standing.BARRED: "Not proposed",
@@ -37,7 +37,7 @@ HEADINGS = {
 MEANINGS = {
     Standing.OPEN: "Merge the pull request to accept a pattern, or close it to reject it for good.",
     Standing.READY: "wellworn recommends these. Its GitHub App or Action would open their pull requests for you.",
-    Standing.ASKED: "These recur, but you would probably edit or close their pull requests.",
+    Standing.ASKED: "These recur, but you would probably edit or close them. You can still propose one yourself.",
     Standing.MERGED: "Coding agents can read these now.",
     Standing.WRITTEN: "Your own guides or skills cover these, so wellworn will not propose them.",
     Standing.BARRED: "wellworn will not propose these as things stand, even if you ask.",
@@ -73,7 +73,7 @@ def what_was_read(reading: Reading) -> str:
         return "This repository has no commits yet."
     when = f" of {day(reading.time)}" if reading.time else ""
     tasks = f", and {counted(reading.tasks, 'task')} from agents' sessions" if reading.tasks else ""
-    older = " Older history was not read." if reading.cut_at else ""
+    older = f" History before the last {reading.cut_at:,} changes was not read." if reading.cut_at else ""
     changes = counted(reading.changes, "change") + " in a shallow clone," * reading.is_shallow
     return f"Learned from {changes} up to commit `{reading.commit[:7]}`{when}{tasks}.{older}"
 
@@ -90,6 +90,8 @@ def why_few(findings: Findings) -> str:
         return f"Most of what repeats may be in the history that this clone lacks. {needs}"
     if findings.of(Standing.WRITTEN):
         return f"Some of the work that repeats here is in your guides already, and needs no second copy. {needs}"
+    if findings.of(Standing.ASKED, Standing.BARRED):
+        return "Some work repeats here, but none that is worth a review. Each pattern below says why. That is common."
     if reading.changes + reading.tasks < YOUNG:
         return f"In a history this short, little has had time to repeat. {needs}"
     return (
@@ -158,7 +160,7 @@ def verdict(outlook: Outlook) -> str:
     if outlook.standing is Standing.OPEN:
         number = outlook.proposal and outlook.proposal.number
         return f"It is waiting for your review{f' in pull request #{number}' if number else ''}."
-    lead = {Standing.ASKED: "Proposed only if you ask", Standing.SHORT: "Not a pattern yet"}
+    lead = {Standing.ASKED: "Not recommended", Standing.SHORT: "Not a pattern yet"}
     return f"{lead.get(outlook.standing, 'Not proposed')}: {outlook.why.rstrip('.')}."
 
 

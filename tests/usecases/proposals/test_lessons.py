@@ -162,7 +162,7 @@ def test_lessons_go_from_sessions_through_a_merge_to_the_next_agent_that_meets_t
     proposal = bare.propose(NO_PYTHON.but(id=found[NO_PYTHON.title]))
     assert set(proposal.patterns) == set(found.values())
     assert proposal.body.count("Only one person met this, so check that it is not just their machine.") == 2
-    assert "Authors are as Entire's branch gives them" in proposal.body
+    assert "Authors' names are unverified" in proposal.body
     assert not [task for task in TASKS if task in proposal.body]
     assert recall(bare.workspace, Query(error=NO_TARGETS)) == []
 

@@ -104,10 +104,9 @@ class Forecast:
         """What to know before merging it."""
         witnessed = cases.find(self._workspace.store, [witness.case for witness in pattern.witnesses])
         cause = self._gates.cause_of(pattern) if pattern.is_lesson else None
+        cure = "Mend that line if you can, and propose this if you cannot"
         found = [
-            f"{cause.place} causes this error, so it is better to mend that line: “{one_line(cause.text)}”"
-            if cause
-            else "",
+            f"{cause.place} causes this error. {cure}: “{one_line(cause.text)}”" if cause else "",
             one_persons(pattern),
             UNVERIFIED * any(case.unverified for case in witnessed.values()),
         ]
