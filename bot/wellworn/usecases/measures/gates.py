@@ -15,6 +15,7 @@ from wellworn.gates.lessons import causing, giving, what_it_asks
 from wellworn.gates.passages import Passage, passages
 from wellworn.gates.statements import stated_in
 from wellworn.gates.twins import covering, find_twin
+from wellworn.model.case import Case
 from wellworn.model.pattern import Gate, Pattern
 from wellworn.model.rule import Rule
 from wellworn.model.status import Status
@@ -31,11 +32,15 @@ GIVEN_ALREADY = "it is given already in "
 
 
 class Gates:
-    """Reads the rules, the skills and the merged patterns once, for any number of patterns."""
+    """Reads the rules, the skills, the sessions and the merged patterns once, for any number of patterns."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._rules, self._merged = workspace, merged_rules(workspace), merged_patterns(workspace)
         self._skills = [Passage(skill.path, 1, skill.text) for skill in read_skills(workspace)]
+
+    @cached_property
+    def _sessions(self) -> list[Case]:
+        return [case for case in cases.load(self._workspace.store, history=False) if case.origin != "pull_request"]
 
     @cached_property
     def _guides(self) -> list[Passage]:
@@ -75,7 +80,7 @@ class Gates:
         return (
             gates.witnesses_gate(pattern),
             gates.confidence_gate(pattern, settings.min_confidence),
-            gates.lift_gate(_session_chances(workspace, pattern), settings.min_lift),
+            gates.lift_gate(_session_chances(workspace, pattern, self._sessions), settings.min_lift),
             gates.conflict_gate(conflict, len(rules), len(merged)),
             novelty,
         )
@@ -196,8 +201,7 @@ def _repeat(
     return find_repeat(unwrap(pattern.markdown), parts, similarity)
 
 
-def _session_chances(workspace: Workspace, pattern: Pattern) -> list[Chance]:
-    sessions = [case for case in cases.load(workspace.store, history=False) if case.origin != "pull_request"]
+def _session_chances(workspace: Workspace, pattern: Pattern, sessions: Sequence[Case]) -> list[Chance]:
     # Whether a task succeeds says little of a lesson, which saves a few commands in it.
     if pattern.is_lesson or all(case.success for case in sessions):
         return []
