@@ -120,11 +120,11 @@ def test_it_learns_from_checkpoints_and_reads_each_once(runner, tmp_path):
     entire.save(entire.session("s2").add_exporter("xml"), own_ref=True)
     entire.save(b"Not a transcript", session_id="s3")
     first = runner.run(dry_run="true")
-    assert (" in 9 cases" in first.stdout, "Not read: 1 transcript" in first.stdout) == (True, True)
+    assert ("and 2 tasks from agents" in first.stdout, "Not read: 1 transcript" in first.stdout) == (True, True)
 
     entire.save(entire.session("s4").add_exporter("ini"))
     second = runner.run(dry_run="true")
-    assert (" in 10 cases" in second.stdout, "Not read" in second.stdout) == (True, False)
+    assert ("and 3 tasks from agents" in second.stdout, "Not read" in second.stdout) == (True, False)
 
 
 def test_checkpoints_become_a_proposal_of_lessons_whose_rejection_outlasts_the_cached_store(runner, tmp_path):
