@@ -443,6 +443,20 @@ def test_a_file_with_a_generated_part_has_a_command_but_is_not_generated(tmp_pat
     }
 
 
+@pytest.mark.parametrize(
+    ("mark", "script", "command"),
+    [
+        ("<!-- START LIST -->", 'open("README.md", "w").write(text)', "make generate"),
+        ("<!-- list:start -->", 'open("README.md", "w").write(text)', "make generate"),
+        ("<!-- START LIST -->", 'print(open("README.md").read())', None),
+    ],
+)
+def test_a_marked_part_of_a_readme_is_generated_only_if_a_task_writes_the_file(tmp_path, mark, script, command):
+    files = {"README.md": f"Intro\n\n{mark}\n", "gen.py": script, "Makefile": "generate:\n\tpython gen.py\n"}
+    maker = generators_of(Repo(tmp_path, files)).makers(["README.md"], {}).get("README.md")
+    assert (maker and (maker.command, maker.partly)) == (command and (command, True))
+
+
 def in_header(command):
     return {"api/schema.txt": f"{NOTICE}# To update it, run `{command}`.\n"}
 

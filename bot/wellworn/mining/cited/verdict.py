@@ -32,6 +32,8 @@ COMPILES_TO = {
 OUTPUT_FOLDER = re.compile(r"(?:^|/)(?:_*gen|dist|bundles?|compiled)(?:/|$)")
 # Tools touch these, but people write them.
 KEPT_BY_HAND = re.compile(r"(?i)(?:^|/)(?:readme[\w.-]*|_*version_*(?:\.\w+)?|\.env[\w.]*|\.git\w+|makefile)$")
+MARKED_PART = re.compile(r"(?im)^<!-- ?(?:(?:begin|start)\b[^\n>]{1,80}|[^\n>]{1,80}\b(?:begin|start) ?--)>")
+"""It need not say that it is generated. It counts only where a task writes the file."""
 MESSAGES_IN_ENGLISH = re.compile(r"/en(?:[_-]US)?/LC_MESSAGES/[\w-]+\.po$")
 # controller-gen signs its YAML with an annotation, and no comment.
 ANNOTATED = re.compile(r"^    controller-gen\.kubebuilder\.io/version:", re.MULTILINE)
@@ -74,7 +76,10 @@ class Judge:
         return Verdict(at) if at and not is_by_hand and not self.partly(path) else None
 
     def partly(self, path: str) -> Verdict | None:
-        line = region_in(as_text(self._files.content(path)))
+        text = as_text(self._files.content(path))
+        line = region_in(text)
+        if not line and KEPT_BY_HAND.search(path) and (marked := MARKED_PART.search(text)):
+            line = text.count("\n", 0, marked.start()) + 1
         return Verdict(Citation(path=path, line=line), partly=True) if line else None
 
     def _written_at(self, path: str) -> Citation | None:
