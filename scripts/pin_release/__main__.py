@@ -1,12 +1,14 @@
 import argparse
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 from scripts.pin_release.claims import record_claims, record_imports
+from scripts.pin_release.practices import record_practices
 from scripts.pin_release.story import record_story
-from tests.released.release import FOLDER
+from tests.released.release import FOLDER, PRACTICES
 from wellworn import __version__
 
 
@@ -21,8 +23,12 @@ def main():
         _leave_the_user_out(work)
         files = record_claims(work / "claims") | record_story(work / "story")
         files |= record_imports(work / "imports", files)
+        practices = record_practices(work / PRACTICES)
+        practices |= record_imports(work / "imported-practices", practices)
+        files |= {f"{PRACTICES}/{name}": text for name, text in practices.items()}
         for name, text in files.items():
-            assert str(work) not in text, f"{name} holds a path of this machine"
+            local = [place for place in (work, FOLDER.parents[1], sys.executable) if str(place) in text]
+            assert not local, f"{name} holds a path of this machine: {local}"
             (path := work / "written" / name).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
         shutil.copytree(work / "written", folder)

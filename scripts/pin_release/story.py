@@ -1,29 +1,24 @@
 """One project's life with wellworn, which leaves a pattern in every status and a row in every table."""
 
 import os
-import sqlite3
-import subprocess
 from contextlib import closing
-from dataclasses import fields
 from unittest.mock import patch
 
 from scripts.pin_release import sessions
+from scripts.pin_release.project import Project, empty_tables, record
 from tests.released.product import Database, Wellworn, seen_with_token
 from tests.released.release import as_rows, identity
 from tests.support.app import Server, app_environment
-from tests.support.app_github import FakeAppGitHub
-from tests.support.github import TOKEN
-from tests.support.github_serving import on_loopback
 from tests.support.repos import Repo, exporters_repo
 from wellworn.model.status import Status
 
-SKILL = "skills/recipes/SKILL.md"
+SKILL, SETTINGS = "skills/recipes/SKILL.md", ".github/wellworn.yml"
 FILES = {
     SKILL: "---\nname: recipes\ndescription: Use for this project's recurring work.\n---\n\n# Recipes\n",
     "AGENTS.md": "Never run `make wipe`.\n",
     "db/order.txt": "",
     "docs/index.md": "# Index\n",
-    ".github/wellworn.yml": "proposals:\n  enabled: false\n",
+    SETTINGS: "proposals:\n  enabled: false\n",
     ".github/wellworn/rules/tone.md": "Write short sentences.\n",
 }
 LESSONS = {
@@ -36,51 +31,26 @@ LESSONS = {
     "open": ("Publish the handbook", "run: make handbook", "run: make upload"),
 }
 LATER_FORMATS = "json ini orc rtf pdf tsv svg ods xls dbf arrow feather hdf sav dta bson cbor ion edn plist".split()
-KEPT_VECTORS = 3
 
 
 def record_story(folder):
-    database = folder / "store.db"
-    os.environ.update(WELLWORN_DATABASE_URL=f"sqlite:///{database}", GH_ENTERPRISE_TOKEN=TOKEN)
-    with on_loopback(FakeAppGitHub(folder / "github")) as github:
-        story = Story(folder, github)
-        story.mine()
-        story.review()
-        story.drift_and_use()
-        story.serve()
-        files = story.files() | {"store.sql": dump(database)}
-    places = {str(folder): "@FOLDER@", github.site: "@SITE@"}
-    for place, name in places.items():
-        files = {file: text.replace(place, name) for file, text in files.items()}
+    files = record(Story, folder)
+    assert not (empty := empty_tables(folder)), f"the story must leave a row in {empty}"
     return files
 
 
-class Story:
+class Story(Project):
     def __init__(self, folder, github):
-        self.folder, self.github, self.ids, self.facts = folder, github, {}, {}
-        self.repo = exporters_repo(folder / "app", files=FILES)
-        self.hosted, self.wellworn = self.host("app", self.repo), Wellworn(self.repo.path)
+        super().__init__(folder, github, exporters_repo(folder / "app", files=FILES))
 
-    def host(self, name, repo):
-        hosted = self.github.add_repository(f"acme/{name}", repo.path)
-        repo.git("remote", "add", "origin", f"{hosted.url}.git")
-        self.pull(repo, hosted)
-        return hosted
-
-    def pull(self, repo, hosted):
-        repo.git("fetch", "-q", hosted.path, "trunk:refs/remotes/origin/trunk")
-        repo.git("merge", "-q", "--ff-only", "origin/trunk")
-
-    def sync(self):
-        self.pull(self.repo, self.hosted)
-        self.wellworn.text("sync")
+    def live(self):
+        self.mine()
+        self.review()
+        self.drift_and_use()
+        self.serve()
 
     def propose(self, name):
         return self.wellworn.json("propose", self.ids[name], "--target-skill", "recipes")
-
-    def merge(self, proposal):
-        self.hosted.merge(proposal["number"])
-        self.sync()
 
     def mine(self):
         run = self.wellworn.text
@@ -133,8 +103,10 @@ class Story:
         run("feedback", self.ids["merged"], "failure", "--session", "reader", "--note", "The disk was slow")
         run("consolidate")
         run("detect")
-        service = Repo(self.folder / "service", {".github/wellworn.yml": "proposals:\n  skill_repository: acme/app\n"})
+        service = Repo(self.folder / "service", {SETTINGS: "proposals:\n  skill_repository: acme/app\n"})
         self.host("service", service)
+        self.hosted.push("trunk", {SETTINGS: FILES[SETTINGS] + "  shared_with: [acme/service]\n"}, "Share the skills")
+        self.sync()
         Wellworn(service.path).text("sync")
 
     def serve(self):
@@ -150,9 +122,10 @@ class Story:
             self.facts["server"] = {"url": server.url, "token": token.split("_"), **seen_with_token(database, token)}
 
     def files(self):
-        ask, ids = self.wellworn.json, self.ids
-        listed = ask("list")
-        assert {pattern["status"] for pattern in listed} == set(Status)
+        ids = self.ids
+        assert {pattern["status"] for pattern in self.wellworn.json("list")} == set(Status)
+        entry = self.wellworn.json("show", ids["exporter"])["markdown"]
+        assert "\nChecked when: " in entry and "\nModel it on " in entry
         plans = [
             ["propose", ids["translation"], "--target-skill", "recipes"],
             ["revise", ids["exporter"]],
@@ -160,37 +133,5 @@ class Story:
             ["rollback", ids["merged"]],
             ["rollback", "--last", "3"],
         ]
-        exports = {f"patterns.{form}": self.folder / f"patterns.{form}" for form in ("md", "json")}
-        for file in exports.values():
-            self.wellworn.text("export", "--yes", "-o", file)
-        answers = {"list": listed, "cases": ask("cases"), "log": ask("log"), "token list": ask("token", "list")}
-        self.facts |= {"ids": ids, "proposals": ask("sync")["proposals"]}
-        self.facts["plans"] = [{"command": plan, "proposal": ask(*plan, "--dry-run")} for plan in plans]
-        hosted = {repository.name: repository for repository in self.github.repositories.values()}
-        return {
-            "story.json": as_rows(self.facts, depth=2),
-            "answers.json": as_rows(answers, depth=2),
-            "pulls.json": as_rows([_pull_as_json(pull) for pull in self.hosted.pulls.values()]),
-            "sessions/cases.json": (self.folder / "cases.json").read_text(),
-            **{f"sessions/transcript-{n}.jsonl": file.read_text() for n, file in enumerate(self.transcripts)},
-            **{f"exports/{name}": file.read_text() for name, file in exports.items()},
-            **{f"{name}.git.txt": _history(repository) for name, repository in hosted.items()},
-        }
-
-
-def dump(database):
-    with closing(sqlite3.connect(database)) as connection:
-        # Vectors are a cache, and would be most of the file.
-        connection.execute("DELETE FROM vectors WHERE rowid > ?", (KEPT_VECTORS,))
-        tables = [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        empty = [name for name in tables if not connection.execute(f"SELECT 1 FROM {name}").fetchone()]
-        assert not empty, f"the story must leave a row in {empty}"
-        return "\n".join(connection.iterdump()) + "\n"
-
-
-def _pull_as_json(pull):
-    return {field.name: getattr(pull, field.name) for field in fields(pull) if field.name != "head_repository"}
-
-
-def _history(repository):
-    return subprocess.check_output(["git", "--git-dir", repository.path, "fast-export", "--all"]).decode()
+        transcripts = {f"sessions/transcript-{n}.jsonl": file.read_text() for n, file in enumerate(self.transcripts)}
+        return self.written(["list", "cases", "log", "token list"], plans) | transcripts

@@ -1,4 +1,4 @@
-"""Commands, errors and corrections, chosen to pass through each rule that shapes a claim's key."""
+"""Commands, errors, corrections and entries, chosen to pass through each rule that shapes a claim's key."""
 
 COMMANDS = [
     "make docs",
@@ -122,3 +122,46 @@ WRITTEN_ONLY = [
     "run: pytest <path> -q",
     "run: make <target>  &&  make docs",
 ]
+
+# Each as it fails, and as it works.
+_RESPELT = [
+    ("python …", "python3 …"),
+    ("pytest …", "uv run pytest …"),
+    ("wrap bun run …", "bun run …"),
+    ("bun test …", "bun run test …"),
+    ("timeout <seconds> go test …", "go test …"),
+    ("cargo test --lib …", "cargo test …"),
+    ("go test …", "go test -tags=e2e …"),
+    ("cargo test …", "cargo test --features full …"),
+    ("go test …", "GOCACHE=<tmp> go test …"),
+    ("CI=1 pnpm test …", "pnpm test …"),
+    ("npm test …", "cd web && npm test …"),
+    ("make docs", "mkdocs build"),
+    ("make all", "make  clean && make all"),
+]
+_REMEDIES = [
+    "make migrate",
+    "uv run ruff format …",
+    "source .venv/bin/activate",
+    "export DB=sqlite",
+    "pip3 install -qU x",
+]
+_FAILS = "`make test` fails with `Error: no such table: …`"
+_ENTRIES = [
+    *((_FAILS, f"- Run `{working}` instead of `{failing}`.") for failing, working in _RESPELT),
+    (_FAILS, "- Run `cargo test <name>` once for each name, instead of `cargo test <name> <name>`."),
+    *((_FAILS, f"- Run `{command}`, then try again.") for command in _REMEDIES),
+    ("a command fails with `no database is set`", "- Run `make database`, then try again."),
+    ("you see `no database is set`", "- Run `make database`, then try again."),
+    ("you are about to commit", "1. Run `just fmt`.\n2. Verify with `cargo clippy <arguments>`."),
+    ("you open a pull request", "1. Run `make screenshots`."),
+    ("you work on any task here", "1. Run `make setup`."),
+    ("a change adds `plugins/<name>.py`", "1. Create `docs/<name>.md`.\n2. Register it in `plugins/all.py`."),
+    ("a change touches `locales/en.json`", "1. Usually, update every one of `locales/*.json`."),
+    ("a change touches `api/*.proto`", "1. Run `make proto` to regenerate `gen/**`. Never edit them by hand."),
+    (
+        'a change titled "fix" or "feat" touches `src/**` or `api/**`, except `src/vendor/`',
+        "1. Create a file that matches `changes/*.md`.",
+    ),
+]
+ENTRIES = [f"### Do the work\n\nWhen: {when}.\n\n{steps}" for when, steps in _ENTRIES]

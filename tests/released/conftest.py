@@ -2,16 +2,16 @@ import os
 
 import pytest
 
-from tests.released.release import RELEASES
+from tests.released.release import RELEASES, WITH_PRACTICES
 from tests.released.upgraded import Upgraded
 from tests.support.app_github import FakeAppGitHub
 from tests.support.github import TOKEN
 from tests.support.github_serving import on_loopback
 
-assert RELEASES, "the releases' folders are missing, and every test here would be skipped"
+assert RELEASES and WITH_PRACTICES, "the releases' folders are missing, and every test here would be skipped"
 
 
-@pytest.fixture(params=RELEASES, ids=lambda release: release.folder.name)
+@pytest.fixture(params=RELEASES, ids=str)
 def release(request):
     return request.param
 

@@ -1,21 +1,30 @@
 """All that these tests, and the script that pins a release, know of wellworn's insides. When code moves, mend this."""
 
 import json
+import sys
+from contextlib import closing
+from pathlib import Path
 
 from alembic import command, config
 from typer.testing import CliRunner
 
+import wellworn
 from wellworn.cli.main import app
 from wellworn.entries.identity import identify
 from wellworn.entries.parse import parse
+from wellworn.entries.triggers import trigger_of
 from wellworn.mining.claims import KINDS
 from wellworn.model.pattern import Pattern
+from wellworn.server.events import jobs_for
+from wellworn.server.queue import Queue
+from wellworn.skills.entry import find_entries, wrap
 from wellworn.sources.casefile import case_from_json
 from wellworn.store.database import Database
 from wellworn.usecases.app.tokens import authenticate, workspace_for
 from wellworn.usecases.rules import core_rules
 
-__all__ = ["Database", "Wellworn", "create_schema", "mined_claims", "new_ids", "parsed_steps", "seen_with_token"]
+INSTALLATION = {"python": sys.executable, "package": Path(wellworn.__file__).parent}
+"""The places of this wellworn that agents' settings name."""
 
 
 class Wellworn:
@@ -24,9 +33,9 @@ class Wellworn:
     def __init__(self, path):
         self.path = path
 
-    def text(self, *args, stdin=None):
+    def text(self, *args, stdin=None, exits=(0,)):
         done = CliRunner().invoke(app, ["-C", str(self.path), *map(str, args)], stdin, catch_exceptions=False)
-        assert done.exit_code == 0, done.output
+        assert done.exit_code in exits, done.output
         return done.stdout
 
     def json(self, *args, stdin=None):
@@ -48,6 +57,23 @@ def new_ids(found):
 
 def parsed_steps(markdown):
     return [step.model_dump() for step in parse(markdown)]
+
+
+def read_entry(text):
+    """Its trigger, its claims as `DIGEST KIND KEY`, and the hash that names a branch for them."""
+    (entry,) = find_entries(wrap("3f9a1c2e", text, ()))
+    steps, trigger = parse(entry.markdown), trigger_of(entry)
+    pattern = Pattern(id="", title="", markdown="", status="candidate", steps=steps, trigger=trigger)
+    claims = sorted(f"{step.digest} {step.kind} {step.key}" for step in steps)
+    return {"trigger": trigger.model_dump(mode="json"), "claims": claims, "hash": pattern.content_hash}
+
+
+def queue_jobs(*webhooks):
+    """As a server does that has no worker."""
+    with closing(Database()) as database, closing(Queue(database, 0.1)) as queue:
+        for event, payload in webhooks:
+            for job in jobs_for(event, json.dumps(payload).encode()):
+                queue.ask(job)
 
 
 def seen_with_token(database, token):

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+PRACTICES = "practices"
+"""The folder of a release's second project, which has conventions and lessons."""
 
 
 @dataclass(frozen=True)
 class Release:
     folder: Path
+
+    def __str__(self):
+        return self.folder.relative_to(FOLDER).as_posix()
 
     def text(self, name, **places):
         """`places` fill in what differs on each machine, which the files give as `@FOLDER@` and `@SITE@`."""
@@ -24,6 +29,8 @@ class Release:
 
 
 RELEASES = [Release(store.parent) for store in sorted(FOLDER.glob("*/store.sql"))]
+WITH_PRACTICES = [Release(store.parent) for store in sorted(FOLDER.glob(f"*/{PRACTICES}/store.sql"))]
+PROJECTS = RELEASES + WITH_PRACTICES
 
 
 def identity(pattern):
@@ -40,7 +47,8 @@ def identity(pattern):
 
 def arrived(pattern):
     """An imported pattern's identity, and all that its file said of it."""
-    return identity(pattern) | {name: pattern[name] for name in ("title", "when", "tags", "agents", "tools", "held")}
+    said = ("title", "when", "trigger", "checked", "tags", "agents", "tools", "held")
+    return identity(pattern) | {name: pattern[name] for name in said}
 
 
 def within(now, then):

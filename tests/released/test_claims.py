@@ -1,7 +1,9 @@
 """Rejections, approvals and merged entries are matched by claims' digests, so the same work must keep its digest."""
 
+import pytest
+
 from tests.released.product import Wellworn, mined_claims, new_ids, parsed_steps
-from tests.released.release import arrived, identity, within
+from tests.released.release import PROJECTS, arrived, identity, within
 from tests.support.repos import Repo
 
 
@@ -21,6 +23,7 @@ def test_taught_steps_keep_their_keys_and_their_procedure_its_id(release, repo):
         assert identity(Wellworn(repo.path).json("teach", "Work", *lesson["steps"])) == lesson["pattern"]
 
 
+@pytest.mark.parametrize("release", PROJECTS, ids=str)
 def test_each_form_of_export_is_imported_whole_with_the_same_keys_and_ids(release, tmp_path):
     for name, then in release.json("imported.json").items():
         wellworn = Wellworn(Repo(tmp_path / name / "project", {"README.md": name}).path)

@@ -4,7 +4,9 @@ import hashlib
 import json
 import re
 
-from tests.released.release import within
+import pytest
+
+from tests.released.release import PROJECTS, within
 
 MARKER = re.compile(r"^<!-- wellworn-proposal v1 (.*) -->$", re.MULTILINE)
 GENERATED_BY = re.compile(r"^<!-- generated-by: .*", re.MULTILINE)
@@ -28,6 +30,7 @@ def has_v1_seal(hosted, commit):
     return f"Wellworn-Seal: v1 {v1_hash(' '.join(message.split()), tree, parent, length=12)}" in trailers.split("\n")
 
 
+@pytest.mark.parametrize("release", PROJECTS, ids=str)
 def test_every_kind_of_proposal_keeps_its_branch_and_its_markers(upgraded):
     for plan in upgraded.story["plans"]:
         then, now = plan["proposal"], upgraded.wellworn.json(*plan["command"], "--dry-run")
@@ -60,6 +63,13 @@ def test_a_released_commit_is_still_known_as_untouched_and_is_withdrawn_with_the
     assert pull.state == "closed"
     assert pull.body.partition("\n")[0] == upgraded.pull("withdrawn").body.partition("\n")[0]
     assert pull.branch not in hosted.branches()
+
+
+def test_a_merged_recipe_is_checked_if_its_entry_says_so(project):
+    exporter = project.ids["exporter"]
+    (then,) = (pattern for pattern in project.json("answers.json")["list"] if pattern["id"] == exporter)
+    (project.folder / "app/app/exporters/png.py").write_text("")
+    assert (exporter in project.wellworn.text("check", exits=(0, 1))) == ("\nChecked when: " in then["markdown"])
 
 
 def test_a_new_commit_is_sealed_as_the_release_sealed_its_own(upgraded):

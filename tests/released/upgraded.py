@@ -1,13 +1,15 @@
 """A project as a release left it, on GitHub and in a store, for today's code to take over."""
 
+import json
 import sqlite3
 import subprocess
 from contextlib import closing
 from datetime import datetime
+from pathlib import Path
 
 import sqlalchemy as sa
 
-from tests.released.product import Wellworn, create_schema
+from tests.released.product import INSTALLATION, Wellworn, create_schema
 from tests.support.github_state import FakePull
 
 
@@ -24,10 +26,10 @@ class Upgraded:
             github.time = max(github.time, times["updated_at"])
 
     def text(self, name):
-        return self.release.text(name, folder=self.folder, site=self.github.site)
+        return self.release.text(name, folder=self.folder, site=self.github.site, home=Path.home(), **INSTALLATION)
 
     def json(self, name):
-        return self.release.json(name, folder=self.folder, site=self.github.site)
+        return json.loads(self.text(name))
 
     def git(self, *args):
         _git("-C", self.folder / "app", *args)
@@ -46,10 +48,13 @@ class Upgraded:
     def put_store(self, url):
         url = sa.make_url(url)
         file = url.database if url.drivername == "sqlite" else self.folder / "released.db"
-        with closing(sqlite3.connect(file)) as connection:
-            connection.executescript(self.text("store.sql"))
+        self.put_database("store.sql", file)
         if url.drivername != "sqlite":
             _copy(sa.create_engine(f"sqlite:///{file}"), sa.create_engine(url.set(drivername="postgresql+psycopg")))
+
+    def put_database(self, name, file):
+        with closing(sqlite3.connect(file)) as connection:
+            connection.executescript(self.text(name))
 
     def ingest(self):
         """Reads again the files that the release read."""
@@ -77,7 +82,8 @@ def _copy(sqlite, postgres):
         create_schema(target, source.scalar(sa.text("SELECT version_num FROM wellworn_version")))
         (schema := sa.MetaData()).reflect(target)
         for table in (table for table in schema.sorted_tables if table.name != "wellworn_version"):
-            target.execute(table.insert(), source.execute(table.select()).mappings().all())
+            if rows := source.execute(table.select()).mappings().all():
+                target.execute(table.insert(), rows)
             if (serial := table.autoincrement_column) is not None:
                 sequence = sa.func.pg_get_serial_sequence(table.name, serial.name)
                 target.execute(sa.select(sa.func.setval(sequence, sa.func.max(serial))))
