@@ -8,7 +8,7 @@ from wellworn.mining.proof.rewording import Rewording
 from wellworn.safety.risk import risk_of_action
 from wellworn.sources.transcripts.reading import Reading
 from wellworn.text.statements import LONGEST, statements, terms
-from wellworn.usecases.embed import likeness_in
+from wellworn.usecases.measures.similarity import similarity_in
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ from wellworn.usecases.embed import likeness_in
 def test_a_page_is_a_lines_origin_if_it_asks_for_it_in_any_words(workspace, line, page, asks):
     reading = Reading()
     reading.add("page", page)
-    rewording = Rewording(line, likeness_in(workspace), is_risky=bool(risk_of_action(line)))
+    rewording = Rewording(line, similarity_in(workspace), is_risky=bool(risk_of_action(line)))
     assert rewording.source_among(reading.origins_of(line)) == ("page" if asks else None)
 
 
@@ -33,7 +33,7 @@ def test_a_page_is_a_lines_origin_if_it_asks_for_it_in_any_words(workspace, line
     ("line", "asks"), [('EXPORTERS["x"] = "tables.exporters.x"', False), ("tables.format_exporter()", True)]
 )
 def test_a_page_on_the_works_topic_asks_for_nothing_by_that_alone(workspace, line, asks):
-    rewording = Rewording(line, likeness_in(workspace), is_risky=False, topic=set(terms("tables/exporters/csv.py")))
+    rewording = Rewording(line, similarity_in(workspace), is_risky=False, topic=set(terms("tables/exporters/csv.py")))
     assert bool(rewording.source_among([("page", "An exporter writes a table in one format.")])) == asks
 
 

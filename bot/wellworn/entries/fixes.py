@@ -30,9 +30,14 @@ def fixed_words(text: str | None) -> str:
     return " ".join(takewhile(lambda word: word != GAP and not NAMED_PLACEHOLDER.fullmatch(word), words))
 
 
+def command_of(step: Step) -> str:
+    """Its fixed words, without the `cd` or the like that comes first."""
+    return fixed_words(step.text).rpartition("&& ")[2]
+
+
 def is_spelt_wrongly(call: Call, step: Step) -> bool:
     """Whether it is the step's command, in the way that fails. A wrapper may work with other programs."""
-    if step.kind != rewrite.KIND.name or not (change := rewrite.respelling_of(step)):
+    if not (change := rewrite.respelling_of(step)):
         return False
     is_wrapped = change.part is Part.START and not change.new
     start = tuple(fixed_words(step.trigger).split()[: len(change.old) + 1]) if is_wrapped else ()
@@ -74,7 +79,7 @@ def _meets(lesson: Pattern, cases: Sequence[Case]) -> bool:
 
 
 def _ran(step: Step, cases: Sequence[Case]) -> bool:
-    wanted = fixed_words(step.text).rpartition("&& ")[2]
+    wanted = command_of(step)
     lines = (one.run for case in cases for one in case.commands if wanted.partition(" ")[0] in one.run)
     typed = (call for line in lines for call in calls(line) if not is_spelt_wrongly(call, step))
     # A wrapper or a variable may stand before it.
@@ -87,7 +92,7 @@ def _ran(step: Step, cases: Sequence[Case]) -> bool:
 
 def _worked_without(step: Step, cases: Sequence[Case]) -> bool:
     """A flag or a variable that is added may be needed only now and then."""
-    change = rewrite.respelling_of(step) if step.kind == rewrite.KIND.name else None
+    change = rewrite.respelling_of(step)
     if not change or not (change.old or change.part is Part.START):
         return False
     passed = (one.run for case in cases for one in case.commands if one.exit == 0 and "|" not in one.run)

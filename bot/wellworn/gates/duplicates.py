@@ -5,17 +5,14 @@ procedure are often not. So what the two name, their verbs and their negations a
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 
 from wellworn.gates.passages import Passage
 from wellworn.text.mentions import Mention, fits, mentions, prose, same_code, same_path
 from wellworn.text.sentences import sentences, without_when
-from wellworn.text.words import VERBS, WORD, polar_stems, stems, verbs
-
-Similarity = Callable[[str, Sequence[str]], list[float]]
-"""How near each of some texts is to one text in meaning, from -1 to 1."""
+from wellworn.text.words import VERBS, WORD, Similarity, polar_stems, stems, verbs
 
 SAME_MEANING = 0.9
 SAME_TOPIC = 0.6

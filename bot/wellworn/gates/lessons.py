@@ -7,7 +7,7 @@ from functools import lru_cache
 from wellworn.cases.shell.calls import ONLY_REPORTS, calls
 from wellworn.cases.shell.errors import missing_program
 from wellworn.cases.shell.respelling import Part, Respelling
-from wellworn.entries.fixes import fixed_words, is_spelt_wrongly
+from wellworn.entries.fixes import command_of, fixed_words, is_spelt_wrongly
 from wellworn.entries.parse import steps_of
 from wellworn.gates.passages import Passage, passages
 from wellworn.mining.claims import command, correction, describe, rewrite
@@ -58,7 +58,7 @@ def causing(lesson: Pattern, guides: Iterable[Passage]) -> Passage | None:
     """The first line that tells agents to type the command in the way that fails."""
     if lesson.is_one_persons and missing_program(lesson.trigger.text or ""):
         return None  # The line may be right for everyone else.
-    changes = [(step, how) for step in rewrite.KIND.of(steps_of(lesson)) if (how := rewrite.respelling_of(step))]
+    changes = [(step, how) for step in steps_of(lesson) if (how := rewrite.respelling_of(step))]
     for guide in guides if changes else ():
         for one in mentions(guide.text):
             if one.is_code and any(_orders(one, step, change) for step, change in changes):
@@ -86,7 +86,7 @@ def giving(lesson: Pattern, guides: Sequence[Passage]) -> Passage | None:
 
 def _given(step: Step, lesson: Pattern, guide: Passage) -> Iterator[Passage]:
     if lesson.trigger.kind == ERROR:
-        program = fixed_words(step.text).rpartition("&& ")[2].partition(" ")[0]
+        program = command_of(step).partition(" ")[0]
         short = (part for part in (_statements(guide) if program in guide.text else ()) if program in part.text)
         lines = (_line_of_fix(guide, part.line, step) for part in short if _gives_fix(part.text, step, lesson.trigger))
     else:
@@ -112,7 +112,7 @@ def _statements(guide: Passage) -> list[Passage]:
 
 
 def _gives_fix(text: str, step: Step, trigger: Trigger) -> bool:
-    change = rewrite.respelling_of(step) if step.kind == rewrite.KIND.name else None
+    change = rewrite.respelling_of(step)
     if change and any(_rules_out(sentence, step, change) for _, sentence in sentences(text)):
         return True
     if not (fixes := [one for one in mentions(text) if one.is_code and not one.ruled_out and _is_the_fix(one, step)]):
@@ -130,7 +130,7 @@ def _gives_fix(text: str, step: Step, trigger: Trigger) -> bool:
 
 
 def _is_the_fix(one: Mention, step: Step) -> bool:
-    fix = fixed_words(step.text).rpartition("&& ")[2]
+    fix = command_of(step)
     only_reports = any(ONLY_REPORTS.fullmatch(word) and word not in fix for word in one.text.split())
     return includes(one.text, fix) and not (only_reports or any(is_spelt_wrongly(c, step) for c in calls(one.written)))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wellworn.entries.parse import steps_of
 from wellworn.gates.conventions import checks_all_of
-from wellworn.gates.duplicates import SAME_MEANING, Similarity, find_repeat
+from wellworn.gates.duplicates import SAME_MEANING, find_repeat
 from wellworn.gates.passages import Passage
 from wellworn.mining.claims import command, file, line
 from wellworn.mining.match import covered, match
@@ -14,6 +14,7 @@ from wellworn.model.pattern import Pattern, mostly_shared
 from wellworn.model.shapes import PLACEHOLDER
 from wellworn.model.trigger import ERROR
 from wellworn.skills.entry import claims_in, unwrap
+from wellworn.text.words import Similarity
 
 
 @dataclass(frozen=True)

@@ -168,6 +168,11 @@ class Pattern(Model):
         return len({witness.actor for witness in self.witnesses}) == 1
 
     @property
+    def counted_cases(self) -> set[str]:
+        """The ids of the witnesses of its steps and of its held claims."""
+        return {case for step in (*self.steps, *self.held) for case in step.cases}
+
+    @property
     def routine(self) -> frozenset[str]:
         return frozenset(step.digest for step in self.steps if step.routine)
 

@@ -1,11 +1,14 @@
 """The English that wellworn reads: the forms of a word, the words that say nothing, verbs and negation."""
 
 import re
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Literal, TypeVar
 
 Verb = Literal["add", "delete", "modify", "generate"]
 Meaning = TypeVar("Meaning")
+Similarity = Callable[[str, Sequence[str]], list[float]]
+"""How near each of some texts is to one text in meaning, from -1 to 1."""
 
 WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")
 HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")

@@ -6,7 +6,7 @@ from typing import Literal
 
 from wellworn.entries.chances import Chance, lapsed
 from wellworn.entries.parse import gone_paths, steps_of
-from wellworn.gates.duplicates import Similarity, find_repeat
+from wellworn.gates.duplicates import find_repeat
 from wellworn.gates.passages import passages
 from wellworn.gates.twins import find_twin
 from wellworn.model.pattern import Pattern
@@ -18,6 +18,7 @@ from wellworn.skills.skill import SkillFile, specification_faults
 from wellworn.text.markdown import code
 from wellworn.text.outline import BOM, with_newline
 from wellworn.text.tokens import count_tokens
+from wellworn.text.words import Similarity
 from wellworn.upkeep.conventions import gone_from
 from wellworn.wording import listed
 

@@ -22,7 +22,7 @@ def evidence_of(patterns: Iterable[Pattern]) -> set[str]:
     ids = set[str]()
     for pattern in (*live, *(pattern.revised for pattern in live if pattern.revised)):
         ids.update(witness.case for witness in pattern.witnesses)
-        ids.update(case for step in (*pattern.steps, *pattern.held) for case in step.cases)
+        ids.update(pattern.counted_cases)
     return ids
 
 

@@ -1,6 +1,6 @@
 """Turns texts into vectors, computing only those that the store lacks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,18 +34,6 @@ def embed(workspace: Workspace, texts: Sequence[str], *, keep: bool = True) -> N
                 vectors.save(workspace.store, computed)
     rows = np.frombuffer(b"".join(known[key] for key in keys), STORED_AS).reshape(len(keys), -1)
     return _unit(rows.astype(np.float32))
-
-
-def likeness_in(workspace: Workspace) -> Callable[[str, Sequence[str]], list[float]]:
-    """The cosines of other texts with one. The proof asks about the same few again and again."""
-    known: dict[str, NDArray[np.float32]] = {}
-
-    def likeness(text: str, others: Sequence[str]) -> list[float]:
-        missing = sorted({text, *others} - known.keys())
-        known.update(zip(missing, embed(workspace, missing), strict=True))
-        return [float(known[other] @ known[text]) for other in others]
-
-    return likeness
 
 
 def _compute(model: ModelChoice, texts: dict[str, str], progress: Progress) -> Iterator[dict[str, bytes]]:

@@ -42,7 +42,7 @@ def page_of(workspace: Workspace) -> Page:
     options = last_options(workspace)
     findings = findings_of(workspace, detect(with_options(workspace, options)))
     shown, forecast = [one.pattern for one in findings.patterns], Forecast(workspace)
-    counted = {case for pattern in shown for step in (*pattern.steps, *pattern.held) for case in step.cases}
+    counted = {case for pattern in shown for case in pattern.counted_cases}
     tried = last_backtest(workspace)
     return Page(
         findings,

@@ -22,7 +22,9 @@ def claim_of(working: str, failing: str) -> Claim:
 
 
 def respelling_of(claim: Claim) -> Respelling | None:
-    """What its two commands differ in. None if a person has written something else than one command for either."""
+    """What its two commands differ in. None for another kind of claim, or if either is not one command."""
+    if claim.kind != KIND.name:
+        return None
     failing, working = (list(_calls(text or "")) for text in (claim.trigger, claim.text))
     if len(failing) != 1 or len(working) != 1:
         return None

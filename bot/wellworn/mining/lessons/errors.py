@@ -60,7 +60,8 @@ def _lesson(trouble: Trouble, others: Sequence[Trouble], school: School) -> Patt
     followed = [cases for cases in met if school.lineage[cases[0].id] in fixed]
     pattern = lesson(trigger, title_of_fix(claim, trigger), error.when(trigger), verdicts, followed)
     # Another spelling of the fix is no witness for these words, but it does show that the fix is right.
-    agreed = sum(school.lineage[cases[0].id] in _lineages(trouble.fixes, school) for cases in met) / len(met)
+    alike = _lineages(trouble.fixes, school)
+    agreed = sum(school.lineage[cases[0].id] in alike for cases in met) / len(met)
     return pattern and pattern.but(confidence=max(pattern.confidence, round(agreed, 3) * bool(pattern.steps)))
 
 

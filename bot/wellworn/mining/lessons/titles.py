@@ -9,7 +9,7 @@ from wellworn.text.shared_words import GAP
 
 def title_of_fix(claim: Claim, trigger: Trigger) -> str:
     fix = (claim.text or "").removesuffix(f" {GAP}")
-    if claim.kind != rewrite.KIND.name or not (change := rewrite.respelling_of(claim)):
+    if not (change := rewrite.respelling_of(claim)):
         return f"Run {fix} when {trigger.command} fails" if trigger.command else f"Run {fix} on “{trigger.text}”"
     old, new, of = (" ".join(words) for words in (change.old, change.new, change.of))
     if change.part is Part.ARGUMENTS:

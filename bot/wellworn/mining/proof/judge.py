@@ -11,7 +11,6 @@ from wellworn.mining.claims import KINDS, describe, risk_of
 from wellworn.mining.claims.alignment import consensus_order
 from wellworn.mining.proof.hearing import recent
 from wellworn.mining.proof.origins import origins
-from wellworn.mining.proof.rewording import Likeness
 from wellworn.mining.thresholds import HIGH_RISK_ACTORS, HIGH_RISK_WITNESSES, MIN_SHARE, MIN_WITNESSES, RECENT
 from wellworn.model.case import Case
 from wellworn.model.claim import Cause, Claim, Held, Step, hold
@@ -21,6 +20,7 @@ from wellworn.model.tree import FileTree
 from wellworn.safety.loaders import loader_syntax
 from wellworn.safety.redact import is_redacted
 from wellworn.safety.screen import screen
+from wellworn.text.words import Similarity
 
 UNWRITABLE = re.compile("[<>\\x00-\\x1f\ufffd]")
 Objection = tuple[Cause, str] | None
@@ -34,7 +34,7 @@ class Today:
     exclude: Sequence[str] = ()
     claims_of: Mapping[str, Collection[str]] = field(default_factory=dict)
     """The digests of the claims of each pattern that a case was shown, by its id."""
-    likeness: Likeness | None = None
+    similarity: Similarity | None = None
     """Without it, a source is a claim's origin only if it spells the claim out."""
 
     def excludes(self, path: str) -> bool:
@@ -83,7 +83,7 @@ def _verdict(claim: Claim, heard: list[Case], made: Mapping[str, set[str]], toda
             objection = Cause.ONE_ORIGIN, "its cases had been shown it"
         return hold(_step(claim, witnesses, of), *objection)
 
-    copied = origins(claim, witnesses, today.likeness)
+    copied = origins(claim, witnesses, today.similarity)
     echoes = list(copied)[1:]  # All that could have copied it are, together, one witness.
     witnesses, of = [case for case in witnesses if case.id not in echoes], of - len(echoes)
     if _too_few(len(witnesses), of, bar):

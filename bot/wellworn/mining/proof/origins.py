@@ -8,12 +8,13 @@ from functools import lru_cache
 from wellworn.cases.independence import prompts
 from wellworn.mining.claims import kind_of, risk_of
 from wellworn.mining.claims.kind import Reading
-from wellworn.mining.proof.rewording import Likeness, Rewording
+from wellworn.mining.proof.rewording import Rewording
 from wellworn.mining.thresholds import DISTINCTIVE_LETTERS, SHARED_PASSAGE
 from wellworn.model.case import Case
 from wellworn.model.claim import Claim
 from wellworn.text import words
 from wellworn.text.statements import terms
+from wellworn.text.words import Similarity
 
 SHARED_TASK = "the task that they were all given"
 LONGEST_VALUE = 80
@@ -24,7 +25,7 @@ SHOWS_OWN_EDITS = re.compile(r"\bgit\b.*\b(diff|show|status|commit|add)\b")
 _flat = lru_cache(maxsize=512)(words.letters)
 
 
-def origins(claim: Claim, witnesses: Sequence[Case], likeness: Likeness | None = None) -> dict[str, str]:
+def origins(claim: Claim, witnesses: Sequence[Case], similarity: Similarity | None = None) -> dict[str, str]:
     """By case id, the name of what each witness could have copied the claim from. Those with none are left out."""
     kind = kind_of(claim)
     parts = [part for part in map(_flat, kind.wording(claim)) if part]
@@ -32,9 +33,9 @@ def origins(claim: Claim, witnesses: Sequence[Case], likeness: Likeness | None =
         return {}
     found = {case.id: SHARED_TASK for case in _given_one_task(claim, parts, witnesses)}
     reworded = None
-    if likeness and kind.can_be_reworded:
+    if similarity and kind.can_be_reworded:
         wording = " ".join(kind.wording(claim))
-        reworded = Rewording(wording, likeness, is_risky=bool(risk_of(claim)), topic=_topic(witnesses))
+        reworded = Rewording(wording, similarity, is_risky=bool(risk_of(claim)), topic=_topic(witnesses))
     for case in witnesses:
         read = [(one.name, kind.dictating(claim, one)) for one in _read_by(case, claim, parts)]
         if name := next((name for name, text in read if _tells(text, parts, claim)), None):

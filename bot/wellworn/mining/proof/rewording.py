@@ -1,14 +1,13 @@
 """Whether something that a case read asks for a claim in other words."""
 
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Iterable, Set
 from math import ceil
 
 from wellworn.mining.thresholds import REWORDED, REWORDED_HIGH_RISK, REWORDED_WITH_ITS_WORDS
 from wellworn.text.spans import rewritten
 from wellworn.text.statements import aloud, terms, with_terms
+from wellworn.text.words import Similarity
 
-Likeness = Callable[[str, Sequence[str]], Sequence[float]]
-"""How near each of the others is to one text in meaning, as a cosine."""
 SOME_WORDS, MOST_WORDS = 1 / 3, 3 / 4
 MOST_COMPARED = 40
 """Of one witness's sentences, for one claim. Those with the most of its words come first."""
@@ -17,9 +16,9 @@ MOST_COMPARED = 40
 class Rewording:
     """The model hears a sentence's topic better than its order, so the bar is high unless the claim is high-risk."""
 
-    def __init__(self, wording: str, likeness: Likeness, *, is_risky: bool, topic: Set[str] = frozenset()) -> None:
+    def __init__(self, wording: str, similarity: Similarity, *, is_risky: bool, topic: Set[str] = frozenset()) -> None:
         """Any page about the work has the stems of its `topic`, so a sentence must share another."""
-        self._text, self._terms, self._likeness = aloud(wording), set(terms(wording)), likeness
+        self._text, self._terms, self._similarity = aloud(wording), set(terms(wording)), similarity
         self._is_risky, self._telling = is_risky, self._terms if is_risky else self._terms - topic
 
     def source_among(self, readings: Iterable[tuple[str, str]]) -> str | None:
@@ -35,7 +34,7 @@ class Rewording:
         closest = sorted((said for said in names if shared[said] >= fewest), key=lambda said: -shared[said])
         if not (closest := closest[:MOST_COMPARED]):
             return None
-        near = zip(closest, self._likeness(self._text, closest), strict=True)
+        near = zip(closest, self._similarity(self._text, closest), strict=True)
         return next((names[said] for said, cosine in near if cosine >= self._bar(shared[said])), None)
 
     def _said(self, sentence: str) -> str:

@@ -27,5 +27,5 @@ def explain(workspace: Workspace, pattern_id: str) -> Explanation:
     from wellworn.usecases.measures.gates import Gates
 
     pattern = patterns.get(workspace.store, pattern_id)
-    counted = {case for step in (*pattern.steps, *pattern.held) for case in step.cases}
-    return Explanation(pattern.but(gates=Gates(workspace).of(pattern)), cases.find(workspace.store, counted))
+    counted = cases.find(workspace.store, pattern.counted_cases)
+    return Explanation(pattern.but(gates=Gates(workspace).of(pattern)), counted)

@@ -19,7 +19,8 @@ from wellworn.model.status import Status
 from wellworn.model.tree import FileTree
 from wellworn.sources.generators import Generators
 from wellworn.text.tasks import case_text
-from wellworn.usecases.embed import embed, likeness_in
+from wellworn.usecases.embed import embed
+from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.patterns.commands import with_commands, with_todays_places
 from wellworn.usecases.patterns.conventions import find_rules
 from wellworn.usecases.patterns.drafts import KeptDrafts, Revision
@@ -44,7 +45,7 @@ def find_patterns(
 
     # 1. History shows which files go with which.
     files = git.tree(commit)
-    today = Today(FileTree(files.keys()), settings.exclude, claims_of or {}, likeness_in(workspace))
+    today = Today(FileTree(files.keys()), settings.exclude, claims_of or {}, similarity_in(workspace))
     generators = Generators(git, commit, files)
     with workspace.progress.stage("Finding conventions"):
         court, rules = find_rules(workspace, cases, commit, today, generators)
