@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from sqlalchemy import func, select
@@ -11,6 +12,7 @@ from tests.support.github_state import Refusal
 from wellworn.forge.errors import GitHubError
 from wellworn.model.base import now
 from wellworn.model.job import RECONCILE, Job, Postponed
+from wellworn.server.runner import Runner
 from wellworn.store import installations, runs
 from wellworn.store.schema import whole_schema
 from wellworn.usecases.app.jobs import do_job
@@ -101,6 +103,16 @@ def test_a_suspended_installation_is_left_alone_and_caught_up_with_afterwards(gi
     app.deliver(github.suspend(suspended=False))
     assert visits(github, new) == 2
     assert authenticate(database, token.token).actor == "dev-1"
+
+
+def test_a_push_that_comes_while_its_repository_is_being_stored_leaves_it_due(github, new, app, database, queue):
+    github.install(new)
+    push, stamped = Job(kind="repository", id=new.id, installation=1), now()
+    Runner(database, queue, partial(do_job, app.context), retry=3600).perform(push, now())
+    # The row that the push could not see yet bears a time from before the push's job.
+    list(do_job(app.context, Job(kind="installation", id=1)))
+    installations.change_repository(database, new.id, changed=stamped)
+    assert list(do_job(app.context, Job(kind="installation", id=1))) == [push]
 
 
 def test_an_event_for_an_unknown_repository_stands_in_for_the_lost_installation_event(github, new, app):

@@ -151,11 +151,13 @@ class InProcess:
 
     def do(self, *jobs):
         from wellworn.model.base import now
+        from wellworn.model.job import Skipped
         from wellworn.store import runs
         from wellworn.usecases.app.jobs import do_job
 
         waiting = deque(jobs)
         while waiting:
             job, started = waiting.popleft(), now()
-            waiting.extend(do_job(self.context, job))
-            runs.put(self.database, runs.Run(subject=job.subject, covered=started))
+            with suppress(Skipped):
+                waiting.extend(do_job(self.context, job))
+                runs.put(self.database, runs.Run(subject=job.subject, covered=started))

@@ -32,6 +32,13 @@ class Job(Model):
 RECONCILE = Job(kind="app")
 
 
+class Skipped(WellwornError):
+    """The job's repository is not, or not yet, one in which the App is active. So the job stands for no other."""
+
+    def __init__(self) -> None:
+        super().__init__("The App is not active in this repository.")
+
+
 class Postponed(WellwornError):
     """The job has not failed, but cannot run yet."""
 

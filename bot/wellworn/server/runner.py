@@ -11,7 +11,7 @@ import structlog
 
 from wellworn.errors import WellwornError
 from wellworn.model.base import now
-from wellworn.model.job import Job, Postponed
+from wellworn.model.job import Job, Postponed, Skipped
 from wellworn.server.queue import Queue
 from wellworn.store import runs
 from wellworn.store.database import Database
@@ -52,7 +52,7 @@ class Runner:
                 time.sleep(self._retry_seconds)
 
     def _run(self, job: Job, asked: datetime) -> str:
-        last, started = runs.get(self._database, job.subject), now()
+        last, covered = runs.get(self._database, job.subject), now()
         if last.covered > asked:
             return "folded"
         runs.put(self._database, last.but(unfinished=last.unfinished + 1))
@@ -63,6 +63,9 @@ class Runner:
                 raise WellwornError(f"A worker died during each of this job's last {last.unfinished} runs.")
             for follower in self._do(job):
                 self._queue.ask(follower)
+        except Skipped:
+            # Its repository may be being stored at this moment, with an earlier time, and must then still be due.
+            covered = last.covered
         except Postponed as postponed:
             log.warning("job postponed", until=postponed.until.isoformat())
             outcome, failures, retry_at = "postponed", last.failures, postponed.until
@@ -73,7 +76,7 @@ class Runner:
         # The retry is stored first: a crash between the two repeats the job, where the other order would lose it.
         if retry_at:
             self._queue.ask_at(job, asked=now(), due=retry_at)
-        runs.put(self._database, last.but(covered=started, failures=failures, retrying=bool(retry_at), unfinished=0))
+        runs.put(self._database, last.but(covered=covered, failures=failures, retrying=bool(retry_at), unfinished=0))
         return outcome
 
 

@@ -23,7 +23,7 @@ table = Table(
 class Run(Model):
     subject: str
     covered: datetime = LONG_AGO
-    """When the last job that ended began. What was asked before then is done, or has a retry."""
+    """When the last job that ended, and was not skipped, began. What was asked before then is done, or has a retry."""
     failures: int = 0
     """How many jobs in a row failed."""
     retrying: bool = False

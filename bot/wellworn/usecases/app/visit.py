@@ -51,8 +51,7 @@ class Notes(Progress):
 
 def visit(context: AppContext, job: Job) -> Iterator[Job]:
     database = context.database
-    if not (yield from for_member(context, job, partial(_visit, context))):
-        return
+    yield from for_member(context, job, partial(_visit, context))
     # A proposal that is closed in a skill repository is news for the repository that it came from.
     if (visited := installations.find_repository(database, job.id)) and visited.skill_repository is None:
         yield from map(job_for, installations.proposing_to(database, job.id))
