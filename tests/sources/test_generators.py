@@ -269,6 +269,37 @@ PROJECTS = {
             '    outputs.file("src/Tokens.java")\n}\n',
         },
     ),
+    **{
+        f"Kotlin's record of a public API, by {task}": Project(
+            f"./gradlew {task}",
+            "logic/library.gradle.kts:2",
+            {
+                "core/api/jvm/core.api": "public final class Client {}",
+                "gradlew": "",
+                "logic/settings.gradle.kts": "",
+                "logic/library.gradle.kts": f"// abiValidation()\n{applied}\n",
+            },
+        )
+        for task, applied in {
+            "apiDump": 'plugins { id("org.jetbrains.kotlinx.binary-compatibility-validator") }',
+            "updateLegacyAbi": "kotlin { abiValidation {\n  enabled.set(true) } }",
+            "updateKotlinAbi": "kotlin { abiValidation() }",
+        }.items()
+    },
+    "Encore, by its webpack configuration": Project(
+        "npm run build",
+        "package.json:4",
+        {
+            "public/build/app.1f2e.js": "",
+            "package.json": package(dev="encore dev", build="encore production"),
+            "webpack.config.js": "Encore\n  .setOutputPath('public/build/')\n",
+        },
+    ),
+    "a snapshot in the folder of the tests": Project(
+        "npm run snapshots",
+        "package.json:3",
+        {"tests/__snapshots__/app.test.js.snap": "", "package.json": package(snapshots="jest -u")},
+    ),
     "go:generate, beside its output": Project(
         "go generate ./api",
         "api/kind.go:3 api/kind_string.go:1",
@@ -379,6 +410,11 @@ def test_the_command_of_a_generated_file_is_cited(tmp_path, project):
 
 
 BY_HAND = {
+    "a service's description, in a project with no Kotlin plugin": {
+        "user/api/user.api": "service user {}",
+        "gradlew": "",
+        "build.gradle": "plugins { id 'java' }",
+    },
     "a generator": {"gen.py": f'import sys\n\nHEADER = """\n{NOTICE}"""\n'},
     "a generator's docstring": {
         "gen.py": '"""Generates the tables.\n\nThe output is generated, so do not edit it."""\n'
@@ -506,6 +542,19 @@ def test_a_command_is_told_from_the_prose_of_a_header(tmp_path, words, command):
     )
 
     assert maker_of(repo, "api/schema.txt", regenerate(repo, 3)).command == command
+
+
+def test_an_xtask_is_followed_into_its_crate(tmp_path):
+    repo, path = Repo(tmp_path), "book/generated/commands.md"
+    files = {
+        ".github/workflows/ci.yml": workflow("cargo xtask theme-check", "cargo xtask docgen"),
+        "xtask/src/docgen.rs": "fs::write(folder().join(name), text)",
+        "xtask/src/theme_check.rs": "",
+        "xtask/src/paths.rs": 'root().join("book/generated/")',
+    }
+    repo.commit("Start", files)
+    regenerations = [repo.commit("Add a command", {path: str(number)}) for number in range(3)]
+    assert maker_of(repo, path, regenerations).command == "cargo xtask docgen"
 
 
 def test_a_script_in_a_header_is_run_from_where_it_is_found(tmp_path):

@@ -15,7 +15,7 @@ LONG_LINE = re.compile(rf"^(.{{{MAX_LINE}}}).+", re.MULTILINE)
 # Build files in these belong to samples and to other projects.
 FOREIGN = re.compile(
     r"(?:^|/)(?:node_modules|vendor|third[_-]?party|testdata|\w*fixtures?_*|examples?|samples?|templates?"
-    r"|playgrounds?|(?:tests?|e2e)/[^/]+)/"
+    r"|playgrounds?|(?:tests?|e2e)/(?!_*snapshots_*/)[^/]+)/"
 )
 
 Read = Callable[[Collection[str]], Mapping[str, bytes]]

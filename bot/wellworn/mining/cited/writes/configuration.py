@@ -12,6 +12,7 @@ SETTING = re.compile(
     r"""|target|filename|file|dir|path)["']?[ \t]{0,9}[:=][ \t]{0,9}(?:[\w.]{1,20}\((?:__dirname, ?)?)?"""
     r"""["']?(?P<place>[\w./@-]+)"""
 )
+SET_BY_CALL = re.compile(r"""\.set(?P<output>OutputPath)\(["'](?P<place>[\w./@-]+)""")
 # graphql-codegen keys each output by its path.
 PATH_AS_KEY = re.compile(r"""\s*+["']?([\w.@-]*/[\w./@-]*)["']?:\s*\{?$""")
 COMPILED = {".ts": ".js", "tsx": ".js", "mts": ".mjs", "cts": ".cjs"}
@@ -28,7 +29,7 @@ def writes_of(path: str, folder: str, files: Files) -> Iterator[Write]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.lstrip().startswith(("#", "//")):
             continue
-        for found in SETTING.finditer(line):
+        for found in (*SETTING.finditer(line), *SET_BY_CALL.finditer(line)):
             extent = Extent.WHOLE if found["output"] else Extent.FOLDER
             yield from located(found["place"], bases, files, extent, Citation(path=path, line=number))
         if is_keyed and (key := PATH_AS_KEY.match(line)):

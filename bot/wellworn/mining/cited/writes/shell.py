@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from wellworn.cases.shell.programs import INTERPRETER
 from wellworn.mining.cited.files import Files, join, name_of
+from wellworn.mining.cited.task import sounds_like_generating
 from wellworn.mining.cited.writes.runs import Run
 from wellworn.mining.cited.writes.write import Extent, Write, located
 from wellworn.model.claim import Citation
@@ -25,7 +26,7 @@ LAUNCHERS = frozenset("run exec npx bunx pnpm yarn uv poetry pdm pipenv hatch bu
 SCRIPT = re.compile(r"\.(?:py|[cm]?[jt]s|rb|sh|bash|php|go|pl|rs|kts?|java|exs)$")
 CONFIGURATION = re.compile(r"\.(?:ya?ml|json|toml)$|[.-](?:config|conf)(?:\.\w+)?\.[cm]?[jt]s$")
 CONFIGURATION_FLAG = re.compile(r"-[cpf]|--?(?:config\S*|project|template)")
-CONFIGURED_BY = {"tsc": "tsconfig", "graphql-codegen": "codegen", "buf": "buf.gen"}
+CONFIGURED_BY = {"tsc": "tsconfig", "graphql-codegen": "codegen", "buf": "buf.gen", "encore": "webpack"}
 RUST_LAYOUTS = ("src/bin/{}.rs", "examples/{}.rs", "{}/src/main.rs", "crates/{}/src/main.rs", "tools/{}/src/main.rs")
 MAX_PACKAGE_FILES = 8
 
@@ -76,6 +77,8 @@ def scripts_of(run: Run, bases: Sequence[str], files: Files) -> list[str]:
     """The script that it runs, or the files of the Go program."""
     if run.words[:2] == ("cargo", "run"):
         return _rust_program(run, files)
+    if run.words[:2] == ("cargo", "xtask") and sounds_like_generating(" ".join(run.words[2:3])):
+        return _xtask(run, files)
     for before, word in zip(("", *run.words), run.words, strict=False):
         names = [word.removeprefix("*/")]
         if before == "-m":
@@ -98,6 +101,13 @@ def _rust_program(run: Run, files: Files) -> list[str]:
     names = [value for flag, value in _arguments(run) if flag in ("--bin", "--example", "-p", "--package")]
     places = (join(run.folder, layout.format(name)) for name in names for layout in RUST_LAYOUTS)
     return [place for place in places if place in files][:1]
+
+
+def _xtask(run: Run, files: Files) -> list[str]:
+    """By custom, an alias runs the crate of that name. The subcommand's own module comes first."""
+    modules = files.directly_in(join(run.folder, "xtask/src"))
+    own = [path for path in modules if name_of(path) == f"{run.words[2].replace('-', '_')}.rs"]
+    return list(dict.fromkeys([*own, *modules]))[:MAX_PACKAGE_FILES] if own else []
 
 
 def configurations_of(run: Run, files: Files) -> list[str]:
