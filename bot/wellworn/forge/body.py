@@ -1,10 +1,12 @@
 """The words of a pull request. Mined text in them stays text."""
 
 from collections.abc import Iterable, Iterator
+from posixpath import dirname
 
 from wellworn.errors import ProposeError
 from wellworn.forge.evidence import Evidence, example, folded, how_often, in_full, risks, summary, trial, witness_links
 from wellworn.forge.marker import Marker, write_marker
+from wellworn.model.claim import Citation
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings import SETTINGS_PATH
 from wellworn.model.settings.proposals import ProposalSettings
@@ -74,9 +76,20 @@ def who_loads(target: Target) -> str:
     if agents and target.missed:
         missed = [f"{agent.name} looks in {code(agent.skills[0])}" for agent in target.missed]
         sentences.append(f"{listed(missed)}, and will not find it.")
+    for link, line in target.unlinked.items():
+        sentences.append(f"No symlink is added in {code(f'{dirname(link)}/')}, since {_line(line)} ignores it.")
+    if target.ignored:
+        sentences.append(
+            f"**{_line(target.ignored)} ignores the skill's path.** Git tracks the file all the same once this is "
+            "merged, but tools that go by that line will skip it, so add an exception there."
+        )
     if target.drawback:
         sentences.append(f"Mind that {plain(target.drawback.replace('`', ''))}.")
     return " ".join(sentences)
+
+
+def _line(cited: Citation) -> str:
+    return f"{code(cited.path)}, line {cited.line},"
 
 
 def change_body(marker: Marker, why: str, diff: str, evidence: Evidence | None) -> str:

@@ -20,9 +20,16 @@ def fits(path: str, globs: Iterable[str]) -> bool:
     """A glob that fits a folder fits all that is in it. The last that fits decides, and one with `!` says no."""
     parts, verdict = path.split("/"), False
     for glob in globs:
-        if any(_fits(parts, spelling) for spelling in _spellings(glob.removeprefix("!")[:MAX_GLOB])):
+        if any(_reached(parts, spelling) for spelling in _spellings(glob.removeprefix("!")[:MAX_GLOB])):
             verdict = not glob.startswith("!")
     return verdict
+
+
+def fits_itself(parts: list[str], glob: str) -> bool:
+    """As git reads a line of `.gitignore`: braces are plain text, and the folders above the path do not count."""
+    text = glob[:MAX_GLOB].removesuffix("/").replace("[^", "[!")
+    pieces = text.removeprefix("/").split("/") if "/" in text else ["**", text]
+    return len(parts) in _reached(parts, [*pieces, "*"] if pieces[-1] == "**" else pieces)
 
 
 def _listed(text: str) -> Iterator[str]:
@@ -48,12 +55,12 @@ def _spellings(glob: str) -> list[list[str]]:
     return [text.removeprefix("./").strip("/").split("/") for text in done]
 
 
-def _fits(parts: list[str], glob: list[str]) -> bool:
-    """Follows every way to match at once, so that no glob can make it slow."""
+def _reached(parts: list[str], glob: list[str]) -> set[int]:
+    """How many of the parts it can take up. Follows every way to match at once, so that no glob can make it slow."""
     reached = {0}
     for piece in glob:
         if piece == "**":
             reached = set(range(min(reached), len(parts) + 1))
         elif not (reached := {at + 1 for at in reached if at < len(parts) and fnmatchcase(parts[at], piece)}):
-            return False
-    return True
+            break
+    return reached

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from wellworn.model.agents import AGENTS, CLAUDE_CODE, CLAUDE_SKILLS, SHARED_SKILLS, Agent, agents_in
 from wellworn.model.settings.proposals import ProposalSettings
-from wellworn.skills.layout import PLAIN_FOLDER, TOOLS_FOLDERS, main_file, why_forbidden
+from wellworn.skills.ignored import ignoring
+from wellworn.skills.layout import PLAIN_FOLDER, SKILL_FILE, TOOLS_FOLDERS, main_file, why_forbidden
 from wellworn.skills.managed import why_overwritten
 from wellworn.skills.snapshot import Snapshot
 
@@ -41,7 +42,7 @@ def is_in_a_chosen_folder(path: str, snapshot: Snapshot, settings: ProposalSetti
     return is_whole_repository or path.startswith(tuple(f"{snapshot.resolved(folder)}/" for folder in folders))
 
 
-def folder_for_new_skills(snapshot: Snapshot, settings: ProposalSettings) -> str:
+def folder_for_new_skill(name: str, snapshot: Snapshot, settings: ProposalSettings) -> str:
     if chosen := _set_folder(settings):
         return chosen if why_forbidden(chosen) else snapshot.resolved(chosen)
     own = {
@@ -52,9 +53,12 @@ def folder_for_new_skills(snapshot: Snapshot, settings: ProposalSettings) -> str
     # Such a tool empties the agents' folders when it fills them.
     of_tools = [folder for folder in TOOLS_FOLDERS if folder in own]
     has_only_plain = PLAIN_FOLDER in own and not any(f"{folder}/" in a.skills for folder in own for a in AGENTS)
-    choices = (*of_tools, *([PLAIN_FOLDER] if has_only_plain else []), *_agents_folders(snapshot), PLAIN_FOLDER)
-    usable = (folder for folder in map(snapshot.resolved, choices) if _takes_new_skills(folder, snapshot))
-    return next(usable, choices[0])
+    choices = (*of_tools, *([PLAIN_FOLDER] if has_only_plain else []), *_agents_folders(snapshot))
+    usable = [folder for folder in map(snapshot.resolved, choices) if _takes_new_skills(folder, snapshot)]
+    # An ignored folder that agents read is still better than one that none does.
+    usable.sort(key=lambda folder: ignoring(f"{folder}/{name}/{SKILL_FILE}", snapshot) is not None)
+    plain = snapshot.resolved(PLAIN_FOLDER)
+    return next(iter(usable), plain if _takes_new_skills(plain, snapshot) else choices[0])
 
 
 def links_for_new_skill(path: str, snapshot: Snapshot, settings: ProposalSettings) -> dict[str, str]:

@@ -11,6 +11,7 @@ from wellworn.skills.skill import SYMLINK, SkillFile
 
 MAX_SKILL_BYTES = 1024 * 1024
 MAX_LINKS_IN_A_ROW = 8
+IGNORE_FILE = ".gitignore"
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Snapshot:
         return list(dict.fromkeys(found))[1:]
 
     def _links(self) -> list[str]:
-        return [path for path in self.companions if self.modes[path] == SYMLINK]
+        return [path for path in self.companions if self.modes.get(path) == SYMLINK]
 
     def obstacle(self, path: str) -> str | None:
         """Why no new file can be made at this path."""
@@ -71,11 +72,13 @@ def is_regular(mode: str) -> bool:
 
 
 def paths_to_read(modes: Mapping[str, str]) -> list[str]:
-    """The skills, and their companions: lock files, Codex's policies, and the symlinks in agents' folders."""
+    """The skills, and their companions: lock files, Codex's policies, and symlinks and `.gitignore` on the way."""
     files = [path for path, mode in modes.items() if is_regular(mode)]
     named = (path for path in files if f"/{path}".endswith((f"/{LOCK_FILE}", f"/{CODEX_POLICY}")))
     links = (path for path, mode in modes.items() if mode == SYMLINK and _is_skills_place(path))
-    return [*skill_paths(files), *filter(is_the_projects, named), *links]
+    folders = (path.rpartition("/")[0] for path in files if posixpath.basename(path) == IGNORE_FILE)
+    ignoring = (posixpath.join(folder, IGNORE_FILE) for folder in folders if not folder or _is_skills_place(folder))
+    return [*skill_paths(files), *filter(is_the_projects, named), *links, *ignoring]
 
 
 def _is_skills_place(path: str) -> bool:

@@ -10,11 +10,13 @@ from posixpath import commonpath
 
 from wellworn.errors import ProposeError
 from wellworn.model.agents import SKILL_FOLDERS, Agent, agents_in
+from wellworn.model.claim import Citation
 from wellworn.model.globs import fits, globs_in
 from wellworn.model.pattern import Pattern
 from wellworn.model.settings import Settings
 from wellworn.model.shapes import fixed_folder
 from wellworn.safety.loaders import loader_syntax
+from wellworn.skills.ignored import ignoring
 from wellworn.skills.layout import (
     CODEX_POLICY,
     SKILL_FILE,
@@ -26,7 +28,7 @@ from wellworn.skills.layout import (
 )
 from wellworn.skills.listings import LISTINGS, Listing, listing_of, redescribed
 from wellworn.skills.managed import why_overwritten
-from wellworn.skills.reach import Reach, folder_for_new_skills, is_in_a_chosen_folder, links_for_new_skill, reach_of
+from wellworn.skills.reach import Reach, folder_for_new_skill, is_in_a_chosen_folder, links_for_new_skill, reach_of
 from wellworn.skills.skill import MAX_NAME, ONE_TASK, SkillFile, is_valid_name, name_for, new_skill
 from wellworn.skills.snapshot import Snapshot
 from wellworn.text.asking import action_in, speaks_of, things_in
@@ -50,6 +52,10 @@ class Target:
     """The repository's agents that load skills, but not this one."""
     drawback: str | None = None
     """Why wellworn would not have chosen it."""
+    ignored: Citation | None = None
+    """The line of a `.gitignore` that ignores the new file."""
+    unlinked: Mapping[str, Citation] = field(default_factory=dict)
+    """The symlinks that are left out, each with the line that ignores it."""
 
 
 def choose_target(pattern: Pattern, snapshot: Snapshot, settings: Settings, similarity: Similarity) -> Target:
@@ -172,13 +178,17 @@ def _at(path: str, pattern: Pattern, snapshot: Snapshot, settings: Settings, why
     refuse_unwritable(file, snapshot, settings)
     is_placed_by_us = not existing and path == _new_path(file.name, snapshot, settings)
     links = links_for_new_skill(path, snapshot, settings.proposals) if is_placed_by_us else {}
-    reach = reach_of(path, snapshot, links)
+    unlinked = {link: line for link in links if (line := ignoring(link, snapshot))}
+    links = {link: leads_to for link, leads_to in links.items() if link not in unlinked}
+    reach, ignored = reach_of(path, snapshot, links), None if existing else ignoring(path, snapshot)
     missed = tuple(agent for agent in agents_in(snapshot.modes) if agent.skills and agent not in reach.agents)
-    return Target(file, why, existing is None, links, reach, missed, _drawback(file, pattern, snapshot))
+    return Target(
+        file, why, existing is None, links, reach, missed, _drawback(file, pattern, snapshot), ignored, unlinked
+    )
 
 
 def _new_path(name: str, snapshot: Snapshot, settings: Settings) -> str:
-    return str(PurePosixPath(folder_for_new_skills(snapshot, settings.proposals), name, SKILL_FILE))
+    return str(PurePosixPath(folder_for_new_skill(name, snapshot, settings.proposals), name, SKILL_FILE))
 
 
 def _free_name(stem: str, snapshot: Snapshot) -> str:

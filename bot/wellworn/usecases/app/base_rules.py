@@ -17,6 +17,7 @@ from wellworn.model.settings import SETTINGS_PATH, Settings
 from wellworn.model.settings.check import CheckSettings
 from wellworn.model.status import Status
 from wellworn.model.tree import FileTree
+from wellworn.skills.layout import skill_paths
 from wellworn.skills.snapshot import paths_to_read
 from wellworn.sources.git import TreeEntry
 from wellworn.sources.settings_file import SettingsError, parse_settings
@@ -62,7 +63,7 @@ def base_rules(store: Store, github: GitHubRepository, branch: str, commit: str)
 
 def _own(store: Store, github: GitHubRepository, branch: str, commit: str, tree: Mapping[str, TreeEntry]) -> list[Duty]:
     """Each skill costs a request, so they are read again only when one has changed."""
-    if not (paths := paths_to_read({path: file.mode for path, file in tree.items()})):
+    if not (paths := skill_paths(paths_to_read({path: file.mode for path, file in tree.items()}))):
         return []
     skills = digest(__version__, *(f"{path} {tree[path].blob}" for path in paths))
     kept = read_cache(marks.get(store, MARK), Kept.model_validate_json)
