@@ -32,7 +32,7 @@ def convention_blocks(evidence: Evidence, rows: int) -> Iterator[str]:
     if len(pattern.steps) > len(shown):
         yield f"The diff has {counted(len(pattern.steps) - len(shown), 'more step')}."
     yield from risks(pattern, rows)
-    stated = f"{evidence.stated_in} says this in prose already, but only an entry can be checked."
+    stated = f"{evidence.stated_in} says this in prose already. The entry adds it to `wellworn check`."
     yield " ".join(filter(None, [trial(pattern), *citations(evidence, shown), evidence.stated_in and stated]))
 
 

@@ -58,7 +58,7 @@ def novelty_gate(repeat: Repeat | None, files: int, stated: Passage | None = Non
     """A lesson that a guide has `stated` may still be asked for, since agents can overlook a guide."""
     if stated:
         return Gate(name=NOVELTY, passed=None, figure=f"already said in {stated.place}")
-    figure = f"not said in {counted(files, 'skill or guide', 'skills and guides')}"
+    figure = f"not found in {counted(files, 'skill or guide', 'skills and guides')}"
     if repeat:
         figure = f"already said in {repeat.passage.place} ({repeat.figure})"
         figure += f". `wellworn revise {repeat.passage.entry}` updates that entry" if repeat.passage.entry else ""
@@ -66,7 +66,7 @@ def novelty_gate(repeat: Repeat | None, files: int, stated: Passage | None = Non
 
 
 def unchecked_gate(entry: Passage | None, merged: int) -> Gate:
-    """For a convention. Prose is no duplicate of it, since only an entry can be checked."""
+    """For a convention. Prose is no duplicate of it, since `check` reads only entries. The project's CI is not known."""
     figure = f"already checked by {entry.place}" if entry else f"not checked by {counted(merged, 'merged pattern')}"
-    figure = figure if merged else "nothing checks it yet"
+    figure = figure if merged else "no skill has an entry for it"
     return Gate(name=NOVELTY, passed=entry is None, figure=figure)
