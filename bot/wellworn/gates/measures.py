@@ -66,7 +66,7 @@ def novelty_gate(repeat: Repeat | None, files: int, stated: Passage | None = Non
 
 
 def unchecked_gate(entry: Passage | None, merged: int) -> Gate:
-    """For a convention. Prose is no duplicate of it, since `check` reads only entries. The project's CI is not known."""
+    """For a convention. Prose is no duplicate of it, since `check` reads only entries."""
     figure = f"already checked by {entry.place}" if entry else f"not checked by {counted(merged, 'merged pattern')}"
     figure = figure if merged else "no skill has an entry for it"
     return Gate(name=NOVELTY, passed=entry is None, figure=figure)

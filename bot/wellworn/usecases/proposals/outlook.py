@@ -24,6 +24,7 @@ from wellworn.usecases.measures.gates import Gates
 from wellworn.usecases.proposals.bundling import carrier
 from wellworn.usecases.proposals.planning import placed
 from wellworn.usecases.proposals.sharing import with_pins
+from wellworn.usecases.proposals.welcome import why_unwelcome
 from wellworn.usecases.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -62,6 +63,10 @@ class Forecast:
     def _snapshot(self) -> Snapshot | None:
         return known_snapshot(self._workspace)
 
+    @cached_property
+    def _unwelcome(self) -> str | None:
+        return why_unwelcome(self._workspace)
+
     def of(self, pattern: Pattern, ready: Sequence[Pattern] = ()) -> Outlook:
         """`ready` are the better ones that would be proposed."""
         if pattern.status is Status.CANDIDATE:
@@ -94,7 +99,7 @@ class Forecast:
             return f"it was proposed before, in {earlier.url or earlier.branch}"
         if pattern.id in withheld_from(self._workspace.store):
             return "it has an entry already, in skills that this repository may not read"
-        if aside := pattern.aside or self._gates.aside(pattern):
+        if aside := self._unwelcome or pattern.aside or self._gates.aside(pattern):
             return aside
         if pattern.is_convention and any(one.is_convention and checks_all_of(one, pattern) for one in ready):
             return "a better convention asks for the same files"

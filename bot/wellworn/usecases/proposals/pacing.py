@@ -19,6 +19,7 @@ from wellworn.usecases.proposals.propose import destination_of, offline_destinat
 from wellworn.usecases.proposals.publishing import publish
 from wellworn.usecases.proposals.sharing import with_pins
 from wellworn.usecases.proposals.sync import in_step
+from wellworn.usecases.proposals.welcome import why_unwelcome
 from wellworn.usecases.workspace import Workspace
 
 
@@ -59,6 +60,8 @@ def propose_due(
 
 def preview_due(workspace: Workspace, first: int) -> Paced:
     """The next proposals, whenever the pace lets them come, each planned as if the earlier ones were still open."""
+    if unwelcome := why_unwelcome(workspace):
+        return Paced(waiting=unwelcome)
     paced = Paced()
     for plan in islice(_plans(workspace, offline_destination(workspace), paced), first):
         paced.opened.append(plan.proposal)
@@ -81,7 +84,7 @@ def _why_wait_in(workspace: Workspace) -> str | None:
     settings, grant = workspace.settings.proposals, grant_of(workspace.store)
     if grant and not grant.enabled and settings.skill_repository:
         return f"`proposals.enabled` is off in {settings.skill_repository}"
-    return why_wait(proposals.load(workspace.store), settings, workspace.clock())
+    return why_wait(proposals.load(workspace.store), settings, workspace.clock()) or why_unwelcome(workspace)
 
 
 def why_wait(known: Sequence[Proposal], settings: ProposalSettings, now: datetime) -> str | None:
