@@ -26,6 +26,8 @@ def line_in(text):
         "Adding an exporter\n~~~~~~~~~~~~~~~~~~\n\nSee ``app/exporters``, ``registry.py`` and ``formats.md``.",
         "## Commands\n\n```sh\nbundle exec rake 'new_exporter[Name]'\n```",
         "## Commands\n\nRun `tool exporter generate NAME`.",
+        "## New exporters\n\n`app/exporters/<name>.py` and `app/{registry,cli}.py`.",
+        "## New format status\n* [ ] app/exporters/--name.py\n* [ ] app/registry.py\n* [ ] docs/formats.md",
         "## Adding an exporter\n\n- Subclass `Exporter`.\n- List it with the others.\n- Describe it.",
     ],
 )
@@ -69,6 +71,11 @@ def test_guides_are_known_by_their_paths():
         ("Run `./gradlew generateRegistry` to update `registry.py`.", "app/registry.py"),
         ("`docs/formats.md` is automatically generated.", "docs/formats.md"),
         ("The site generator reads `docs/formats.md`.", None),
+        ("The script regenerates the files under `app/exporters/`.", "app/exporters/<name>.py"),
+        ("`app/exporters/*.py` are auto-generated.", "app/exporters/<name>.py"),
+        ("After you change `app/exporters/`, regenerate the manual.", None),
+        ("Regenerate the manual from `app/exporters/`.", None),
+        ("This also regenerates `app/exporters/all.py`.", None),
     ],
 )
 def test_a_file_that_a_guide_calls_generated_is_not_to_be_edited(text, path):

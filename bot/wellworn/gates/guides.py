@@ -8,6 +8,7 @@ from posixpath import basename
 from wellworn.gates.passages import Passage
 from wellworn.model.claim import Cause, Step
 from wellworn.model.file_roles import INDEX
+from wellworn.model.globs import expanded
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import fixed_folder, is_open, unnamed
 from wellworn.skills.entry import blanking_entries
@@ -15,12 +16,15 @@ from wellworn.text.asking import ADD, action_in, speaks_of, things_in
 from wellworn.text.mentions import PATH, PLACEHOLDER, Mention, fits, is_path, mentions, prose
 from wellworn.text.outline import unparsed_outline
 from wellworn.text.sections import Section, sections
+from wellworn.text.sentences import CHECKBOX
 from wellworn.text.words import root
 
 MAX_UNTITLED = 4000
 """A longer section could name a recipe's files by chance, so its heading must name the task."""
 ITEM, LISTED_STEPS = re.compile(r"^ {0,3}(?:[-*+]|\d+[.)]) ", re.MULTILINE), 3
 IS_GENERATED = re.compile(r"\b(?:is|are|be) (?:\w+ |auto-?|re-?)?generated\b|\b(?:re-?)generat|generate[A-Z:_-]\w")
+CHOICES = re.compile(r"/\{[\w.-]+(?:,[\w.-]+)+\}|\{[\w.-]+(?:,[\w.-]+)+\}[/.]")
+SOURCE = re.compile(r"\b(?:from|after|when\w*|if|using|with|for|based on)\b")
 OVERVIEW = re.compile(r"\b(?:layout|structure|architecture|overview|organi[sz]ation|tree|map)\b", re.IGNORECASE)
 SCAFFOLDS = frozenset(map(root, "new create generate gen scaffold add make".split()))
 COMMAND = re.compile(
@@ -55,7 +59,7 @@ def guides_to(recipe: Pattern, files: Iterable[Passage]) -> list[Guide]:
     found = [
         guide
         for file in files
-        for section in _sections(file)
+        for section in guide_sections(file)
         if any(word in section.whole.lower() for word in telling) and (guide := _as_guide(recipe, file, section))
     ]
     best: dict[str, Guide] = {}
@@ -64,7 +68,7 @@ def guides_to(recipe: Pattern, files: Iterable[Passage]) -> list[Guide]:
     return list(best.values())
 
 
-def _sections(file: Passage) -> list[Section]:
+def guide_sections(file: Passage) -> list[Section]:
     """A page on how to add something is one procedure, though its headings may all be of one level."""
     text = blanking_entries(file.text)
     found = list(sections(unparsed_outline(text).lines))
@@ -74,14 +78,25 @@ def _sections(file: Passage) -> list[Section]:
 
 
 def calling_generated(pattern: Pattern, files: Iterable[Passage]) -> tuple[Passage, str] | None:
-    """Where a guide says that a tool writes a file which the pattern has a person edit, and that file."""
-    edited = [step for step in written_files(pattern) if not (step.made_with or is_open(step.path or ""))]
+    """Where a guide says that a tool writes a file which the pattern has a person write, and that file."""
+    by_hand = (step for step in written_files(pattern) if not step.made_with)
+    edited = [step for step in by_hand if step.action == "add" or not is_open(step.path or "")]
     for file in files if edited else ():
         for one in paths_in(file.text) if "generat" in file.text.lower() else ():
             step = next((step for step in edited if naming(step, [one], edited)), None)
-            if step and IS_GENERATED.search(one.sentence):
+            if step and IS_GENERATED.search(one.sentence) and (not is_open(step.path or "") or _is_output(one)):
                 return Passage(file.path, file.line and one.line, one.sentence), step.path or ""
     return None
+
+
+def _is_output(one: Mention) -> bool:
+    """A sentence on generating may as well name the folder of the sources, or one generated file among them."""
+    if "*" not in one.text and "." in basename(one.text):
+        return False
+    before, _, after = one.sentence.partition(one.written)
+    clause = re.split(r"\bre-?generates? ", before, flags=re.IGNORECASE)[1:]
+    is_subject = re.match(r"`* (?:is|are) (?:auto-?|automatically |re-?)generated\b", after)
+    return bool(is_subject) or (bool(clause) and not SOURCE.search(clause[-1]))
 
 
 def written_files(recipe: Pattern) -> list[Step]:
@@ -117,7 +132,8 @@ def _as_guide(recipe: Pattern, file: Passage, section: Section) -> Guide | None:
 
 
 def _is_made(said: Sequence[Mention]) -> bool:
-    return any(one.verb == "add" for one in said)
+    """An item to tick needs no verb."""
+    return any(one.verb == "add" or CHECKBOX.match(one.sentence) for one in said)
 
 
 def _scaffolds(one: Mention, title: str) -> bool:
@@ -142,7 +158,8 @@ def _scaffolds(one: Mention, title: str) -> bool:
 def paths_in(text: str) -> Iterator[Mention]:
     """Those that it does not rule out, with those inside commands and links."""
     for one in mentions(text):
-        for word in PATH.findall(one.written) if not one.ruled_out else ():
+        spellings = expanded(one.written) if CHOICES.search(one.written) else [one.written]
+        for word in dict.fromkeys(PATH.findall(" ".join(spellings))) if not one.ruled_out else ():
             if is_path(word):
                 yield replace(one, text=re.sub(r"^(?:\.{0,2}/)+", "", PLACEHOLDER.sub("*", word)), written=word)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from wellworn.gates.passages import Passage
-from wellworn.text.sentences import sentences
+from wellworn.text.sentences import CHECKBOX, sentences
 
 AI = r"(?:(?:generative )?(?-i:AI)|gen-?ai|llms?|large language models?)"
 WORK = r"(?:contributions?|pull requests?|merge requests?|prs?|patch(?:es)?|code|content|changes|submissions?|work)"
@@ -53,12 +53,10 @@ ALLOWS = re.compile(
     re.IGNORECASE,
 )
 NAMES_AI = re.compile(rf"\b{AI}\b", re.IGNORECASE)
-CHECKBOX = re.compile(r"\[[ xX]\]")
-"""What a contributor ticks is a disclosure, and often one choice of several."""
 
 
 def refusing_ai(files: Sequence[Passage]) -> Passage | None:
-    """The first sentence that refuses it outright, unless another allows it."""
+    """The first sentence that refuses it outright, unless another allows it. A box to tick only discloses."""
     said = [
         Passage(file.path, line, " ".join(re.sub(r"[*_]", "", sentence).replace("’", "'").split()))
         for file in files

@@ -43,16 +43,22 @@ def _listed(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-@lru_cache(maxsize=1024)
-def _spellings(glob: str) -> list[list[str]]:
+def expanded(glob: str) -> list[str]:
+    """With each choice in place of its braces."""
     done: list[str] = []
     waiting = [glob]
     while waiting and len(done) < MOST_SPELLINGS:
         if found := BRACES.search(text := waiting.pop()):
             waiting += [text[: found.start()] + choice + text[found.end() :] for choice in found[1].split(",")]
         else:
-            done.append(text if "/" in text.rstrip("/") else f"**/{text}")
-    return [text.removeprefix("./").strip("/").split("/") for text in done]
+            done.append(text)
+    return done
+
+
+@lru_cache(maxsize=1024)
+def _spellings(glob: str) -> list[list[str]]:
+    texts = (text if "/" in text.rstrip("/") else f"**/{text}" for text in expanded(glob))
+    return [text.removeprefix("./").strip("/").split("/") for text in texts]
 
 
 def _reached(parts: list[str], glob: list[str]) -> set[int]:

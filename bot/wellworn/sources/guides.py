@@ -1,13 +1,16 @@
 """Reads what people wrote for contributors: instruction files, CONTRIBUTING and the developers' docs."""
 
+import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from wellworn.encoding import encoding_of
 from wellworn.model.agents import instructed_folder
-from wellworn.skills.layout import is_the_projects
+from wellworn.model.file_roles import CHANGELOG, FRAGMENT, TEST
+from wellworn.skills.layout import is_part_of_a_skill, is_the_projects
 from wellworn.skills.snapshot import is_regular
 from wellworn.sources.git import Git, TreeEntry
+from wellworn.text.asking import is_named_for
 
 FOR_DEVELOPERS = (
     r"(?:contribut(?:ing|e|ions?|ors?[-_]guide)|develop(?:ment|ers?|ing)|hacking|dev(?:[-_]?(?:guide|docs))?)"
@@ -19,6 +22,8 @@ HOW_TO = re.compile(
     re.IGNORECASE,
 )
 BESIDE_THE_CODE = re.compile(r"/readme\.\w+$", re.IGNORECASE)
+TEMPLATE = re.compile(r"^(?:\.github/|docs/)?pull_request_template[./]", re.IGNORECASE)
+LINKED = re.compile(r"[\w./-]+")
 DOCUMENT = re.compile(
     r"\.(?:md|mdx|markdown|qmd|rst|txt|adoc|asciidoc|org)$|(?:^|/)(?:contributing|hacking)$", re.IGNORECASE
 )
@@ -28,12 +33,13 @@ POLICY = re.compile(
 )
 TOP = ("", ".github", "doc", "docs")
 MOST_GUIDES = 200
+MOST_PAGES = 30
 MAX_BYTES = 256 * 1024
 
 
 def is_guide(path: str) -> bool:
     is_for_developers = DOCUMENT.search(path) and any(
-        form.search(path) for form in (NAMED, INSIDE, HOW_TO, BESIDE_THE_CODE)
+        form.search(path) for form in (NAMED, INSIDE, HOW_TO, BESIDE_THE_CODE, TEMPLATE)
     )
     return bool(is_for_developers or instructed_folder(path) is not None) and is_the_projects(path)
 
@@ -50,6 +56,34 @@ def read_guides(git: Git, commit: str) -> dict[str, str]:
     return _read(git, tree, paths)
 
 
+class Pages:
+    """The docs that are no guides by their paths, but may say how to do one task."""
+
+    def __init__(self, git: Git, commit: str) -> None:
+        self._git, self._tree = git, git.tree(commit)
+        self._paths = sorted(filter(_is_a_page, self._tree), key=lambda path: (path.count("/"), path))
+        front = _read(git, self._tree, filter(_may_be_policy, self._tree))
+        wanted = {*front, *(target for path, text in front.items() for target in _linked_from(path, text))}
+        self._linked = _read(git, self._tree, [path for path in self._paths if path in wanted][:MOST_PAGES])
+
+    def about(self, title: str) -> dict[str, str]:
+        """The README, the pages that it or CONTRIBUTING links, and those that are named for the task's thing."""
+        named = [path for path in self._paths if is_named_for(title, posixpath.basename(path))]
+        return _read(self._git, self._tree, named[:MOST_PAGES]) | self._linked
+
+
+def _is_a_page(path: str) -> bool:
+    is_other = not DOCUMENT.search(path) or any(role.search(path) for role in (CHANGELOG, FRAGMENT, TEST))
+    return not is_other and is_the_projects(path) and not is_guide(path) and not is_part_of_a_skill(path)
+
+
+def _linked_from(path: str, text: str) -> Iterator[str]:
+    """By a path from its own folder or from the top, or by the address of the file's page."""
+    for word in filter(DOCUMENT.search, (word.rstrip(".") for word in LINKED.findall(text))):
+        yield posixpath.normpath(posixpath.join(posixpath.dirname(path), word))
+        yield re.sub(r"^.*?/blob/[^/]+/|^/", "", word)
+
+
 def read_policies(git: Git, commit: str) -> dict[str, str]:
     """Those that can say what work the whole project takes, with CONTRIBUTING first."""
     tree = git.tree(commit)
@@ -64,6 +98,6 @@ def _may_be_policy(path: str) -> bool:
 
 def _read(git: Git, tree: Mapping[str, TreeEntry], wanted: Iterable[str]) -> dict[str, str]:
     paths = [path for path in wanted if is_regular(tree[path].mode)][:MOST_GUIDES]
-    blobs = git.read_blobs(tree[path].blob for path in paths)
+    blobs = git.read_blobs(tree[path].blob for path in paths) if paths else {}
     contents = {path: blobs.get(tree[path].blob, b"")[:MAX_BYTES] for path in paths}
     return {path: content.decode(encoding_of(content), "replace") for path, content in contents.items()}

@@ -23,6 +23,12 @@ def action_in(title: str) -> str | None:
     return next((ACTIONS[root(word)] for word in re.findall(r"[^\W_]+", title) if root(word) in ACTIONS), None)
 
 
+def is_named_for(title: str, name: str) -> bool:
+    """For "Add a lexer": `LexerDevelopment.md` is, and so is any text with the word "lexers"."""
+    words = {root(word.lower()) for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}
+    return not words.isdisjoint(things_in(title)[-1:])
+
+
 def speaks_of(title: str, text: str) -> bool:
     """For "Add a provider": "New providers" does. "Add a provider flag" and "Add a model of a provider" do not."""
     first, _, rest = title.partition(" ")

@@ -8,6 +8,7 @@ from wellworn.text.spans import rewritten
 
 MAX_SENTENCE = 1000
 ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)]|#{1,6}|>|\|)[ \t]+")
+CHECKBOX = re.compile(r"\[[ xX]\]")
 CHECKED = "Checked when"
 CONDITION = re.compile(rf"^[*_]{{0,2}}(When|{CHECKED})[*_]{{0,2}}:[*_]{{0,2}}(.*)", re.MULTILINE | re.IGNORECASE)
 FENCE = ("```", "~~~")
@@ -19,7 +20,7 @@ def sentences(text: str) -> Iterator[tuple[int, str]]:
 
     A line of a code block comes as a code span.
     """
-    for number, paragraph in _paragraphs(text):
+    for number, paragraph in paragraphs(text):
         # A full stop inside a code span ends nothing.
         masked = rewritten(paragraph, code=lambda span: "x" * len(span.written))
         cuts = [0, *(end.end() for end in SENTENCE_END.finditer(masked)), len(paragraph)]
@@ -28,7 +29,7 @@ def sentences(text: str) -> Iterator[tuple[int, str]]:
                 yield number, sentence[:MAX_SENTENCE]
 
 
-def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
+def paragraphs(text: str) -> Iterator[tuple[int, str]]:
     start, lines, fenced = 1, list[str](), False
     for number, line in enumerate([*text.splitlines(), ""], 1):
         line = line if fenced else line.replace("\\`", "`")

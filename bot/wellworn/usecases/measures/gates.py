@@ -1,6 +1,6 @@
 """Measures a pattern against the gates, and quarantines the patterns that conflict."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from wellworn.gates.duplicates import Repeat, find_repeat
 from wellworn.gates.guides import calling_generated, find_guide
 from wellworn.gates.lessons import causing, giving, what_it_asks
 from wellworn.gates.passages import Passage, passages
+from wellworn.gates.remarks import find_remark
 from wellworn.gates.statements import stated_in
 from wellworn.gates.twins import covering, find_twin
 from wellworn.model.case import Case
@@ -20,7 +21,7 @@ from wellworn.model.pattern import Gate, Pattern
 from wellworn.model.rule import Rule
 from wellworn.model.status import Status
 from wellworn.skills.entry import blanking_entries, unwrap
-from wellworn.sources.guides import is_for_everyone, read_guides
+from wellworn.sources.guides import Pages, is_for_everyone, read_guides
 from wellworn.store import cases, patterns
 from wellworn.usecases.default_branch.entries import read_skills
 from wellworn.usecases.measures.similarity import similarity_in
@@ -49,6 +50,15 @@ class Gates:
         return [Passage(path, 1, text) for path, text in read_guides(git, commit).items()] if git and commit else []
 
     @cached_property
+    def _pages(self) -> Pages | None:
+        git = self._workspace.clone
+        return Pages(git, commit) if git and (commit := git.default_tip()) else None
+
+    def _pages_about(self, pattern: Pattern) -> Iterator[Passage]:
+        for path, text in self._pages.about(pattern.title).items() if self._pages else ():
+            yield Passage(path, 1, text)
+
+    @cached_property
     def _for_any_task(self) -> list[Passage]:
         """What people wrote that is read whatever the task, with instruction files first."""
         rules = [_as_written(rule) for rule in self._rules if rule.holds_for(())]
@@ -59,7 +69,8 @@ class Gates:
     def _guide_to(self, pattern: Pattern, written: Sequence[Passage]) -> Repeat | None:
         if any(other.id == pattern.id for other in self._merged):
             return None  # People chose to keep this entry beside their guide, so it may be revised.
-        guide = find_guide(pattern, {file.path: file for file in (*written, *self._guides)}.values())
+        guides = list({file.path: file for file in (*written, *self._guides)}.values())
+        guide = find_guide(pattern, guides) or find_remark(pattern, guides, self._pages_about(pattern))
         return Repeat(guide.passage, guide.figure) if guide else None
 
     def of(self, pattern: Pattern) -> tuple[Gate, ...]:
