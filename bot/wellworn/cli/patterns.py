@@ -62,7 +62,7 @@ def show_command(context: typer.Context, pattern_id: PatternId, as_json: Json = 
         from wellworn.forge.remote import web_url
         from wellworn.usecases.proposals.outlook import Forecast
 
-        forecast, site = Forecast(workspace), web_url(workspace.git)
+        forecast, site = Forecast(workspace, explanation.gates), web_url(workspace.git)
         return _explained(forecast.of(pattern), forecast.cautions(pattern), explanation.cases, site)
 
     emit(explanation.pattern, as_json, describe)

@@ -119,6 +119,8 @@ class Pattern(Model):
     """Why it is only a candidate, or why it is quarantined."""
     aside: str | None = None
     """Why it is proposed only when a person asks: it is a chore, or too slight to be worth their review."""
+    given_in: str | None = None
+    """Where a guide gives this lesson, if that is why it is aside."""
     trial: Trial | None = None
     gates: tuple[Gate, ...] = ()
     origin: Literal["mined", "taught", "imported", "entry"] = "mined"

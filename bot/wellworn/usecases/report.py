@@ -40,8 +40,10 @@ def page_of(workspace: Workspace) -> Page:
         nothing = Findings(workspace.name, Reading(), smallest_cluster(workspace.settings.mining, 0))
         return Page(nothing, workspace.clock())
     options = last_options(workspace)
-    findings = findings_of(workspace, detect(with_options(workspace, options)))
-    shown, forecast = [one.pattern for one in findings.patterns], Forecast(workspace)
+    detection = detect(with_options(workspace, options))
+    forecast = Forecast(workspace)
+    findings = findings_of(workspace, detection, forecast)
+    shown = [one.pattern for one in findings.patterns]
     counted = {case for pattern in shown for case in pattern.counted_cases}
     tried = last_backtest(workspace)
     return Page(

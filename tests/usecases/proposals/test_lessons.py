@@ -16,6 +16,7 @@ from wellworn.skills.skill import SkillFile, specification_faults
 from wellworn.store import cases, patterns
 from wellworn.usecases.agents.recall import recall
 from wellworn.usecases.checks.check import Question, check
+from wellworn.usecases.measures.gates import set_aside_lessons
 from wellworn.usecases.patterns.detect import detect
 from wellworn.usecases.upkeep.audit import audit
 
@@ -110,6 +111,18 @@ def test_the_guide_that_causes_an_error_is_quoted_and_one_that_gives_the_fix_kee
     assert "> Always prefix commands with `wrap`, `@dev-1.`" in paced.opened[0].body
     asked = three.propose(LINT_FIRST, alone=True, dry_run=True)
     assert (asked.patterns, "`AGENTS.md`, line 5, says this already." in asked.body) == (ids(LINT_FIRST), True)
+
+
+def test_a_lesson_is_aside_only_while_a_guide_gives_it_and_another_reason_stays(three):
+    def aside_with(guide):
+        write_guide(three, guide)
+        set_aside_lessons(three.workspace)
+        return three.stored(LINT_FIRST).aside
+
+    giving = "Run `make lint` before you commit.\n"
+    assert (aside_with(giving), aside_with("# Rules\n")) == ("it is given already in AGENTS.md, line 1", None)
+    patterns.change(three.workspace.store, LINT_FIRST.id, aside="it is obvious")
+    assert aside_with(giving) == "it is obvious"
 
 
 TASKS = (

@@ -29,7 +29,6 @@ from wellworn.usecases.rules import merged_rules
 from wellworn.usecases.workspace import Workspace
 
 WHO = "gates"
-GIVEN_ALREADY = "it is given already in "
 
 
 class Gates:
@@ -109,8 +108,7 @@ class Gates:
 
     def aside(self, pattern: Pattern) -> str | None:
         """Why a lesson is proposed only when a person asks."""
-        stated = self.statement_of(pattern) if pattern.is_lesson else None
-        return f"{GIVEN_ALREADY}{stated.place}" if stated else None
+        return _given_already(self.statement_of(pattern)) if pattern.is_lesson else None
 
     def cause_of(self, pattern: Pattern) -> Passage | None:
         """The line of a guide that causes a lesson's error."""
@@ -155,11 +153,16 @@ def quarantine_conflicts(workspace: Workspace) -> list[Pattern]:
 def set_aside_lessons(workspace: Workspace) -> None:
     """Marks each detected lesson that a guide gives, for as long as it does."""
     detected = patterns.load(workspace.store, [Status.DETECTED])
-    if lessons := [one for one in detected if one.is_lesson and (one.aside or GIVEN_ALREADY).startswith(GIVEN_ALREADY)]:
+    if lessons := [one for one in detected if one.is_lesson and (one.given_in or not one.aside)]:
         reader = Gates(workspace)
         for lesson in lessons:
-            if (aside := reader.aside(lesson)) != lesson.aside:
-                patterns.change(workspace.store, lesson.id, aside=aside)
+            stated = reader.statement_of(lesson)
+            if (place := stated.place if stated else None) != lesson.given_in:
+                patterns.change(workspace.store, lesson.id, aside=_given_already(stated), given_in=place)
+
+
+def _given_already(stated: Passage | None) -> str | None:
+    return f"it is given already in {stated.place}" if stated else None
 
 
 def merged_patterns(workspace: Workspace) -> list[Pattern]:

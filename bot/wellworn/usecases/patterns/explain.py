@@ -2,12 +2,16 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from wellworn.model.case import Case
 from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 from wellworn.store import cases, patterns
 from wellworn.usecases.workspace import Workspace
+
+if TYPE_CHECKING:
+    from wellworn.usecases.measures.gates import Gates
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,8 @@ class Explanation:
     """With its gates as they stand now."""
     cases: dict[str, Case]
     """Those that its steps count, where they are still stored."""
+    gates: "Gates"
+    """What measured it, with the guides read."""
 
 
 def list_patterns(workspace: Workspace, statuses: Collection[Status] = ()) -> list[Pattern]:
@@ -27,5 +33,5 @@ def explain(workspace: Workspace, pattern_id: str) -> Explanation:
     from wellworn.usecases.measures.gates import Gates
 
     pattern = patterns.get(workspace.store, pattern_id)
-    counted = cases.find(workspace.store, pattern.counted_cases)
-    return Explanation(pattern.but(gates=Gates(workspace).of(pattern)), counted)
+    counted, gates = cases.find(workspace.store, pattern.counted_cases), Gates(workspace)
+    return Explanation(pattern.but(gates=gates.of(pattern)), counted, gates)

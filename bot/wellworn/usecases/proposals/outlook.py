@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from wellworn.usecases.patterns.detect import Detection
 
 
-def findings_of(workspace: Workspace, detection: "Detection") -> Findings:
+def findings_of(workspace: Workspace, detection: "Detection", forecast: "Forecast | None" = None) -> Findings:
     """Of every stored pattern, so those that were merged, taught or imported are told of too."""
     git, changes = workspace.git, cases.count(workspace.store).get("history", 0)
     reading = Reading(
@@ -42,7 +42,7 @@ def findings_of(workspace: Workspace, detection: "Detection") -> Findings:
         cut_at=detection.cut_at,
         is_shallow=not detection.cut_at and git.is_shallow(),
     )
-    forecast, found = Forecast(workspace), list[Outlook]()
+    forecast, found = forecast or Forecast(workspace), list[Outlook]()
     for pattern in patterns.load(workspace.store):
         found.append(forecast.of(pattern, [one.pattern for one in found if one.standing is Standing.READY]))
     found.sort(key=lambda one: list(Standing).index(one.standing))
@@ -52,12 +52,13 @@ def findings_of(workspace: Workspace, detection: "Detection") -> Findings:
 class Forecast:
     """Reads the skills, the guides and the proposals once, for any number of patterns."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, gates: Gates | None = None) -> None:
         self._workspace, self._proposals = with_pins(workspace), proposals.load(workspace.store)
+        self._given_gates = gates
 
     @cached_property
     def _gates(self) -> Gates:
-        return Gates(self._workspace)
+        return self._given_gates or Gates(self._workspace)
 
     @cached_property
     def _snapshot(self) -> Snapshot | None:
