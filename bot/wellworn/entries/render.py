@@ -7,6 +7,7 @@ from itertools import groupby
 from wellworn.mining.claims import correction, describe, file, kind_of, line
 from wellworn.mining.triggers import read_trigger
 from wellworn.model.claim import Step
+from wellworn.model.file_roles import CHANGELOG, FRAGMENT
 from wellworn.model.pattern import Example, Pattern
 from wellworn.model.shapes import matcher
 from wellworn.model.trigger import LESSONS, PATH, Trigger
@@ -69,6 +70,8 @@ def _pointing_to(example: Example, steps: Sequence[Step]) -> str:
     """Git shows a merge's diff only when asked."""
     show = code(f"git show {'--first-parent ' * example.is_merge}{example.commit and example.commit[:SHORT_COMMIT]}")
     path = example.files[0]
+    if example.commit and FRAGMENT.search(path):
+        return f"For the format, see {code(f'git show {example.commit[:SHORT_COMMIT]}:{path}')}."
     shaped = [step for step in steps if step.path != path and matcher(step.path or "").fullmatch(path)]
     if any(step.action == "add" for step in shaped):
         return f"Model it on {code(path)}{f' ({show} is that whole change)' if example.commit else ''}."
@@ -83,8 +86,16 @@ def _duties(steps: Sequence[Step]) -> Iterator[str]:
         if not step.generated:
             verb = "Create" if step.action == "add" else "Register it in" if step.registers else "Update"
             files = "every one of " if step.every else "a file that matches " * ("*" in (step.path or ""))
-            yield _hedged(f"{describe(step)}." if step.made_with else f"{verb} {files}{code(step.path or '')}.", step)
+            inside = f"{INSIDE}{listed([code(name) for name in step.within])}" if step.within else ""
+            named = f", named like {listed([code(name) for name in step.named], 'or')}" if step.named else ""
+            item = describe(step) if step.made_with else f"{verb} {files}{code(step.path or '')}{inside}{named}"
+            yield _hedged(f"{item}.", step) + _unless_unnoticed(step)
     yield from _generated(steps)
+
+
+def _unless_unnoticed(step: Step) -> str:
+    is_for_users = step.usually and any(role.search(step.path or "") for role in (CHANGELOG, FRAGMENT))
+    return " A change that users will not notice needs none." if is_for_users else ""
 
 
 def _generated(files: Sequence[Step]) -> Iterator[str]:

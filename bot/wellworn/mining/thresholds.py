@@ -121,6 +121,12 @@ SECOND_HAND = 0.7
 """A trigger that is itself an output is worth less, so that its source is named where history shows one."""
 PROPOSED_FROM = 8
 """A convention with fewer witnesses is listed, and proposed only when asked for."""
+LISTED_SHARE = 0.8
+"""Every site has a few pages that its navigation leaves out."""
+MOST_EXCEPTIONS = 4
+"""Folders that a trigger leaves out. A longer list is not read."""
+MOST_FRAGMENT_NAMES = 4
+"""The commonest types show the form."""
 MOST_NEEDS = 8
 """More than this is a recipe."""
 MOST_CONVENTIONS, MOST_FROM_HISTORY = 12, 20

@@ -61,6 +61,8 @@ class Step(Claim):
     """The types of change, such as `fix`, that get a warning all the same."""
     within: tuple[str, ...] = ()
     """The declarations in its file that most witnesses added to."""
+    named: tuple[str, ...] = ()
+    """The forms that its new file's name takes, such as `<number>.bugfix.rst`."""
     registers: bool = False
     """Whether its file lists the things that the pattern makes."""
     generated: bool = False
@@ -78,7 +80,7 @@ class Step(Claim):
 
     @property
     def whole_text(self) -> str:
-        return "\n".join(filter(None, (super().whole_text, self.made_with)))
+        return "\n".join(filter(None, (super().whole_text, self.made_with, *self.named)))
 
     @property
     def need(self) -> Need:

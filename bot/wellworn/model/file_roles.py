@@ -23,7 +23,9 @@ FRAGMENT = re.compile(
 """One change's part of the changelog. A release gathers these and deletes them."""
 MIGRATION = re.compile(r"(^|[/_])(migrat(e|ions?)|alembic)/", re.IGNORECASE)
 SOURCE_LOCALE = re.compile(r"(^|[/_.-])(en([-_](us|gb))?|english|default|base|values)[/.]|\.pot$", re.IGNORECASE)
-DOCS = re.compile(r"(^|/)doc(s|umentation)?/")
+DOCS = re.compile(r"(^|/)(doc(s|umentation)?|book)/")
+CONTENTS = re.compile(r"(index|summary|contents|toc|_?sidebar)\.", re.IGNORECASE)
+"""The name of the page that lists all the others."""
 VIEW = re.compile(r"\.(s?css|vue|svelte|[jt]sx)$")
 """Such a file shows many things, and defines none."""
 DATA = re.compile(r"\.(json|ya?ml|toml|xml|kdl|graphqls?|gql|proto|sql)$")
@@ -42,6 +44,7 @@ GENERATED_NAME = re.compile(
     r"|\.(gen|g|freezed)\.(go|[jt]sx?|dart|cs|rs|h)$|/LC_MESSAGES/[^/]+\.mo$"
     r"|\.pb(\.\w+)?\.\w+$|_pb2(_grpc)?\.pyi?$|\.(min\.\w+|snap|pot|([cm]?js|css)\.map)$"
     r"|(^|/)dist/.*\.([cm]?js|css|wasm|d\.[cm]?ts)$|(^|/)(public|static|web)/build/"
+    r"|(^|/)_*snapshots_*/[^/]+\.[cm]?[jt]sx?\.md$"
 )
 
 

@@ -87,7 +87,7 @@ class Example(Model):
     commit: str | None
     """None if each such change also did something else, so that only its file is named."""
     files: tuple[str, ...]
-    """Those of its files that still exist, with the one to copy first."""
+    """Those of its files that still exist, with the one to copy first. A changelog fragment may be gone."""
     is_merge: bool = False
 
 

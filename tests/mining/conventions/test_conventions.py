@@ -1,4 +1,4 @@
-"""What is learned from made-up histories. Each line of a history is one change: `+` adds a file, and `-` deletes it."""
+"""What is learned from made-up histories."""
 
 from datetime import timedelta
 
@@ -6,52 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.repos import FORMATS, START
-from wellworn.cases.independence import lineages
+from tests.support.made_up_histories import learn, said
+from tests.support.repos import FORMATS
 from wellworn.entries.duties import duties_of
-from wellworn.entries.render import written
-from wellworn.mining.conventions.choice import choose
-from wellworn.mining.conventions.exactness import weigh
-from wellworn.mining.conventions.joining import join
-from wellworn.mining.conventions.proving import Court, proved
-from wellworn.mining.conventions.search import search
-from wellworn.mining.conventions.sense import Facts
-from wellworn.mining.ledger import Ledger
-from wellworn.mining.proof.judge import Today
-from wellworn.model.case import Case, FileChange
-from wellworn.model.tree import FileTree
 
-ACTIONS = {"+": "add", "-": "delete"}
 NAMES = FORMATS
-
-
-def learn(changes, generated=(), lists=None, actor=None, apart=timedelta(days=4), exclude=(), between=True):
-    """Oldest first. A change is its paths, or a title and its paths. Other work comes between them."""
-    cases, tree = [], set()
-    for number, change in enumerate(changes):
-        title, paths = change if isinstance(change, tuple) else ("Rework a part", change)
-        for own in (*[f"other{number}/a.c", f"more{number}/b.c"] * between, paths):
-            files = [FileChange(action=ACTIONS.get(path[0], "modify"), path=path.lstrip("+-")) for path in own.split()]
-            tree = (tree | {file.path for file in files}) - {file.path for file in files if file.action == "delete"}
-            name, time = f"{len(cases):07x}", START + number * apart + timedelta(seconds=len(cases))
-            facts = {"id": name, "commits": (name,), "actor": actor or f"dev-{number % 3}", "time": time}
-            cases.append(Case(task=title, success=True, reward=1, origin="history", files=tuple(files), **facts))
-    today = Today(FileTree(tree), exclude)
-    ledger = Ledger(cases, today.tree)
-    rules = list(search(ledger))
-    shapes = {shape for shape in list(ledger.files) if ledger.files[shape]}
-    outputs = {shape for shape in shapes if all(path.startswith(tuple(generated)) for path in ledger.files[shape])}
-    sensible = weigh(rules, ledger, Facts(outputs, outputs, lists or {}))
-    court = Court(ledger, today, lineages(cases))
-    return [
-        written(one, "abcd1234")
-        for one in filter(None, (proved(c, court) for c in join(choose(sensible), sensible, ledger)))
-    ]
-
-
-def said(patterns):
-    """Each entry's lines, without its title, markers and blank lines."""
-    return [[line for line in one.markdown.split("\n")[2:-2] if line] for one in patterns]
 
 
 def test_a_source_calls_for_its_outputs_and_never_the_other_way():
@@ -101,11 +60,11 @@ def test_a_set_is_one_step_as_it_stood_at_each_change():
 
 
 def fixes(count):
-    return [(f"fix: mend {n}", f"src/{NAMES[n % 12]}.js +.changeset/{n}.md") for n in range(count)]
+    return [(f"fix: mend {n}", f"src/{NAMES[n % 12]}.js +.changeset/mend{n}.md") for n in range(count)]
 
 
 def test_a_fragment_is_asked_for_though_a_release_has_just_taken_them_all():
-    release = ("Release 2.0", "CHANGELOG.md " + " ".join(f"-.changeset/{n}.md" for n in range(12)))
+    release = ("Release 2.0", "CHANGELOG.md " + " ".join(f"-.changeset/mend{n}.md" for n in range(12)))
     assert said(learn([*fixes(12), release])) == [
         ["When: a change touches `src/*.js`.", "1. Create a file that matches `.changeset/*.md`."]
     ]
@@ -120,7 +79,8 @@ def with_chores(every):
 
 def test_titles_make_a_usual_rule_a_warning_for_fixes():
     assert said(learn(with_chores(every=5)))[0][1] == (
-        '1. Usually, create a file that matches `.changeset/*.md`. It is expected of a change titled "fix".'
+        '1. Usually, create a file that matches `.changeset/*.md`. It is expected of a change titled "fix". '
+        "A change that users will not notice needs none."
     )
 
 
@@ -208,7 +168,7 @@ def test_a_folder_whose_new_files_are_never_listed_is_left_out():
     pages = [f"+docs/{'guide/' * (n % 2)}{name}.md mkdocs.yml" for n, name in enumerate(NAMES)]
     for place in (2, 5, 8):
         pages.insert(place, f"+docs/blog/posts/news{place}.md")
-    assert said(learn(pages, lists={"mkdocs.yml": "".join(NAMES)})) == [
+    assert said(learn(pages, lists={"mkdocs.yml": "".join(pages[n] for n in range(15) if n not in (2, 5, 8))})) == [
         ["When: a change adds `docs/**/*.md`, except `docs/blog/posts/**`.", "1. Register it in `mkdocs.yml`."]
     ]
 

@@ -107,16 +107,23 @@ def _with_exception(convention: Convention, ledger: Ledger) -> Convention:
     missed = {row: ledger.causes(when, row) for row in rows(rule.tried ^ rule.kept)}
     folders = Counter(commonpath([dirname(path) for path in paths]) for paths in missed.values() if paths)
     folder, count = max(folders.items(), key=lambda pair: (pair[1], pair[0]), default=("", 0))
-    inside = sum(
-        1 << row for row in rows(rule.tried) if all(p.startswith(f"{folder}/") for p in ledger.causes(when, row))
-    )
-    if count < MIN_WITNESSES or (inside & rule.kept).bit_count() > 1 or folder == fixed_folder(when.path):
-        return convention
-    rules = (
-        replace(one, rule=replace(one.rule, tried=one.rule.tried & ~inside, kept=one.rule.kept & ~inside))
-        for one in convention.rules
-    )
-    return Convention((when._replace(excepting=(f"{folder}/{ANY_DEPTH}",)),), tuple(rules))
+    narrower = leaving_out(convention, [folder], ledger)
+    is_kept_there = (rule.kept ^ narrower.rules[0].rule.kept).bit_count() > 1
+    return convention if count < MIN_WITNESSES or is_kept_there or folder == fixed_folder(when.path) else narrower
+
+
+def leaving_out(convention: Convention, folders: Sequence[str], ledger: Ledger) -> Convention:
+    """Without the changes that set it off only in these folders."""
+    when, starts = convention.whens[0], tuple(f"{folder}/" for folder in folders)
+
+    def outside(rule: Rule) -> Rule:
+        own = (row for row in rows(rule.tried) if not all(path.startswith(starts) for path in ledger.causes(when, row)))
+        tried = sum(1 << row for row in own)
+        return replace(rule, tried=tried, kept=rule.kept & tried)
+
+    excepting = (*when.excepting, *(f"{start}{ANY_DEPTH}" for start in sorted(starts)))
+    rules = tuple(replace(one, rule=outside(one.rule)) for one in convention.rules)
+    return Convention((when._replace(excepting=excepting),), rules)
 
 
 def _is_one_side_of(convention: Convention, mutual: Convention) -> bool:

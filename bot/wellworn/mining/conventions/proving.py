@@ -1,14 +1,18 @@
 """Puts a convention through the proof, and makes its pattern."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import or_
 from posixpath import basename
 
 from wellworn.cases.independence import Group, group, testimony
 from wellworn.mining.claims import file
+from wellworn.mining.conventions.doubts import why_aside
+from wellworn.mining.conventions.fragments import fragment_shapes
 from wellworn.mining.conventions.joining import Convention
+from wellworn.mining.conventions.pages import keys_listing
+from wellworn.mining.conventions.reach import lists_pages, pages_of, redrawn
 from wellworn.mining.conventions.rule import Rule
 from wellworn.mining.conventions.sense import Kind
 from wellworn.mining.conventions.titles import title_of
@@ -18,30 +22,21 @@ from wellworn.mining.proof.judge import Bar, Today, judge
 from wellworn.mining.selection.draft import with_evidence
 from wellworn.mining.thresholds import (
     ALWAYS,
-    CLEARLY_NEW,
     HIGH_RISK_WITNESSES,
     MIN_SHARE,
-    PROPOSED_FROM,
-    RECENT,
     SURE_Z,
     USUALLY,
 )
 from wellworn.model.case import Action
 from wellworn.model.claim import Claim, Held, Step
 from wellworn.model.duty import When
-from wellworn.model.file_roles import INDEX
+from wellworn.model.file_roles import FRAGMENT
 from wellworn.model.pattern import Pattern
 from wellworn.model.rates import wilson
-from wellworn.model.shapes import is_open
+from wellworn.model.shapes import fixed_folder, is_open
 from wellworn.model.status import Status
 from wellworn.model.trigger import Trigger
 from wellworn.text.conditions import condition
-
-FEW_CASES = "too few cases show it to rule out chance"
-PLAIN = "anyone who works on these files would see it"
-EXCEPTIONS = "some changes did without it, and wellworn cannot say when it applies"
-TOGETHER = "these files often change together, but nothing shows that one needs the other"
-A_PART = "it is one step of a larger task, and would pass for the whole"
 
 
 @dataclass(frozen=True)
@@ -49,6 +44,8 @@ class Court:
     ledger: Ledger
     today: Today
     lineage: Mapping[str, Hashable]
+    texts: Mapping[str, str] = field(default_factory=dict)
+    """Of the files that may list new ones."""
 
     def witnesses(self, changes: Changes) -> list[Group]:
         """Whoever makes a branch can make up its commits and their authors, so a few merges count as themselves."""
@@ -66,28 +63,23 @@ class Court:
 
 def proved(convention: Convention, court: Court) -> Pattern | None:
     """Still without id and text. None if it has no step, or a trigger that cannot be published."""
-    whens, steps, held, worth = convention.whens, [], [], 0.0
+    worth = max(one.worth for one in convention.rules)
+    convention = redrawn(convention, court.ledger, court.texts)
+    whens, steps, held = convention.whens, [], []
     for one in convention.rules:
         verdict = court.verdict(claim_of(one.rule, court.ledger), one.rule)
         if isinstance(verdict, Held):
             held.append(verdict)
             continue
         is_sure = one.always_holds and wilson(verdict.share, verdict.of, SURE_Z)[0] >= ALWAYS.sure
-        steps.append(
-            (
-                one,
-                verdict.but(
-                    usually=not is_sure,
-                    always_for=one.always_for,
-                    generated=one.kind is Kind.GENERATED,
-                    registers=one.registers,
-                ),
-            )
-        )
-        worth = max(worth, one.worth)
+        is_generated = one.kind is Kind.GENERATED
+        step = verdict.but(usually=not is_sure, always_for=one.always_for, generated=is_generated)
+        steps.append((one, _with_details(step.but(registers=one.registers), one, convention, court)))
     if not steps:
         return None
     best, surest = max(steps, key=lambda pair: pair[1].share) if convention.is_mutual else steps[0]
+    if convention.is_mutual and any(step.usually for _, step in steps):
+        steps = [(one, step.but(usually=True)) for one, step in steps]  # None of them is needed more than the others.
 
     def is_fit(when: When) -> bool:
         return not any(isinstance(court.verdict(file_claim(p), best.rule), Held) for p in (when.path, *when.excepting))
@@ -105,37 +97,31 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
         when=condition(*whens),
         steps=tuple(sorted((step for _, step in steps), key=lambda step: (step.generated, step.usually))),
         held=tuple(held),
-        aside=_why_aside(best, surest, convention.is_mutual),
+        aside=why_aside(convention, best, surest, court.ledger, court.texts),
         rank=round(worth, 3),
     )
     return with_evidence(pattern, list(map(testimony, groups)), [case for cases in groups for case in cases])
 
 
-def _why_aside(best: Weighed, step: Step, is_mutual: bool) -> str | None:
-    """Where tests go and what an index exports are plain to see. A rule with exceptions needs a person's words."""
-    unsure = EXCEPTIONS if step.witnesses < step.of else FEW_CASES
-    if best.kind is Kind.COMPANION:
-        is_far = best.trigger.path.partition("/")[0] != (step.path or "").partition("/")[0]
-        if not is_far or is_open(best.trigger.path):
-            return TOGETHER
-        return unsure if step.usually else FEW_CASES if step.witnesses < RECENT else None
-    if best.kind is Kind.TWIN and best.trigger.adds and not is_mutual:
-        return A_PART
-    if best.kind in (Kind.COUPLING, Kind.ATTENDANT):
-        return TOGETHER
-    if best.kind.value <= 1 or (best.kind is Kind.REGISTRATION and INDEX.match(basename(step.path or ""))):
-        return PLAIN
-    if step.witnesses < PROPOSED_FROM:
-        return FEW_CASES
-    is_usual = step.share >= CLEARLY_NEW and (is_mutual or best.kind is Kind.REGISTRATION)
-    return unsure if step.usually and not is_usual and not step.always_for else None
+def _with_details(step: Step, one: Weighed, convention: Convention, court: Court) -> Step:
+    """What a newcomer needs besides the path: how a fragment is named, and where a page is listed."""
+    when, need = convention.whens[0], one.rule.need.path
+    if one.kind is Kind.CHANGELOG and step.action == "add":
+        shapes = fragment_shapes(one.rule, court.ledger).items()
+        verdicts = (court.verdict(file_claim(shape, "add"), replace(one.rule, kept=kept), 0) for shape, kept in shapes)
+        return step.but(named=tuple(basename(own.path or "") for own in verdicts if not isinstance(own, Held)))
+    if lists_pages(convention) and need.endswith((".yml", ".yaml")):
+        keys = keys_listing(pages_of(when, court.ledger), fixed_folder(when.path), court.texts.get(need, ""))
+        return step.but(within=keys)
+    return step
 
 
 def claim_of(rule: Rule, ledger: Ledger) -> Claim:
     """It says to create a file where that is what most changes did."""
     files, changes = ledger.files_of(rule.need.path), [ledger.changes[row].files for row in rows(rule.kept)]
     adding = sum(any(action == "add" and path in files for path, action in own.items()) for own in changes)
-    is_new = is_open(rule.need.path) and not rule.need.every and adding >= MIN_SHARE * len(changes)
+    is_made = bool(FRAGMENT.search(rule.need.path)) or adding >= MIN_SHARE * len(changes)
+    is_new = is_open(rule.need.path) and not rule.need.every and is_made
     return file_claim(rule.need.path, "add" if is_new else "modify", every=rule.need.every)
 
 

@@ -1,6 +1,8 @@
 """Whether the file that changes with each new one is a list of them."""
 
+import re
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import islice
 from posixpath import basename
 
@@ -21,6 +23,9 @@ from wellworn.model.file_roles import (
 from wellworn.model.shapes import filled, fixed_folder, is_open, values_in
 from wellworn.text.words import letters
 
+TEMPLATE = re.compile(r"(^|/)templates/.*\.html$")
+_letters_of = lru_cache(maxsize=256)(letters)
+
 
 def registers_of(rule: Rule, ledger: Ledger) -> dict[str, str]:
     """For some of the newest files that set the rule off, the one file in which each would be listed."""
@@ -31,14 +36,16 @@ def registers_of(rule: Rule, ledger: Ledger) -> dict[str, str]:
     return {path: own for path, own in lists.items() if path in ledger.tree.files and own in ledger.tree.files}
 
 
-def lists_its_causes(rule: Rule, ledger: Ledger, names_in: Mapping[str, str]) -> bool:
+def lists_its_causes(rule: Rule, ledger: Ledger, texts: Mapping[str, str]) -> bool:
     """Whether the file names them today, by what varies in their paths."""
     lists, start = registers_of(rule, ledger), len(fixed_folder(rule.when.path))
     naming = 0
     for path, own in lists.items():
         *folders, name = path[start:].strip("/").split("/")
         is_a_package = folders and (not is_open(basename(rule.when.path)) or INDEX.match(name))
-        naming += letters(folders[-1] if is_a_package else name.partition(".")[0]) in names_in.get(own, "")
+        # A framework may find a template by the name of a class, which is then no mention of the file.
+        stem = name if TEMPLATE.search(path) else name.partition(".")[0]
+        naming += letters(folders[-1] if is_a_package else stem) in _letters_of(texts.get(own, ""))
     return len(lists) >= MIN_WITNESSES and naming >= MIN_SHARE * len(lists)
 
 

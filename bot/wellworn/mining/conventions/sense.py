@@ -72,8 +72,8 @@ class Facts(NamedTuple):
     outputs: Set[str]
     """The shapes whose files are all generated."""
     mostly_outputs: Set[str]
-    names_in: Mapping[str, str]
-    """The letters and digits of each file that may list new ones."""
+    texts: Mapping[str, str]
+    """Of each file that may list new ones."""
 
 
 def kind_of(rule: Rule, ledger: Ledger, facts: Facts) -> Kind | None:
@@ -146,7 +146,7 @@ def _of_sources(rule: Rule, cause: str, need: str, ledger: Ledger, facts: Facts)
         return Kind.MIGRATION if MIGRATION.search(need) and not MIGRATION.search(cause) else None
     if MODELS.search(need) and all(map(MIGRATION.search, ledger.causes(rule.when, next(rows(rule.kept))))):
         return None  # The models call for the migration.
-    if rule.when.adds and lists_its_causes(rule, ledger, facts.names_in):
+    if rule.when.adds and lists_its_causes(rule, ledger, facts.texts):
         return Kind.ATTENDANT if is_no_list(rule, ledger) else Kind.REGISTRATION
     if rule.when.adds and MIGRATION.search(cause) and not rule.is_bound and rule.always_holds:
         return Kind.BOOKKEEPING  # However large the feature around it.

@@ -1,7 +1,7 @@
 """Names a convention by what it asks for, and when."""
 
 from collections.abc import Sequence
-from posixpath import basename
+from posixpath import basename, commonpath
 
 from wellworn.mining.conventions.sense import Kind
 from wellworn.model.duty import When
@@ -13,13 +13,13 @@ from wellworn.wording import listed
 def title_of(whens: Sequence[When], kind: Kind, need: str, is_mutual: bool) -> str:
     paths = [when.path for when in whens]
     if is_mutual:
-        return f"{'Add to' if whens[0].adds else 'Change'} {listed(_told_apart(paths))} together"
+        return f"{'Add to' if whens[0].adds else 'Change'} {_told_apart(paths)} together"
     cause = _either([_files(path) for path in paths])
     place = _either([_place(path) for path in paths])
     doing = f"adding a file to {place}" if whens[0].adds else f"changing {cause}"
     match kind:
         case Kind.GENERATED:
-            return f"Regenerate after {doing}"
+            return f"Regenerate {_output(need, paths)} after {doing if len(paths) == 1 else 'changing its sources'}"
         case Kind.REGISTRATION:
             return f"Register each new file in {place}"
         case Kind.CHANGELOG:
@@ -28,7 +28,8 @@ def title_of(whens: Sequence[When], kind: Kind, need: str, is_mutual: bool) -> s
                 if "changeset" in need
                 else f"a changelog {'fragment' if FRAGMENT.search(need) else 'entry'}"
             )
-            return f"Add {entry} when {doing}"
+            folder = commonpath([fixed_folder(path) for path in paths])
+            return f"Add {entry} when {doing if whens[0].adds or not folder else f'changing code in {folder}'}"
         case Kind.MIGRATION:
             return f"Add a migration when {doing}"
         case Kind.TESTS | Kind.OWN_TEST:
@@ -56,10 +57,22 @@ def _place(shape: str) -> str:
     return fixed_folder(shape) if is_open(shape) else basename(shape)
 
 
-def _told_apart(paths: Sequence[str]) -> list[str]:
+def _output(need: str, causes: Sequence[str]) -> str:
+    """Such as "util.js", "proto/gen", or "the .yml files" beside their sources."""
+    if not is_open(need):
+        return _files(need)
+    is_beside = fixed_folder(need) in map(fixed_folder, causes)
+    return f"the {_files(need).partition(' in ')[0]}" if is_beside else fixed_folder(need)
+
+
+def _told_apart(paths: Sequence[str]) -> str:
     """By their names, or else by their folders."""
     names = [basename(path) for path in paths]
     if len(set(names)) == len(names) and not any(map(is_open, names)):
-        return names
+        return listed(names)
     places = [fixed_folder(path) if is_open(path) else path for path in paths]
-    return places if len(set(places)) == len(places) else [_files(path) for path in paths]
+    if len(set(places)) < len(places):
+        return listed([_files(path) for path in paths])
+    parent = commonpath(places)
+    inner = [place.removeprefix(f"{parent}/") for place in places]
+    return f"{listed(inner)} in {parent}" if parent and parent not in places else listed(places)

@@ -6,7 +6,7 @@ from itertools import takewhile
 from posixpath import basename
 
 from wellworn.mining.claims import file, line
-from wellworn.mining.conventions.proving import FEW_CASES
+from wellworn.mining.conventions.doubts import FEW_CASES
 from wellworn.mining.conventions.sense import Kind, mostly_releases
 from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Ledger
@@ -16,9 +16,9 @@ from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
 from wellworn.model.duty import When
-from wellworn.model.file_roles import DOCS, DOCUMENT, FRAGMENT, PROSE, TEST, VIEW
+from wellworn.model.file_roles import CONTENTS, DOCS, DOCUMENT, FRAGMENT, PROSE, TEST, VIEW
 from wellworn.model.pattern import Pattern
-from wellworn.model.shapes import PLACEHOLDER, is_open, matcher
+from wellworn.model.shapes import PLACEHOLDER, fixed_folder, is_open, matcher
 from wellworn.model.status import Status
 from wellworn.text.words import singular
 
@@ -95,7 +95,10 @@ def by_its_thing(convention: Pattern, best: Weighed, recipes: Sequence[Pattern])
     if best.kind is not Kind.REGISTRATION:
         return convention
     if PROSE.search(best.trigger.path) and DOCS.search(best.trigger.path):
-        return convention.but(title=f"Add each new docs page to {basename(best.rule.need.path)}")
+        name = basename(best.rule.need.path)
+        is_for_a_part = PROSE.search(name) and not CONTENTS.match(name)
+        pages = f"page in {fixed_folder(best.trigger.path)}" if is_for_a_part else "docs page"
+        return convention.but(title=f"Add each new {pages} to {name}")
     if recipes and not VIEW.search(best.rule.need.path):
         return convention.but(title=f"Register each new {recipes[0].title.split(' ', 2)[2]}")
     return convention.but(aside=NO_LIST)

@@ -16,7 +16,6 @@ from wellworn.mining.proof.judge import Today
 from wellworn.model.case import Case
 from wellworn.model.shapes import unnamed
 from wellworn.sources.generators import Generators
-from wellworn.text.words import letters
 from wellworn.usecases.patterns.history import branch_cases
 from wellworn.usecases.workspace import Workspace
 
@@ -28,8 +27,8 @@ def find_rules(
     changes, arrivals = changes_in(workspace, cases, commit)
     ledger = Ledger(list(map(Sessions(cases).behind, changes)), today.tree, arrivals)
     rules = list(search(ledger))
-    court = Court(ledger, today, lineages([*cases, *changes]))
-    return court, weigh(rules, ledger, _facts(rules, ledger, generators))
+    facts = _facts(rules, ledger, generators)
+    return Court(ledger, today, lineages([*cases, *changes]), facts.texts), weigh(rules, ledger, facts)
 
 
 def _facts(rules: Sequence[Rule], ledger: Ledger, generators: Generators) -> Facts:
@@ -39,7 +38,7 @@ def _facts(rules: Sequence[Rule], ledger: Ledger, generators: Generators) -> Fac
     outputs = {shape for shape, own in samples.items() if own and generated.issuperset(own)}
     mostly = {shape for shape, own in samples.items() if 2 * len(generated.intersection(own)) > len(own)}
     lists = generators.starts({path for rule in rules for path in registers_of(rule, ledger).values()} - generated)
-    return Facts(outputs, mostly, {path: letters(text.decode(errors="replace")) for path, text in lists.items()})
+    return Facts(outputs, mostly, {path: text.decode(errors="replace") for path, text in lists.items()})
 
 
 def changes_in(workspace: Workspace, cases: Sequence[Case], commit: str) -> tuple[list[Case], Mapping[str, str]]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 
 from wellworn.cases.independence import lineages
+from wellworn.mining.conventions.commands import with_each_command_once
 from wellworn.mining.lessons.finding import find_lessons
 from wellworn.mining.lessons.lesson import School
 from wellworn.mining.pool import Pool
@@ -24,6 +25,7 @@ from wellworn.usecases.measures.similarity import similarity_in
 from wellworn.usecases.patterns.commands import with_commands, with_todays_places
 from wellworn.usecases.patterns.conventions import find_rules
 from wellworn.usecases.patterns.drafts import KeptDrafts, Revision
+from wellworn.usecases.patterns.fragments import with_fragments_to_copy
 from wellworn.usecases.patterns.proving import drafts_of
 from wellworn.usecases.workspace import Workspace
 
@@ -66,6 +68,7 @@ def find_patterns(
     recipes = ((one, judged(whole(pattern, one, rules, court), one, pool)) for one, pattern in drafts if pattern)
     found = together(recipes, rules, court, least)
     found = with_todays_places(with_commands(found, generators, today.tree), generators, today.tree)
+    found = with_fragments_to_copy(with_each_command_once(found), court.ledger, git)
 
     # 5. Sessions teach lessons too, whatever their tasks.
     with workspace.progress.stage("Finding lessons"):

@@ -1,0 +1,47 @@
+"""Which pages a navigation file lists today, and where."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from posixpath import dirname, splitext
+
+from wellworn.mining.thresholds import LISTED_SHARE, MIN_WITNESSES
+from wellworn.text.words import letters
+
+FRONT_PAGE = re.compile(r"(?<=/)(?:index|readme)$", re.IGNORECASE)
+TOP_KEY = re.compile(r"^([A-Za-z_]\w{1,40}):", re.MULTILINE)
+
+
+def listed_among(pages: Sequence[str], root: str, text: str) -> set[str]:
+    """Lists give a page's path from the root of the site, with or without its ending."""
+    names = letters(text)
+    return {page for page in pages if letters(FRONT_PAGE.sub("", splitext(page[len(root) :])[0])) in names}
+
+
+def mostly(listed: set[str], pages: Sequence[str]) -> bool:
+    return len(pages) >= MIN_WITNESSES and sum(page in listed for page in pages) >= LISTED_SHARE * len(pages)
+
+
+def unlisted_folders(pages: Sequence[str], listed: set[str], root: str) -> list[str]:
+    """The topmost folders whose pages are left out, such as a blog or snippets. The largest first."""
+    inside: dict[str, list[str]] = defaultdict(list)
+    for page in pages:
+        folder = page
+        while len(folder := dirname(folder)) > len(root):
+            inside[folder].append(page)
+    left_out = set(pages) - listed
+    found = {folder for folder, own in inside.items() if mostly(left_out, own)}
+    topmost = (folder for folder in found if not any(folder.startswith(f"{other}/") for other in found))
+    return sorted(topmost, key=lambda folder: (-len(inside[folder]), folder))
+
+
+def keys_listing(pages: Sequence[str], root: str, yaml: str) -> tuple[str, ...]:
+    """The top keys that each name most of the pages. With two, a newcomer would see to the first alone."""
+    _, *parts = TOP_KEY.split(yaml)
+    counts = Counter(
+        key
+        for key, text in zip(parts[::2], parts[1::2], strict=True)
+        for page in pages
+        if page[len(root) + 1 :] in text
+    )
+    return tuple(key for key, count in counts.items() if count >= max(MIN_WITNESSES, LISTED_SHARE * len(pages)))

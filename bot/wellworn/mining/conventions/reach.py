@@ -1,0 +1,82 @@
+"""Draws a convention's trigger as a maintainer would. History shows only the files that happened to change."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from posixpath import basename, commonpath, dirname
+
+from wellworn.mining.conventions.joining import Convention, leaving_out
+from wellworn.mining.conventions.pages import listed_among, mostly, unlisted_folders
+from wellworn.mining.conventions.rule import tried_out
+from wellworn.mining.conventions.sense import Kind
+from wellworn.mining.ledger import Ledger
+from wellworn.mining.thresholds import MOST_EXCEPTIONS
+from wellworn.model.duty import When
+from wellworn.model.file_roles import PROSE
+from wellworn.model.shapes import ANY_DEPTH, covers, fixed_folder, is_open
+
+
+def redrawn(convention: Convention, ledger: Ledger, texts: Mapping[str, str]) -> Convention:
+    """`texts` has the files that may list new ones."""
+    best = convention.rules[0]
+    if len(convention.whens) > 1 and (folder := commonpath([fixed_folder(when.path) for when in convention.whens])):
+        whole = convention.whens[0]._replace(path=f"{folder}/{ANY_DEPTH}")
+        if best.kind is Kind.CHANGELOG:
+            return _for_all_of_the_code(convention, whole, ledger)
+        if best.kind is Kind.GENERATED:
+            return _for_all_sources(convention, whole, ledger)
+    if lists_pages(convention) and (text := texts.get(best.rule.need.path)):
+        return _without_unlisted(_at_any_depth(convention, ledger, text), ledger, text)
+    return convention
+
+
+def lists_pages(convention: Convention) -> bool:
+    (when, *others), best = convention.whens, convention.rules[0]
+    return best.kind is Kind.REGISTRATION and not others and bool(PROSE.search(when.path))
+
+
+def _for_all_of_the_code(convention: Convention, when: When, ledger: Ledger) -> Convention:
+    """Any change to a package wants a changelog entry, whatever kinds of file the latest ones had."""
+    best = convention.rules[0]
+    for_users = when._replace(titled=when.titled or best.always_for)
+    rule, for_its_types = (tried_out(one, best.rule.need, ledger) for one in (when, for_users))
+    if rule.holds:
+        always_for = best.always_for if for_its_types.always_holds else ()
+        return Convention((when,), (replace(best, rule=rule, always_for=always_for),))
+    if for_its_types.holds:
+        return Convention((for_users,), (replace(best, rule=for_its_types, always_for=()),))
+    return convention
+
+
+def _for_all_sources(convention: Convention, when: When, ledger: Ledger) -> Convention:
+    """A folder of sources, unless the outputs are in it too, or a warning would be lost."""
+    if any(covers(when.path, one.rule.need.path) for one in convention.rules):
+        return convention
+    rules = tuple(replace(one, rule=tried_out(when, one.rule.need, ledger)) for one in convention.rules)
+    return Convention((when,), rules) if all(one.rule.always_holds for one in rules) else convention
+
+
+def _at_any_depth(convention: Convention, ledger: Ledger, text: str) -> Convention:
+    when, root = convention.whens[0], fixed_folder(convention.whens[0].path)
+    if is_open(dirname(when.path)) or any(one.rule.is_bound for one in convention.rules):
+        return convention
+    wider = when._replace(path=f"{root}/{ANY_DEPTH}/{basename(when.path)}")
+    deeper = [page for page in ledger.tree.matching(wider.path) if dirname(page) != root]
+    if not mostly(listed_among(deeper, root, text), deeper):
+        return convention
+    rules = tuple(replace(one, rule=tried_out(wider, one.rule.need, ledger)) for one in convention.rules)
+    return Convention((wider,), rules) if all(one.rule.holds for one in rules) else convention
+
+
+def _without_unlisted(convention: Convention, ledger: Ledger, text: str) -> Convention:
+    when, root = convention.whens[0], fixed_folder(convention.whens[0].path)
+    pages = pages_of(when, ledger)
+    listed = listed_among(pages, root, text)
+    folders = unlisted_folders(pages, listed, root)[: MOST_EXCEPTIONS - len(when.excepting)]
+    narrower = leaving_out(convention, folders, ledger)
+    # A list that spells its pages in some other way tells nothing.
+    is_understood = mostly(listed, pages_of(narrower.whens[0], ledger))
+    return narrower if is_understood and all(one.rule.holds for one in narrower.rules) else convention
+
+
+def pages_of(when: When, ledger: Ledger) -> Sequence[str]:
+    return [page for page in ledger.tree.matching(when.path) if not any(covers(one, page) for one in when.excepting)]
