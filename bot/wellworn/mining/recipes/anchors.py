@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from posixpath import basename, splitext
+from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from wellworn.mining.conventions.sense import TESTING, Kind, may_be_a_cause
@@ -11,7 +11,7 @@ from wellworn.mining.ledger import Changes, Ledger, rows
 from wellworn.mining.obligation import type_of
 from wellworn.mining.path_shapes import is_plain
 from wellworn.mining.recipes.nouns import listed_in, may_list, thing_of, words_of
-from wellworn.mining.thresholds import ALWAYS, EXPLAINED, FEWEST_WEEKS, MOST_MADE, RECENT, TRIED_CHANGES
+from wellworn.mining.thresholds import ALWAYS, CROWD, EXPLAINED, FEWEST_WEEKS, MOST_MADE, RECENT, TRIED_CHANGES
 from wellworn.model.duty import FEATURE, FIX, When
 from wellworn.model.file_roles import DOCS, PROSE, TEST, VIEW
 from wellworn.model.shapes import ANY_DEPTH, covers, is_open, unnamed
@@ -120,13 +120,18 @@ def _listing(ledger: Ledger) -> Iterator[Anchor]:
                 row for row in rows(_titled(when, ledger)) if action_of(ledger.cases[row].task) == word_key(name)
             )
             yield Anchor("Deprecate a feature", when, sum(1 << row for row in deprecating))
-        elif may_list(path) and not VIEW.search(path):
+        elif may_list(path) and not VIEW.search(path) and not _is_one_of_many(path, ledger):
             changes = _titled(when, ledger, without=UPKEEP)
             if thing := listed_in(path, _titles(changes, ledger)):
                 noun = thing.rpartition(" ")[2].lower()
                 naming = sum(1 << row for row in rows(changes) if noun in words_of(ledger.cases[row].task))
                 adding = _adding(changes, ledger)
                 yield Anchor(f"Add {one(thing)}", when, naming if naming.bit_count() >= RECENT // 2 else adding)
+
+
+def _is_one_of_many(path: str, ledger: Ledger) -> bool:
+    """Each language has its own `errors.php`, and none of them is the project's list of errors."""
+    return len(ledger.tree.matching(f"{dirname(dirname(path))}/*/{basename(path)}".lstrip("/"))) >= CROWD
 
 
 def _titled(when: When, ledger: Ledger, without: frozenset[str] = frozenset()) -> Changes:
