@@ -43,7 +43,7 @@ def _verb(step: Step) -> str:
 
 def _ending(step: Step) -> str:
     how = f" with {command(step.made_with)}" if step.made_with else ""
-    how += f", and always in a change{titled(step.always_for)}" if step.usually and step.always_for else ""
+    how += f", as is expected of a change{titled(step.always_for)}" if step.usually and step.always_for else ""
     if step.approved_by:
         return f"{how}: **approved by {plain(step.approved_by)}, not reproduced**."
     return f"{how}: reproduced in **{step.witnesses} of {step.of}** independent cases."
