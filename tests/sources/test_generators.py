@@ -40,6 +40,16 @@ class Project(NamedTuple):
 
 
 PROJECTS = {
+    "make, by a generator that its script imports": Project(
+        "make generate",
+        "Makefile:1 app/routes.py:1",
+        {
+            "app/routes.py": NOTICE,
+            "Makefile": "generate:\n\tpython dev/main.py\n",
+            "dev/main.py": "import gen_routes\n\ngen_routes.main()\n",
+            "dev/gen_routes.py": 'def main():\n    Path("app/routes.py").write_text(routes())\n',
+        },
+    ),
     "make, by a redirect and variables": Project(
         "make schema",
         "Makefile:4",

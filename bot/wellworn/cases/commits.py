@@ -21,7 +21,11 @@ UPDATE_BOT = re.compile(
 ANY_BOT = re.compile(r"\[bot\]$|[-_ ][Bb]ot$|^[a-z\d]{4,}bot$")
 CODING_AGENT = re.compile(r"copilot|claude|codex|cursor|devin|gemini|jules|openhands|opencode", re.IGNORECASE)
 OWN_TITLE = re.compile(r'\b(Learn|Revise|Retire|Roll back) ("|\d)')
-TRANSLATION_SYNC = re.compile(r"new crowdin (updates|translations)|translat\w+ (using|update from) .*weblate", re.I)
+TRANSLATION_SYNC = re.compile(
+    r"new crowdin (updates|translations)|translat\w+ (using|update from) .*weblate"
+    r"|\b(weblate|crowdin|transifex)( translations?)? updates?\b",
+    re.IGNORECASE,
+)
 GITHUB_MERGE = re.compile(r"Merge pull request #(\d{1,9}) from (?:[^/\s]+/(\S+))?")
 BRANCH_MERGE = re.compile(r"Merge (?:remote-tracking )?(?:branch|tag|commit) '?([^' ]+)")
 MAINLINE = re.compile(r"(?:(?:origin|upstream)/)?(?:main|master|trunk)")

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, Literal
 
 from wellworn.entries.duties import needs_in
-from wellworn.entries.render import INSIDE, ITEM, OPTIONAL, USUALLY, WITH, regenerating
+from wellworn.entries.render import INSIDE, ITEM, MOSTLY_INSIDE, OPTIONAL, PART, USUALLY, WITH, regenerating
 from wellworn.mining.claims import KINDS, file, line, written_step
 from wellworn.mining.triggers import read_trigger
 from wellworn.model.claim import Step
@@ -105,8 +105,10 @@ def _unfolded(item: str, nested: list[str]) -> list[str]:
     code = [span.written for span in spans(item)]
     if paths := _regenerated(item)[0]:
         return [f"Regenerate {path}" for path in paths]
-    if len(code) > 1 and not nested and item.endswith(inside := f"{INSIDE}{listed(code[1:])}"):
-        return [item.removesuffix(inside)]
+    for sure in range(2, 0 if nested else len(code) + 1):
+        mostly = f"{MOSTLY_INSIDE}{listed(code[sure:])}" if code[sure:] else ""
+        if item.endswith(inside := f"{INSIDE}{listed(code[1:sure])}{mostly}"):
+            return [item.removesuffix(inside)]
     is_lead = len(code) == 1 and nested and item.startswith(f"Create {code[0]}{WITH}")
     if is_lead or (code and item == f"Create {code[0]}{WITH} {code[-1]}"):
         return [f"Create {code[0]}", *(f"In {code[0]}, write {text}" for text in [*code[1:], *nested])]
@@ -115,6 +117,7 @@ def _unfolded(item: str, nested: list[str]) -> list[str]:
 
 def _regenerated(item: str) -> tuple[list[str], str | None]:
     """The code spans of its generated files, and their command."""
+    item = item.replace(f" {PART}`", " `")
     found = list(spans(item))
     made_with = unquoted(found.pop(0).code) if found and item.lower().startswith("run ") else None
     written = [span.written for span in found]

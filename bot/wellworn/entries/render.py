@@ -19,7 +19,8 @@ from wellworn.wording import listed
 
 OPTIONAL, WITH, ITEM = " if needed", ", with", "    - "
 OFTEN, SHORT_COMMIT = "Often also: ", 10
-INSIDE = ", inside "
+INSIDE, MOSTLY_INSIDE = ", inside ", ", and in most cases inside "
+PART = "the marked part of "
 USUALLY = "Usually, "
 
 
@@ -105,13 +106,15 @@ def _generated(files: Sequence[Step]) -> Iterator[str]:
         if step.generated:
             made[step.usually, step.made_with].append(step)
     for (_, made_with), steps in made.items():
-        yield _hedged(regenerating([step.path or "" for step in steps], made_with), steps[0])
+        parts = [step.path or "" for step in steps if step.partly]
+        yield _hedged(regenerating([step.path or "" for step in steps], made_with, parts), steps[0])
 
 
-def regenerating(paths: Sequence[str], made_with: str | None) -> str:
+def regenerating(paths: Sequence[str], made_with: str | None, parts: Sequence[str] = ()) -> str:
     verb = f"Run {command(made_with)} to regenerate" if made_with else "Regenerate"
     are_many = len(paths) > 1 or "*" in paths[0]
-    return f"{verb} {listed([code(path) for path in paths])}. Never edit {'them' if are_many else 'it'} by hand."
+    named = listed([PART * (path in parts) + code(path) for path in paths])
+    return f"{verb} {named}. Never edit {'them' if are_many else 'it'} by hand."
 
 
 def _hedged(item: str, step: Step) -> str:
@@ -137,8 +140,7 @@ def _procedure(steps: Sequence[Step]) -> Iterator[str]:
 
 def _with_lines(step: Step, lines: list[Step]) -> str:
     if not lines:
-        inside = f"{INSIDE}{listed([code(name) for name in step.within])}" if step.within and not step.made_with else ""
-        return f"{describe(step)}{inside}."
+        return f"{describe(step)}{'' if step.made_with else _inside(step)}."
     if step.action == "add":
         lead, items = f"{describe(step)}{WITH}", [code(one.text or "") for one in lines]
     else:
@@ -147,3 +149,9 @@ def _with_lines(step: Step, lines: list[Step]) -> str:
     if len(items) == 1:
         return f"{lead} {items[0]}."
     return f"{lead.removesuffix(',')}:" + "".join(f"\n{ITEM}{item}" for item in items)
+
+
+def _inside(step: Step) -> str:
+    some = [name for name in step.within if name in step.not_always_within]
+    places = ((INSIDE, [name for name in step.within if name not in some]), (MOSTLY_INSIDE, some))
+    return "".join(lead + listed([code(name) for name in names]) for lead, names in places if names)

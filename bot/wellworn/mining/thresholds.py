@@ -64,6 +64,8 @@ MOST_REGISTERS = 3
 """Where more files name each new thing, they hold its fields and forms, and "register it" would mislead."""
 OFTEN_SHARE, MOST_OFTEN = 0.33, 3
 """What a third of the cases did too is worth a mention, and more than three mentions hide the steps."""
+MOST_DOUBTFUL, MOST_OF_FEW_CASES = 2, 12
+"""With few cases, this many steps may have an exception, among this many. More steps are one copied folder."""
 CHORE_RANK = 0.05
 """Releases are the surest and commonest work in any history, and the least worth telling."""
 

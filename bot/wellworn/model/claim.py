@@ -63,9 +63,16 @@ class Step(Claim):
     """The declarations in its file that most witnesses added to."""
     named: tuple[str, ...] = ()
     """The forms that its new file's name takes, such as `<number>.bugfix.rst`."""
+    not_always_within: tuple[str, ...] = ()
+    """Those of them that some witnesses left alone."""
     registers: bool = False
     """Whether its file lists the things that the pattern makes."""
+    lists: bool = False
+    """Whether it lists them for people to read."""
+    submodule: bool = False
     generated: bool = False
+    partly: bool = False
+    """Whether only a marked part of its file is generated, which is all that the witnesses changed."""
     made_with: str | None = None
     """The command that writes its generated files. It is cited from the tree, and not reproduced."""
     cited: tuple[Citation, ...] = ()

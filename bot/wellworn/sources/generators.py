@@ -5,15 +5,16 @@ from functools import cached_property
 
 from wellworn.mining.cited import Maker
 from wellworn.mining.cited.catalogue import Catalogue
-from wellworn.mining.cited.files import MAX_BYTES, Files
+from wellworn.mining.cited.files import MAX_BYTES, Files, as_text
 from wellworn.mining.cited.quoting import is_citable
 from wellworn.mining.cited.task import Task
+from wellworn.mining.cited.verdict import outside_its_part
 from wellworn.sources.blob_starts import read_starts
 from wellworn.sources.git import Git, TreeEntry
 
 REGENERATIONS = 3
 MAX_SEARCHED = 10_000
-REGULAR_FILE = "100"
+REGULAR_FILE, SUBMODULE = "100", "160000"
 
 
 class Generators:
@@ -41,6 +42,22 @@ class Generators:
                     task.command if task else None, tuple(dict.fromkeys(filter(None, cited))), verdict.partly
                 )
         return makers
+
+    def wrapper_of(self, commands: Collection[str]) -> Maker | None:
+        """The task that runs all of these."""
+        task = self._catalogue.wrapper_of(commands)
+        return Maker(task.command, (task.at,)) if task else None
+
+    def changed_only_its_part(self, path: str, commits: Sequence[str]) -> bool:
+        """Whether the newest of these commits left all of the file alone but its generated part."""
+        pairs = [(f"{commit}^:{path}", f"{commit}:{path}") for commit in commits[:REGENERATIONS]]
+        texts = read_starts(self._git, [name for pair in pairs for name in pair], MAX_BYTES + 1)
+        rests = [[outside_its_part(as_text(texts.get(name, b""))) for name in pair] for pair in pairs]
+        return len(pairs) == REGENERATIONS and all(before is not None and before == after for before, after in rests)
+
+    def are_submodules(self, paths: Collection[str]) -> bool:
+        """Whether most of them are."""
+        return 2 * sum(self._tree[path].mode == SUBMODULE for path in paths) > len(paths)
 
     def _that_stood(
         self, candidates: Mapping[str, list[Task]], regenerations: Mapping[str, Sequence[str]]

@@ -1,10 +1,14 @@
 """Recipes from real repositories whose titles have nothing in common."""
 
+import json
+
 import pytest
 
 from scripts.poison_benchmark.trials import TOPICS
 from tests.support.repos import FORMATS, Repo, exporters_repo
+from wellworn.entries.duties import needs_in
 from wellworn.entries.parse import parse
+from wellworn.skills.entry import unwrap
 from wellworn.usecases.patterns.detect import detect
 
 TITLES = [f"feat: {title}" for title in TOPICS.values()]
@@ -141,3 +145,171 @@ def test_a_migration_for_any_database_calls_for_the_others_and_not_for_its_featu
         {f"db/migrations/{one}/<name>.sql" for one in ("lite", "my", "pg")},
     )
     assert {step.path for step in recipe.steps} == {when.path for when in recipe.checked.whens} == paths
+
+
+def add_each(project, files_of, title=lambda number, name: TITLES[number], count=8):
+    for number, name in enumerate(FORMATS[:count]):
+        project.commit(title(number, name), files_of(number, name), author=f"dev-{number % 3}")
+        project.commit(f"Tidy {name * 2}", {f"notes/{name}/a.txt": "x"})
+
+
+def read_back(recipe):
+    """Its text, once it is sure that `parse` and `check` find the steps in it."""
+    assert [step.digest for step in parse(recipe.markdown)] == [step.digest for step in recipe.steps]
+    files = [step for step in recipe.steps if step.kind == "file"]
+    needs = [(need.path, need.usually, need.generated) for need in needs_in(unwrap(recipe.markdown))]
+    assert needs == [(step.path, step.usually, step.generated) for step in files]
+    return recipe.markdown
+
+
+def test_the_whole_schema_beside_the_migrations_is_mentioned(project, workspace_at):
+    def files(number, name):
+        own = {f"db/migrations/{engine}/v1/{number}_{name}.sql": "--\n" for engine in ("lite", "my", "pg")}
+        return own | ({"db/migrations/LATEST.sql": name, "docs/schema.md": name} if number % 2 else {})
+
+    add_each(project, files, count=12)
+    assert "\nOften also: `db/migrations/LATEST.sql`.\n" in recipe_in(project, workspace_at).markdown
+
+
+def test_a_submodule_is_not_a_file_to_create(project, workspace_at):
+    for number, name in enumerate(FORMATS[:8]):
+        (project.path / "grammars" / name).mkdir(parents=True)
+        project.git("update-index", "--add", "--cacheinfo", f"160000,{'a' * 39}{number},grammars/{name}")
+        files = {".gitmodules": project.read(".gitmodules") + f"# {name}\n", f"samples/{name}.txt": name}
+        project.commit(f"Add {name} grammar", files, author=f"dev-{number % 3}")
+    recipe = recipe_in(project, workspace_at)
+    assert "Add `grammars/<name>` as a git submodule." in read_back(recipe)
+    assert "submodule" in recipe.aside
+
+
+def test_a_list_is_named_with_its_keys_and_a_page_lists_the_thing(project, workspace_at):
+    def files(number):
+        names = {name: [f"{name}{'x' * number}"] for name in FORMATS[: number + 1]}
+        keys = {"name": "app", "scripts": {"a": "b"}, "exports": names, "types": {"*": names}}
+        page = "".join(f"{'#' * (at + 1)} {name.upper()} is {name * at}\n" for at, name in enumerate(names))
+        return {"package.json": json.dumps(keys), "README.md": page}
+
+    add_backends(project, files)
+    text = read_back(recipe_in(project, workspace_at))
+    assert "Register it in `package.json`, inside `exports` and `types`." in text
+    assert "List it in `README.md`." in text
+
+
+def test_a_place_that_some_cases_left_alone_is_not_stated_as_a_must(project, workspace_at):
+    def store(number):
+        own = [name.capitalize() + "x" * at for at, name in enumerate(FORMATS[: number + 1])]
+        saved = [name for at, name in enumerate(own) if at not in (3, 5)]
+        return {"app/store.go": fields(own) + fields(saved).replace("Settings", "Saved")}
+
+    project.commit("Store", store(-1))
+    add_backends(project, store)
+    text = read_back(recipe_in(project, workspace_at))
+    assert "`app/store.go`, inside `Settings`, and in most cases inside `Saved`." in text
+
+
+@pytest.mark.parametrize(
+    ("also_by_hand", "step"),
+    [
+        (False, "Run `npm run docs:update` to regenerate the marked part of `README.md`. Never edit it by hand."),
+        (True, "Update `README.md`, partly with `npm run docs:update`."),
+    ],
+)
+def test_a_page_is_regenerated_if_the_cases_changed_only_its_marked_part(project, workspace_at, also_by_hand, step):
+    def page(number):
+        return {
+            "README.md": f"# App\n\nIt has {number * also_by_hand} ways.\n\n<!-- Run: `npm run docs:update` -->\n"
+            f"<!-- begin auto-generated list -->\n{'x' * number}\n<!-- end auto-generated list -->\n"
+        }
+
+    project.commit("Describe", {"package.json": json.dumps({"scripts": {"docs:update": "lister"}}), **page(9)})
+    add_backends(project, page)
+    assert step in recipe_in(project, workspace_at).markdown
+    assert also_by_hand or read_back(recipe_in(project, workspace_at))
+
+
+def test_commands_that_one_task_runs_are_that_task(project, workspace_at):
+    tasks = "".join(f'[tasks."render:{one}"]\nrun = "app {one} > out/{one}.txt"\n' for one in ("help", "man"))
+    project.commit("Render", {"mise.toml": tasks + '[tasks.render]\ndepends = ["render:*"]\n'})
+    add_backends(project, lambda number: dict.fromkeys(("out/help.txt", "out/man.txt"), "x" * number))
+    step = "Run `mise run render` to regenerate `out/help.txt` and `out/man.txt`."
+    assert step in read_back(recipe_in(project, workspace_at))
+
+
+def test_an_edit_that_says_neither_when_nor_what_is_only_mentioned(project, workspace_at):
+    project.commit("Begin", {"app/editor.go": ""})
+
+    def files(number, name):
+        return project.exporter_files(name) | ({} if number in (1, 4, 9) else {"app/editor.go": "x" * (number + 1)})
+
+    add_each(project, files, lambda number, name: f"Add {name} exporter", count=12)
+    assert "\nOften also: `app/editor.go`.\n" in read_back(recipe_in(project, workspace_at))
+
+
+def test_a_file_that_every_case_has_edited_since_it_was_made_is_a_step(project, workspace_at):
+    def files(number, name):
+        if number == 5:
+            project.commit("Classify what is there", {"app/effects.go": ""})
+        effects = {"app/effects.go": "\n".join(FORMATS[: number + 1])} if number >= 5 else {}
+        return project.exporter_files(name) | effects
+
+    add_each(project, files, lambda number, name: f"Add {name} exporter")
+    recipe = recipe_in(project, workspace_at)
+    assert "Usually, register it in `app/effects.go`." in read_back(recipe)
+    assert recipe.checked
+
+
+def test_the_code_is_the_model_and_not_what_goes_with_it(project, workspace_at):
+    def files(number, name):
+        own = {f"app/themes/{name}.js": name, "app/themes.js": " ".join(FORMATS[: number + 1])}
+        return own | ({f"app/themes/{name}.css.js": name} if number != 2 else {})
+
+    add_each(project, files, count=9)
+    recipe = recipe_in(project, workspace_at)
+    assert (recipe.example.files[0], recipe.steps[0].path) == ("app/themes/json.js", "app/themes/<name>.js")
+
+
+def test_a_commit_that_edits_a_file_that_is_gone_is_no_example(project, workspace_at):
+    project.commit("Begin", {"app/old.go": ""})
+    add_backends(project, lambda number: {"app/old.go": "x" * number} if number > 4 else {})
+    project.commit("Do without it", {"app/old.go": None})
+    assert recipe_in(project, workspace_at).example.files[0] == "app/backends/parquet.go"
+
+
+def test_a_thing_is_called_what_its_titles_and_its_list_call_it(project, workspace_at):
+    def files(number, name):
+        listed = "\n".join(FORMATS[: number + 1])
+        return {f"runtime/queries/{name}/colours.scm": name, "languages.toml": listed, "book/support.md": listed}
+
+    add_each(project, files, lambda number, name: f"Add {name} language")
+    assert recipe_in(project, workspace_at).title == "Add a language"
+
+
+def test_a_new_locale_of_a_thing_is_not_a_new_thing(project, workspace_at):
+    kinds, codes = ("bank", "job", "geo", "ssn"), "ka_GE uz_UZ hy_AM tk_TM el_GR hr_HR ro_RO kn_IN".split()
+    project.commit("Begin", {f"tests/test_{kind}.py": "" for kind in kinds})
+
+    def files(number, name):
+        kind, code = kinds[number % 4], codes[number]
+        own = {f"app/providers/{kind}/{code}/__init__.py": "class Provider(Base):\n    pass\n"}
+        return own | {f"tests/test_{kind}.py": name, "docs/all.md": name}
+
+    add_each(project, files, lambda number, name: f"Add {kinds[number % 4]} provider for {codes[number]}")
+    assert recipe_in(project, workspace_at).title == "Add a locale to a provider"
+
+
+@pytest.mark.parametrize(("authors", "is_proposed"), [(3, True), (1, False)])
+def test_one_exception_among_few_cases_by_several_people_is_hedged(tmp_path, workspace_at, authors, is_proposed):
+    project = exporters_repo(tmp_path / "p", count=0)
+    for number, name in enumerate(FORMATS[:6]):
+        test = {f"tests/test_{name}.py": name} if number != 1 else {}
+        project.commit(f"Add {name} exporter", project.exporter_files(name) | test, author=f"dev-{number % authors}")
+    recipe = recipe_in(project, workspace_at)
+    assert (recipe.aside is None) == ("Usually, create `tests/test_<name>.py`." in recipe.markdown) == is_proposed
+
+
+def test_what_a_translation_service_brings_is_no_recipe(project, workspace_at):
+    def files(number, name):
+        return {f"ui/locales/{name}.json": "{}", "ui/index.ts": " ".join(FORMATS[: number + 1]), "ui/menu.ts": name}
+
+    add_each(project, files, lambda number, name: f"Weblate translation update (#{number + 1})")
+    assert not detect(workspace_at(project.path)).patterns

@@ -31,7 +31,14 @@ class Calls:
             self._named[task.runner, task.name].append(task)
 
     def needed_by(self, task: Task) -> list[Task]:
-        return [one for name in task.needs for one in self._named.get((task.runner, name), ()) if one.home == task.home]
+        names = [own for name in task.needs for own in self._meant_by(task.runner, name)]
+        return [one for name in names for one in self._named.get((task.runner, name), ()) if one.home == task.home]
+
+    def _meant_by(self, runner: str, name: str) -> list[str]:
+        """`render:*` is each task whose name starts so."""
+        if not name.endswith(":*"):
+            return [name]
+        return [own for its, own in self._named if its == runner and own.startswith(name[:-1])]
 
     def started_by(self, run: Run) -> list[Task]:
         if run.words[1:2] == ("generate",) and name_of(run.words[0]) == "go":

@@ -1,5 +1,6 @@
 """The answers for one commit: which files are generated, and the commands that could be cited for each."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import TypeGuard
@@ -10,10 +11,10 @@ from wellworn.mining.cited.choice import Chooser
 from wellworn.mining.cited.evidence import Output
 from wellworn.mining.cited.files import FOREIGN, Files, as_text, whole_text
 from wellworn.mining.cited.guards import guarded
-from wellworn.mining.cited.header import header_of
+from wellworn.mining.cited.header import Header, header_of
 from wellworn.mining.cited.header_tasks import named_in, quoted_in
-from wellworn.mining.cited.quoting import PLAIN_COMMAND, PLAIN_NAME, is_citable, is_publishable
-from wellworn.mining.cited.task import Task, has_another_purpose, starts_something
+from wellworn.mining.cited.quoting import PLAIN_COMMAND, PLAIN_NAME, commands_in, is_citable, is_publishable
+from wellworn.mining.cited.task import Task, has_another_purpose, sounds_like_generating, starts_something
 from wellworn.mining.cited.verdict import Judge, Verdict
 from wellworn.mining.cited.writes.work import MAX_FOLLOWED, Follower, Work
 from wellworn.model.file_roles import LOCK_FILE
@@ -48,6 +49,16 @@ class Catalogue:
                 found[output.path] = list(filter(_is_fit, rest))
         return found
 
+    def wrapper_of(self, commands: Collection[str]) -> Task | None:
+        """The narrowest task for generating that starts each of these itself."""
+        calls, started = Calls(self._tasks), defaultdict[Task, set[str | None]](set)
+        for work in self._works:
+            tasks = [*calls.needed_by(work.task), *(task for run in work.runs[:1] for task in calls.started_by(run))]
+            started[work.task] |= {task.command for task in (work.task, *tasks)}
+        wrappers = (task for task, own in started.items() if own.issuperset(commands) and not task.is_detail)
+        fit = (task for task in wrappers if _is_fit(task) and sounds_like_generating(task.name))
+        return min(fit, key=lambda task: len(started[task]), default=None)
+
     def stood_in(self, quoted: Task, earlier: bytes) -> bool:
         """Whether an earlier version of the file that gives this command gave the same."""
         path = quoted.at.path
@@ -59,8 +70,13 @@ class Catalogue:
 
     def _output(self, path: str, verdict: Verdict) -> Output:
         line = verdict.at.line if verdict.at and verdict.partly else None
-        mark = as_text(self._files.content(path)).split("\n")[line - 1][:200] if line else ""
-        return Output(path, self._judge.header(path), mark)
+        if not line:
+            return Output(path, self._judge.header(path))
+        lines = as_text(self._files.content(path)).split("\n")
+        # The comment above a part may give its command.
+        above = header_of(path, "\n".join(lines[max(line - 2, 0) : line]).encode())
+        above = Header(tuple((number + max(line - 2, 0), text) for number, text in above.lines))
+        return Output(path, above if commands_in(above) else self._judge.header(path), lines[line - 1][:200])
 
     @cached_property
     def _tasks(self) -> list[Task]:

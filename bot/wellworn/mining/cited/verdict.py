@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wellworn.mining.cited.attributes import Attributes
 from wellworn.mining.cited.files import Files, as_text, folder_of, join, name_of, upwards
-from wellworn.mining.cited.header import Header, header_of, region_in
+from wellworn.mining.cited.header import REGION, Header, header_of, region_in
 from wellworn.mining.cited.task import starts_something
 from wellworn.mining.cited.writes.write import Extent, Write
 from wellworn.model.claim import Citation
@@ -34,6 +34,7 @@ OUTPUT_FOLDER = re.compile(r"(?:^|/)(?:_*gen|dist|bundles?|compiled)(?:/|$)")
 KEPT_BY_HAND = re.compile(r"(?i)(?:^|/)(?:readme[\w.-]*|_*version_*(?:\.\w+)?|\.env[\w.]*|\.git\w+|makefile)$")
 MARKED_PART = re.compile(r"(?im)^<!-- ?(?:(?:begin|start)\b[^\n>]{1,80}|[^\n>]{1,80}\b(?:begin|start) ?--)>")
 """It need not say that it is generated. It counts only where a task writes the file."""
+END_OF_PART = re.compile(r"(?im)^[ \t]{0,20}(?:#|//|/\*|<!--|\.\.|--|\{/\*)[^\n]{0,80}\b(?:end|stop)\b")
 MESSAGES_IN_ENGLISH = re.compile(r"/en(?:[_-]US)?/LC_MESSAGES/[\w-]+\.po$")
 # controller-gen signs its YAML with an annotation, and no comment.
 ANNOTATED = re.compile(r"^    controller-gen\.kubebuilder\.io/version:", re.MULTILINE)
@@ -127,6 +128,13 @@ class Judge:
 
     def _header(self, path: str) -> Header:
         return header_of(path, self._files.content(path))
+
+
+def outside_its_part(text: str) -> str | None:
+    """What people write of a file with a generated part. None if no such part opens and closes."""
+    start = REGION.search(text) or MARKED_PART.search(text)
+    end = start and END_OF_PART.search(text, start.end())
+    return text[: start.end()] + text[end.start() :] if start and end else None
 
 
 def _compiled(path: str) -> str | None:

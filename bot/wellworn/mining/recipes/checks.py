@@ -23,9 +23,12 @@ def with_check(recipe: Pattern, ledger: Ledger) -> Pattern:
     for when in _causes(files):
         others = [step for step in files if unnamed(step.path or "") != unnamed(when.path)]
         rules = {step: _rule_of(step, when, ledger) for step in others}
-        if _are_implied(list(rules.values()), ledger):
+        # A step in a young file has too few changes to be a rule, and takes nothing from the others.
+        young = [step for step in others if step.witnesses == step.of < min(FEWEST_CHANGES, files[0].of)]
+        if _are_implied([rule for step, rule in rules.items() if step not in young], ledger):
             steps = (
-                step.but(usually=_is_hedged(step, rules[step])) if step in rules else step for step in recipe.steps
+                step.but(usually=step in young or _is_hedged(step, rules[step])) if step in rules else step
+                for step in recipe.steps
             )
             return recipe.but(checked=Trigger.of(when, *_twins_of(when, files)), steps=tuple(steps))
     return recipe

@@ -12,6 +12,7 @@ from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Ledger, newest
 from wellworn.mining.path_shapes import siblings_of
 from wellworn.mining.recipes.often import lately
+from wellworn.mining.selection.main_file import in_the_names_of, main_of
 from wellworn.mining.thresholds import MIN_SHARE, MIN_WITNESSES, MOST_REGISTERS, SET_FROM
 from wellworn.model.claim import Cause, Held, Step, hold
 from wellworn.model.duty import When
@@ -46,10 +47,18 @@ def completed(recipe: Pattern, anchor: When | None, sensible: Sequence[Weighed],
         kept = [step.but(registers=False) for step in kept]
     paths = {step.path for step in kept if not step.generated}
     others = [s for s in recipe.steps if s.kind != file.KIND.name and (s.kind != line.KIND.name or s.path in paths)]
-    steps = in_order(
-        [*sorted(kept, key=lambda step: (not is_anchor(step, anchor, ledger), file.editing_order(step))), *others]
-    )
+    kept.sort(key=lambda step: (not is_anchor(step, anchor, ledger), file.editing_order(step)))
+    if (not anchor or anchor.adds) and (main := main_of(kept, anchor.path if anchor else None)):
+        own = {step.path for step in files}
+        kept = [main, *(step if step.path in own else _named_like(main, step) for step in kept if step != main)]
+    steps = in_order([*kept, *others])
     return recipe.but(steps=_renumbered(steps), held=(*moved, *recipe.held))
+
+
+def _named_like(main: Step, step: Step) -> Step:
+    """A rule has its own names for what varies. No key holds one."""
+    path = step.path or ""
+    return step if "*" in path else step.but(path=in_the_names_of(main.path or "", path))
 
 
 def _renumbered(steps: list[Step]) -> tuple[Step, ...]:

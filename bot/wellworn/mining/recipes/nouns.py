@@ -8,7 +8,7 @@ from posixpath import basename, splitext
 
 from wellworn.mining.thresholds import MIN_WITNESSES, NAMED_BY, NAMED_BY_IF_IN_PATH
 from wellworn.model.file_roles import DOCS, MIGRATION, PROSE
-from wellworn.model.shapes import WILDCARD, fixed_folder, is_open
+from wellworn.model.shapes import WILDCARD, fixed_folder, is_open, unnamed
 from wellworn.model.templates import WORD_BREAK
 from wellworn.text.subjects import LABELS, subject_of, verb_of
 from wellworn.text.words import FILLER, QUALIFIERS, singular
@@ -67,7 +67,8 @@ def thing_of(shape: str, titles: Sequence[str]) -> str | None:
         return "subcommand"
     if place := next(filter(is_borne_out, places), None):
         # `rules/style/` holds only the style rules.
-        kind = places[0] if place != places[0] and len(places[0]) == 1 and places[0][0] not in place[0] else []
+        is_a_kind = place != places[0] and len(places[0]) == 1 and places[0][0] not in place[0]
+        kind = places[0] if is_a_kind and len(places[0][0]) > 1 else []
         return _qualified(singular(place[-1]), said, titles, place[:-1] or kind)
     if usual := next((noun for folder, noun in USUAL_FOLDERS if folder.search(shape)), None):
         return usual
@@ -79,9 +80,20 @@ def thing_of(shape: str, titles: Sequence[str]) -> str | None:
     return None
 
 
+def is_called(title: str, paths: Sequence[str]) -> bool:
+    """Whether it reads "Add a thing", and one of the paths is that of such a thing."""
+    noun = singular(title.rpartition(" ")[2].lower())
+    is_in_path = any(
+        noun.removesuffix("y") in path.lower()
+        or any(noun == own and at.search(unnamed(path)) for at, own in USUAL_FOLDERS)
+        for path in paths
+    )
+    return is_in_path and title.split()[1:2] in (["a"], ["an"])
+
+
 def _heads(words: list[str]) -> set[str]:
     """The nouns that end a phrase. "Add system packages" adds no system."""
-    return {word for word, after in pairwise([*words, "the"]) if _may_name(word) and after in (*FILLER, "support")}
+    return {word for word, after in pairwise([*words, "the"]) if may_name(word) and after in (*FILLER, "support")}
 
 
 def listed_in(path: str, titles: Sequence[str]) -> str | None:
@@ -110,7 +122,7 @@ def _is_a_kind(words: list[str]) -> bool:
     return any(singular(word) not in NO_KIND for word in words)
 
 
-def _may_name(word: str) -> bool:
+def may_name(word: str) -> bool:
     return word not in NO_KIND and word not in FILLER and word not in QUALIFIERS and not verb_of(word)
 
 
@@ -122,7 +134,7 @@ def _qualified(noun: str, said: Sequence[list[str]], titles: Sequence[str], in_p
     """With the word that its folder or most of its titles put before it, spelt as they do: "DNS provider"."""
     before = Counter(first for words in said for first, second in set(pairwise(words)) if second == noun)
     having = sum(noun in words for words in said)
-    usual = [word for word, count in before.items() if _may_name(word) and count >= max(MIN_WITNESSES, having / 2)]
+    usual = [word for word, count in before.items() if may_name(word) and count >= max(MIN_WITNESSES, having / 2)]
     spellings = Counter(word for title in titles for word in WORD.findall(title))
     words = [*(in_path or usual[:1]), noun]
     return " ".join(word.upper() if spellings[word.upper()] > spellings[word] else word for word in words)

@@ -1,5 +1,6 @@
 """Which patterns from history are only candidates, and which are proposed only when a person asks."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from itertools import takewhile
@@ -11,7 +12,17 @@ from wellworn.mining.conventions.sense import Kind, mostly_releases
 from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Ledger
 from wellworn.mining.match import match
-from wellworn.mining.thresholds import CHORE_RANK, MIN_WITNESSES, MOST_PLACEHOLDERS, PROPOSED_FROM
+from wellworn.mining.recipes.nouns import is_called
+from wellworn.mining.recipes.often import bare_edits
+from wellworn.mining.thresholds import (
+    CHORE_RANK,
+    CLEARLY_NEW,
+    MIN_WITNESSES,
+    MOST_DOUBTFUL,
+    MOST_OF_FEW_CASES,
+    MOST_PLACEHOLDERS,
+    PROPOSED_FROM,
+)
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
@@ -20,10 +31,11 @@ from wellworn.model.file_roles import CONTENTS, DOCS, DOCUMENT, FRAGMENT, PROSE,
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import PLACEHOLDER, fixed_folder, is_open, matcher
 from wellworn.model.status import Status
-from wellworn.text.words import singular
 
 A_YEAR = timedelta(days=365)
 CHORES = ("Release", "Cut", "Prepare", "Publish", "Tag", "Bump", "Upgrade", "Update", "Refresh", "Regenerate", "Sync")
+BY_LETTER = re.compile(r"/[a-z]/<")
+ONE_LETTER = "its files are filed by letter, and it covers only one"
 A_CHORE = "it is a routine chore, and whoever does it knows how"
 NOTHING_MADE = "it only edits or deletes files, and cannot say what to write in them"
 SAID = "a better pattern asks for the same files"
@@ -34,6 +46,7 @@ NO_LIST = "it is unclear that every new file must be listed there"
 UNNAMED = "its title does not name what it creates"
 LOOSE = "so much varies in its paths that a reader could not fill them in"
 MOVED = "its files have been moved since, and too few changes show how it is done now"
+A_SUBMODULE = "it adds a git submodule, and history does not show what must then be built from it"
 A_TOPIC = "its cases edit the same files, but make no one kind of thing and share too few lines"
 
 
@@ -55,17 +68,42 @@ def with_standing(recipe: Pattern, cases: Sequence[Case], *, anchor: When | None
 
 def _why_unclear(recipe: Pattern, new: list[Step], anchor: When | None) -> str | None:
     paths = " ".join(step.path or "" for step in file.KIND.of(recipe.steps))
-    noun = singular(recipe.title.rpartition(" ")[2].lower())
-    is_in_path = any(noun.removesuffix("y") in (step.path or "").lower() for step in new)
-    if not anchor and not (is_in_path and recipe.title.split()[1:2] in (["a"], ["an"])):
+    if not anchor and not is_called(recipe.title, [step.path or "" for step in new]):
         return UNNAMED
-    if any(step.witnesses < step.of < PROPOSED_FROM for step in file.KIND.of(recipe.steps)):
+    # A page that comes with a new test is about something else that is new.
+    is_tested = any(step.action == "add" and TEST.search(step.path or "") for step in file.KIND.of(recipe.steps))
+    if is_tested and recipe.title.endswith(" page") and PROSE.search(new[0].path or ""):
+        return UNNAMED
+    if BY_LETTER.search(new[0].path or ""):
+        return ONE_LETTER
+    if _doubtful(recipe) and not _has_a_sure_core(recipe):
         return FEW_CASES
     if len(set(PLACEHOLDER.findall(paths.lower()))) > MOST_PLACEHOLDERS:
         return LOOSE
     # A page and its place in the navigation are a convention, which is proposed even where a guide states it.
     told = file.KIND.of(recipe.steps) if PROSE.search(new[0].path or "") else recipe.steps
     return FEW_STEPS if len(told) < MIN_WITNESSES else None
+
+
+def _doubtful(recipe: Pattern) -> list[Step]:
+    """Among few cases, one exception may be the rule."""
+    return [step for step in file.KIND.of(recipe.steps) if step.witnesses < step.of < PROPOSED_FROM]
+
+
+def _has_a_sure_core(recipe: Pattern) -> bool:
+    """Several people made the same few files and edits, and differed only in the odd one."""
+    files, doubtful = file.KIND.of(recipe.steps), _doubtful(recipe)
+    sure = [step for step in files if step.witnesses == step.of]
+    authors = {witness.actor for witness in recipe.witnesses}
+    is_brief = len(doubtful) <= MOST_DOUBTFUL and len(files) <= MOST_OF_FEW_CASES
+    is_clear = not any(step in doubtful for step in bare_edits(recipe))
+    has_a_model = bool(recipe.example and recipe.example.commit)
+    return is_brief and is_clear and has_a_model and files[0] in sure and min(len(sure), len(authors)) >= MIN_WITNESSES
+
+
+def hedged(recipe: Pattern) -> Pattern:
+    doubtful = [step for step in _doubtful(recipe) if step.share < CLEARLY_NEW]
+    return recipe.but(steps=tuple(step.but(usually=True) if step in doubtful else step for step in recipe.steps))
 
 
 def _is_documented(path: str, files: list[Step]) -> bool:

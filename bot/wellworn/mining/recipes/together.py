@@ -14,8 +14,9 @@ from wellworn.mining.ledger import Ledger
 from wellworn.mining.recipes.anchors import anchors
 from wellworn.mining.recipes.checks import only_repeats, with_check
 from wellworn.mining.recipes.completion import completed
-from wellworn.mining.recipes.often import often_also
-from wellworn.mining.recipes.standing import by_its_thing, made, unless_said, unless_stale, with_standing
+from wellworn.mining.recipes.often import often_also, without_vague_steps
+from wellworn.mining.recipes.standing import by_its_thing, hedged, made, unless_said, unless_stale, with_standing
+from wellworn.mining.recipes.titles import retitled
 from wellworn.mining.selection.distinct import best_few, distinct
 from wellworn.mining.triggers import Gathering, anchor
 from wellworn.model.duty import When
@@ -38,7 +39,8 @@ def whole(recipe: Pattern, gathering: Gathering, sensible: Sequence[Weighed], co
     """A recipe from commits gets the steps that history's rules add. One from sessions stays as it is."""
     if not _is_from_history(gathering):
         return recipe
-    return completed(recipe, _anchor_of(gathering), sensible, court)
+    place = _anchor_of(gathering)
+    return retitled(completed(recipe, place, sensible, court), place)
 
 
 def together(
@@ -52,12 +54,7 @@ def together(
         for gathering, one in pairs
         if _is_anchored(gathering) or not (_is_all_history(gathering) and _makes_the_same(one, by_place, ledger))
     )
-    recipes = [
-        with_check(one.but(often=tuple(often_also(one, court))), ledger)
-        if one.status is Status.DETECTED and not one.aside
-        else one
-        for one in recipes
-    ]
+    recipes = [_finished(one, court) if one.status is Status.DETECTED and not one.aside else one for one in recipes]
     conventions: list[Pattern] = []
     for one in join(choose(sensible), sensible, ledger):
         pattern = proved(one, court) if max(rule.fired.bit_count() for rule in one.rules) >= fewest else None
@@ -66,6 +63,12 @@ def together(
             pattern = by_its_thing(pattern, one.rules[0], named)
             conventions.append(unless_said(pattern, [*recipes, *conventions], ledger))
     return [with_trial(unless_stale(pattern, ledger), ledger) for pattern in best_few([*recipes, *conventions])]
+
+
+def _finished(recipe: Pattern, court: Court) -> Pattern:
+    if court.ledger.changes_of(recipe.cases):
+        recipe = hedged(recipe)
+    return without_vague_steps(with_check(recipe.but(often=tuple(often_also(recipe, court))), court.ledger))
 
 
 def _standing(recipe: Pattern, gathering: Gathering) -> Pattern:

@@ -6,14 +6,15 @@ from functools import lru_cache
 from posixpath import dirname, splitext
 
 from wellworn.cases.diffs import parse_diff
-from wellworn.mining.claims import file
+from wellworn.mining.claims import file, line
 from wellworn.mining.proof.judge import Today
-from wellworn.mining.thresholds import HIGH_RISK_WITNESSES, MIN_WITNESSES
+from wellworn.mining.selection.main_file import main_of
+from wellworn.mining.thresholds import HIGH_RISK_WITNESSES, MIN_WITNESSES, MOST_MADE
 from wellworn.model.case import Case, FileChange
 from wellworn.model.claim import Step
 from wellworn.model.file_roles import FRAGMENT, TEST
 from wellworn.model.pattern import Example
-from wellworn.model.shapes import covers, is_open
+from wellworn.model.shapes import covers, is_open, values_in
 from wellworn.safety.loaders import unfit_for_a_skill
 from wellworn.safety.risk import RULES, has_risk, risk_of_file, risk_of_text
 from wellworn.safety.screen import OVERRIDE
@@ -29,15 +30,25 @@ def example_of(steps: Sequence[Step], witnesses: Sequence[Case], today: Today, a
     created = [step for step in things if step.action == "add" and today.tree.has(step.path or "")]
     main = [step for step in files if not (FRAGMENT.search(step.path or "") or TEST.search(step.path or ""))]
     main.sort(key=lambda step: not (anchor and covers(anchor, step.path or "")))
-    first = [step for step in main if step in created] or main or files
+    thing = main_of(steps, anchor)
+    first = sorted((step for step in main if step in created), key=lambda step: step != thing) or main or files
     kinds = Counter(kind for case in witnesses for kind in set(map(_kind_of, case.files)))
     fallback = None
-    for case in sorted(witnesses, key=lambda case: -sum(bool(file.touched(step, case)) for step in files)):
-        own = {step: file.touched(step, case) for step in (*first, *files)}
+    lines = [step for step in line.KIND.of(steps) if first and step.path == first[0].path]
+
+    def taken(case: Case) -> tuple[int, bool, int]:
+        """A model makes few things at once, and has the lines that are to be written in it."""
+        is_small = not thing or len(file.touched(thing, case)) <= MOST_MADE
+        written = sum(case.id in step.cases for step in lines)
+        return sum(bool(file.touched(step, case)) for step in files), is_small, written
+
+    for case in sorted(witnesses, key=taken, reverse=True):
+        own = {step: _playing(step, files, case) for step in (*first, *files)}
         named = [path for paths in own.values() for path in paths if _can_be_named(path, today)]
         if not (first and own[first[0]] and set(own[first[0]]) <= set(named)):
             continue
         is_typical = all(own.values()) and not any(_is_stray(one, named, kinds) for one in case.files)
+        is_typical = is_typical and not any(_is_gone(one, today) for one in case.files)
         if (fallback and not is_typical) or _has_own_risk(case, witnesses):
             continue
         example = Example(commit=case.id, files=tuple(dict.fromkeys(named))[:MAX_FILES], is_merge=len(case.commits) > 1)
@@ -45,6 +56,17 @@ def example_of(steps: Sequence[Step], witnesses: Sequence[Case], today: Today, a
             return example
         fallback = Example(commit=None, files=example.files[:1])
     return fallback
+
+
+def _playing(step: Step, files: Sequence[Step], case: Case) -> list[str]:
+    """The best fit first: `<name>/<name>.go` is named after its folder, and `<name>.js` is not `<name>.css.js`."""
+    others = {path for other in files if other != step for path in file.touched(other, case)}
+    return sorted(file.touched(step, case), key=lambda path: (values_in(step.path or "", path) is None, path in others))
+
+
+def _is_gone(changed: FileChange, today: Today) -> bool:
+    """Whoever reads the commit would look for that file to edit it."""
+    return changed.action == "modify" and changed.path not in today.tree.files
 
 
 def _kind_of(changed: FileChange) -> tuple[str, str]:
@@ -84,7 +106,7 @@ def _is_common(risk: str, witnesses: Sequence[Case]) -> bool:
 def _takes(case: Case, risk: str) -> bool:
     if risk not in RULES:
         return risk in _risks(case)
-    return risk in _risks_of_files(case) or any(has_risk(line, risk) for line in _added(case.diff or ""))
+    return risk in _risks_of_files(case) or any(has_risk(text, risk) for text in _added(case.diff or ""))
 
 
 def _risks(case: Case) -> set[str]:

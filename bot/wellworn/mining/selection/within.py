@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from wellworn.mining.claims import file
 from wellworn.mining.claims.line_declarations import IMPORT
-from wellworn.mining.thresholds import quorum
+from wellworn.mining.thresholds import REQUIRED_SHARE, quorum
 from wellworn.model.case import Case
 from wellworn.model.claim import Step
 from wellworn.model.file_roles import DOCUMENT
@@ -31,7 +31,8 @@ def with_places(steps: Sequence[Step], witnesses: Sequence[Case]) -> list[Step]:
         # To name one of several places would pass for the whole edit.
         is_most = 2 * sum(names.keys() <= set(usual) for names in own) >= len(own)
         is_fit = is_most and len(usual) <= MOST_PLACES and all(name and not unfit_for_a_skill(name) for name in usual)
-        return step.but(within=tuple(usual)) if is_fit else step
+        some = [name for name in usual if counts[name] < REQUIRED_SHARE * len(own)]
+        return step.but(within=tuple(usual), not_always_within=tuple(some if some != usual else ())) if is_fit else step
 
     return [
         placed(s) if s.kind == file.KIND.name and s.path in edits and not DOCUMENT.search(s.path or "") else s

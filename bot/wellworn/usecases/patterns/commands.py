@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from wellworn.mining.cited import Maker
 from wellworn.mining.claims import file, in_order
-from wellworn.mining.recipes.lists import bare_edits, with_lists
-from wellworn.mining.recipes.standing import unless_unsaid_how
+from wellworn.mining.recipes.lists import listings, with_lists
+from wellworn.mining.recipes.standing import A_SUBMODULE, unless_unsaid_how
 from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import is_open
@@ -33,7 +33,49 @@ def with_commands(patterns: Sequence[Pattern], generators: Generators, tree: Fil
         pattern.but(steps=tuple(in_order([_cited(step, files.get(step, ()), makers) for step in pattern.steps])))
         for pattern in patterns
     )
-    return list(map(unless_unsaid_how, cited))
+    told = (_with_one_command(_with_parts(pattern, generators), generators) for pattern in cited)
+    told = (_with_submodules(_without_outputs(pattern, generators, tree), generators, tree) for pattern in told)
+    return list(map(unless_unsaid_how, told))
+
+
+def _without_outputs(recipe: Pattern, generators: Generators, tree: FileTree) -> Pattern:
+    """To mention a generated file would invite an edit by hand."""
+    samples = {step: spread(tree.matching(step.path or "")) for step in recipe.often}
+    by_hand = (step for step, own in samples.items() if 2 * len(generators.generated(own)) <= len(own))
+    return recipe.but(often=tuple(by_hand))
+
+
+def _with_parts(recipe: Pattern, generators: Generators) -> Pattern:
+    """Where the cases changed only what a command fills in, nothing is left to do by hand."""
+    commits = {witness.case for witness in recipe.witnesses if witness.commit == witness.case}
+    parts = [
+        step
+        for step in (file.KIND.of(recipe.steps) if recipe.is_recipe else ())
+        if step.made_with and not step.generated
+        if generators.changed_only_its_part(step.path or "", [case for case in step.cases if case in commits])
+    ]
+    others = (step for step in recipe.steps if all(step.path != part.path for part in parts))
+    return recipe.but(steps=tuple(in_order([*others, *(step.but(generated=True, partly=True) for step in parts)])))
+
+
+def _with_one_command(pattern: Pattern, generators: Generators) -> Pattern:
+    """A task that runs all of them also runs those whose files history did not show."""
+    commands = {step.made_with for step in pattern.steps if step.made_with}
+    if len(commands) < 2 or not (wrapper := generators.wrapper_of(commands)):
+        return pattern
+    steps = (
+        step.but(made_with=wrapper.command, cited=(*wrapper.cited, *step.cited[1:])) if step.made_with else step
+        for step in pattern.steps
+    )
+    return pattern.but(steps=tuple(steps))
+
+
+def _with_submodules(recipe: Pattern, generators: Generators, tree: FileTree) -> Pattern:
+    new = (step for step in file.KIND.of(recipe.steps) if step.action == "add" and recipe.is_recipe)
+    if not (linked := [step for step in new if generators.are_submodules(tree.matching(step.path or ""))]):
+        return recipe
+    steps = (step.but(submodule=True) if step in linked else step for step in recipe.steps)
+    return recipe.but(steps=tuple(steps), aside=recipe.aside or A_SUBMODULE)
 
 
 def _cited(step: Step, paths: Sequence[str], makers: Mapping[str, Maker]) -> Step:
@@ -50,7 +92,7 @@ def _cited(step: Step, paths: Sequence[str], makers: Mapping[str, Maker]) -> Ste
 
 def with_todays_places(patterns: Sequence[Pattern], generators: Generators, tree: FileTree) -> list[Pattern]:
     paths = {step.path for one in patterns for step in one.steps if step.within and step.path}
-    paths |= {step.path or "" for one in patterns for step in bare_edits(one)}
+    paths |= {path for one in patterns for own in listings(one, tree).values() for _, path in own}
     texts = generators.starts([path for path in paths if path in tree.files])
 
     def checked(step: Step) -> Step:

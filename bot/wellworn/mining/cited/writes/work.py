@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from posixpath import splitext
 
-from wellworn.mining.cited.files import Files, folder_of, name_of, upwards
-from wellworn.mining.cited.task import Task, has_another_purpose
+from wellworn.mining.cited.files import Files, folder_of, join, name_of, upwards
+from wellworn.mining.cited.task import Task, has_another_purpose, sounds_like_generating
 from wellworn.mining.cited.writes import configuration, program, shell
 from wellworn.mining.cited.writes.runs import Run, runs_in
 from wellworn.mining.cited.writes.write import Extent, Write, located
@@ -14,6 +15,9 @@ from wellworn.model.claim import Citation
 
 MAX_RUNS, MAX_OUTPUTS, MAX_FOLLOWED = 200, 50, 300
 COMMON_NAME = re.compile(r"(?:main|index|__main__)\.\w+|.*\.go|[^.]*")
+IMPORTED = re.compile(
+    r"""(?m)^(?:import|from) \.?(\w{1,60})\b(?! from)|(?:from |import |require\()["']\./([\w-]{1,60})[."']"""
+)
 SHELL_SCRIPT = re.compile(r"#![^\n]{0,40}\b(?:ba|z|da)?sh\b")
 
 
@@ -49,13 +53,23 @@ class Follower:
     def work_of(self, tasks: Sequence[Task]) -> list[Work]:
         works = [work for task in tasks for work in self._own(task)]
         wanted = dict.fromkeys(path for work in works for path in (*work.scripts, *work.configurations))
-        self._files.load(list(wanted)[:MAX_FOLLOWED])
+        self._files.load(read := list(wanted)[:MAX_FOLLOWED])
+        imported = {path: self._generators_imported_by(path) for path in read}
+        self._files.load([one for own in imported.values() for one in own][:MAX_FOLLOWED])
         for work in works:
+            work.scripts += [one for path in work.scripts for one in imported.get(path, ())]
             for path in (*work.scripts, *work.configurations):
                 runs, writes = self._follow(path, work.runs[0].folder, is_script=path in work.scripts)
                 work.runs += runs
                 work.writes += writes
         return works
+
+    def _generators_imported_by(self, script: str) -> list[str]:
+        """A script may only call the generators that lie beside it."""
+        ending = splitext(script)[1]
+        names = dict.fromkeys(a or b for a, b in IMPORTED.findall(self._files.text(script)))
+        paths = (join(folder_of(script), name + ending) for name in names if sounds_like_generating(name))
+        return [path for path in paths if path in self._files and path != script][:MAX_OUTPUTS]
 
     def _own(self, task: Task) -> Iterator[Work]:
         files = self._files
