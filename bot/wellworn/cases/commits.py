@@ -23,7 +23,8 @@ CODING_AGENT = re.compile(r"copilot|claude|codex|cursor|devin|gemini|jules|openh
 OWN_TITLE = re.compile(r'\b(Learn|Revise|Retire|Roll back) ("|\d)')
 TRANSLATION_SYNC = re.compile(
     r"new crowdin (updates|translations)|translat\w+ (using|update from) .*weblate"
-    r"|\b(weblate|crowdin|transifex)( translations?)? updates?\b",
+    r"|\b(weblate|crowdin|transifex)( translations?)? (updates?|changes)\b"
+    r"|\btranslations (via|from|with) (crowdin|transifex)",
     re.IGNORECASE,
 )
 GITHUB_MERGE = re.compile(r"Merge pull request #(\d{1,9}) from (?:[^/\s]+/(\S+))?")

@@ -60,6 +60,8 @@ SET_FROM = 4
 """This many files of one set are one step."""
 MOST_PLACEHOLDERS = 3
 """A name, a folder and a changelog fragment. With more, the cases did unlike things."""
+MOST_FOR_A_LIST = 4
+"""The list, its manual, a test and the changelog. With more files, a recipe that only edits says too little of each."""
 MOST_REGISTERS = 3
 """Where more files name each new thing, they hold its fields and forms, and "register it" would mislead."""
 OFTEN_SHARE, MOST_OFTEN = 0.33, 3

@@ -69,6 +69,8 @@ class Step(Claim):
     """Whether its file lists the things that the pattern makes."""
     lists: bool = False
     """Whether it lists them for people to read."""
+    documents: bool = False
+    """Whether its file describes each of them."""
     submodule: bool = False
     generated: bool = False
     partly: bool = False

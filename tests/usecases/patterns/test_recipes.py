@@ -313,3 +313,15 @@ def test_what_a_translation_service_brings_is_no_recipe(project, workspace_at):
 
     add_each(project, files, lambda number, name: f"Weblate translation update (#{number + 1})")
     assert not detect(workspace_at(project.path)).patterns
+
+
+@pytest.mark.parametrize(("page", "is_proposed"), [("docs/options.md", True), ("app/parser.go", False)])
+def test_an_option_and_its_manual_are_a_recipe_though_nothing_is_created(project, workspace_at, page, is_proposed):
+    project.commit("Start on options", {"app/options.go": "", page: ""})
+    for number, name in enumerate(FORMATS):
+        files = {path: project.read(path) + f"{name}{'x' * number}\n" for path in ("app/options.go", page)}
+        project.commit(f"Add --{name} option", files, author=f"dev-{number % 3}")
+        project.commit(f"Tidy {name * 2}", {f"notes/{name}/a.txt": "x"})
+    found = [one for one in detect(workspace_at(project.path)).patterns if one.is_recipe and not one.aside]
+    steps = "1. Register it in `app/options.go`.\n2. Document it in `docs/options.md`.\n"
+    assert [(one.title, steps in one.markdown) for one in found] == [("Add an option", True)] * is_proposed

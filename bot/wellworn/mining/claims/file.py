@@ -86,6 +86,7 @@ KIND = ClaimKind(
         Form("Update {path}, partly with {made_with:command}", action="modify"),
         Form("Register it in {path}", action="modify", registers=True),
         Form("List it in {path}", action="modify", lists=True),
+        Form("Document it in {path}", action="modify", documents=True),
         Form("Edit {path}", action="modify"),
         Form("Delete {path}", action="delete"),
     ],

@@ -77,6 +77,8 @@ def often_also(recipe: Pattern, court: Court) -> Iterator[Step]:
 
 
 def _goes_with(main: str, shape: str) -> bool:
+    if not is_open(main):
+        return bool(TEST.search(shape)) and not is_open(shape)  # The rest is the feature that needed the option.
     """What goes with a large feature far from the thing itself goes with the feature."""
     if MIGRATION.search(main):
         # Such as the whole schema, for new installations.

@@ -19,9 +19,11 @@ from wellworn.mining.thresholds import (
     CLEARLY_NEW,
     MIN_WITNESSES,
     MOST_DOUBTFUL,
+    MOST_FOR_A_LIST,
     MOST_OF_FEW_CASES,
     MOST_PLACEHOLDERS,
     PROPOSED_FROM,
+    USUALLY,
 )
 from wellworn.model.base import LONG_AGO
 from wellworn.model.case import Case
@@ -54,6 +56,8 @@ def with_standing(recipe: Pattern, cases: Sequence[Case], *, anchor: When | None
     if recipe.title.partition(" ")[0] in CHORES or mostly_releases([witness.task for witness in recipe.witnesses]):
         return recipe.but(aside=A_CHORE, rank=round(recipe.rank * CHORE_RANK, 3))
     files = file.KIND.of(recipe.steps)
+    if anchor and not anchor.adds and _adds_to_a_documented_list(recipe, anchor.path):
+        return recipe.but(steps=tuple(_in_a_documented_list(step, anchor.path) for step in recipe.steps))
     if anchor and not anchor.adds:
         is_a_task = is_open(anchor.path) or _is_documented(anchor.path, files)
         return recipe.but(aside=NOTHING_MADE) if is_a_task else recipe.but(status=Status.CANDIDATE, lacks=A_TOPIC)
@@ -111,6 +115,27 @@ def _is_documented(path: str, files: list[Step]) -> bool:
     by_hand = any(step.path == path and not step.generated for step in files)
     others = (step for step in files if step.path != path and not TEST.search(step.path or ""))
     return by_hand and any(step.generated or DOCUMENT.search(step.path or "") for step in others)
+
+
+def _adds_to_a_documented_list(recipe: Pattern, path: str) -> bool:
+    """Such as an option and its place in the manual. The example shows what to write, so it must take every step."""
+    files = file.KIND.of(recipe.steps)
+    is_brief = len(files) <= MOST_FOR_A_LIST and all(step.share >= USUALLY.share for step in files)
+    has_a_model = bool(recipe.example and recipe.example.commit) and len(recipe.witnesses) >= PROPOSED_FROM
+    is_plain = all(one.path == path or one.routine or _is_a_manual(one) or TEST.search(one.path or "") for one in files)
+    is_documented = _is_documented(path, files) and any(map(_is_a_manual, files))
+    return recipe.title.startswith("Add ") and is_brief and has_a_model and is_plain and is_documented
+
+
+def _in_a_documented_list(step: Step, path: str) -> Step:
+    if step.kind != file.KIND.name:
+        return step
+    return step.but(registers=True) if step.path == path else step.but(documents=_is_a_manual(step))
+
+
+def _is_a_manual(step: Step) -> bool:
+    is_a_page = bool(DOCUMENT.search(step.path or "")) and not is_open(step.path or "")
+    return is_a_page and not (step.generated or step.routine)
 
 
 def _has_moved(step: Step, cases: Sequence[Case]) -> bool:
