@@ -33,7 +33,7 @@ def test_a_folder_that_is_not_listed_today_is_left_out_though_no_change_has_adde
 def test_pages_that_were_listed_late_do_not_keep_the_rule_back(listed, is_proposed):
     changes = [f"+docs/{name}.md{' nav.yml' * (number > 1)}" for number, name in enumerate(NAMES)]
     (pattern,) = learn(["nav.yml", *changes], lists={"nav.yml": nav(*listed)})
-    assert (pattern.aside is None) == is_proposed
+    assert (pattern.aside is None, pattern.steps[0].usually) == (is_proposed, not is_proposed)
 
 
 def test_a_template_is_not_registered_where_only_its_model_is_named():
@@ -69,6 +69,20 @@ def test_a_changeset_is_asked_of_all_packages_and_not_of_each_kind_of_file():
     (pattern,) = learn([f"{path} +.changeset/note{n}.md" for n, path in enumerate(files)])
     assert pattern.when == "a change touches `packages/**`."
     assert pattern.title == "Add a changeset when changing code in packages"
+
+
+def test_a_release_that_deletes_the_changesets_is_no_witness_for_writing_one():
+    files = [f"packages/{package}/{name}.{end}" for name in NAMES for package, end in (("core", "ts"), ("ui", "css"))]
+    changes = [f"{path} +.changeset/note{n}.md" for n, path in enumerate(files)]
+    (pattern,) = learn([*changes, ("Publish", "packages/core/package.json -.changeset/note0.md")])
+    assert (pattern.when, pattern.steps[0].witnesses) == ("a change touches `packages/**`.", len(changes))
+
+
+def test_pages_in_deeper_folders_count_if_they_are_listed_too():
+    deeper = [f"commands/{name}" for name in ("add", "run", "sync")]
+    changes = [" ".join(f"docs/{page}.md" for page in deeper), *(f"+docs/{name}.md nav.yml" for name in NAMES)]
+    found = [learn(changes, lists={"nav.yml": nav(*NAMES, *more)})[0] for more in (deeper, [])]
+    assert [pattern.trigger.path for pattern in found] == ["docs/**/*.md", "docs/*.md"]
 
 
 def schemas(then):

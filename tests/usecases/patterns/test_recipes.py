@@ -254,7 +254,7 @@ def test_a_file_that_every_case_has_edited_since_it_was_made_is_a_step(project, 
 
     add_each(project, files, lambda number, name: f"Add {name} exporter")
     recipe = recipe_in(project, workspace_at)
-    assert "Usually, register it in `app/effects.go`." in read_back(recipe)
+    assert "Register it in `app/effects.go`." in read_back(recipe)
     assert recipe.checked
 
 
@@ -322,6 +322,9 @@ def test_an_option_and_its_manual_are_a_recipe_though_nothing_is_created(project
         files = {path: project.read(path) + f"{name}{'x' * number}\n" for path in ("app/options.go", page)}
         project.commit(f"Add --{name} option", files, author=f"dev-{number % 3}")
         project.commit(f"Tidy {name * 2}", {f"notes/{name}/a.txt": "x"})
+    newest = project.git("rev-parse", "HEAD^")
+    project.commit("Allow spaces in the --csv option", {path: f"y\n{project.read(path)}" for path in files})
     found = [one for one in detect(workspace_at(project.path)).patterns if one.is_recipe and not one.aside]
+    assert [one.example.commit for one in found] == [newest] * is_proposed
     steps = "1. Register it in `app/options.go`.\n2. Document it in `docs/options.md`.\n"
     assert [(one.title, steps in one.markdown) for one in found] == [("Add an option", True)] * is_proposed

@@ -1,18 +1,14 @@
 """Why a proved convention is proposed only when a person asks."""
 
 from collections import Counter
-from collections.abc import Mapping
 from itertools import islice
 from posixpath import basename, commonpath
 
 from wellworn.mining.conventions.joining import Convention
-from wellworn.mining.conventions.pages import listed_among
-from wellworn.mining.conventions.reach import lists_pages, pages_of
 from wellworn.mining.conventions.sense import Kind
 from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Changes, Ledger, newest, rows
 from wellworn.mining.thresholds import (
-    ALWAYS,
     CLEARLY_NEW,
     MIN_SHARE,
     MIN_WITNESSES,
@@ -34,13 +30,9 @@ A_SLICE = "it names only some of the files that it holds for"
 SCRIPTED = "most of its changes have the same title, so a script makes them"
 
 
-def why_aside(
-    convention: Convention, best: Weighed, step: Step, ledger: Ledger, texts: Mapping[str, str]
-) -> str | None:
+def why_aside(convention: Convention, best: Weighed, step: Step, ledger: Ledger) -> str | None:
     if _is_scripted(best.rule.kept, ledger):
         return SCRIPTED
-    if lists_pages(convention) and _lists_nearly_all(convention, ledger, texts.get(best.rule.need.path, "")):
-        return None
     is_a_slice = _is_one_shard(convention) or _has_other_causes(convention, best, ledger)
     is_a_slice = is_a_slice or (convention.is_mutual and _has_another_twin(convention, ledger))
     return _why_unwanted(best, step, convention.is_mutual) or (A_SLICE if is_a_slice else None)
@@ -65,12 +57,6 @@ def _why_unwanted(best: Weighed, step: Step, is_mutual: bool) -> str | None:
     is_usual = step.share >= CLEARLY_NEW and (is_mutual or best.kind is Kind.REGISTRATION)
     # Everyone knows a changelog's exception: a change that users do not notice.
     return unsure if step.usually and not (is_usual or step.always_for or best.kind is Kind.CHANGELOG) else None
-
-
-def _lists_nearly_all(convention: Convention, ledger: Ledger, text: str) -> bool:
-    """Then the changes that did without it forgot it, and somebody put that right."""
-    pages, root = pages_of(convention.whens[0], ledger), fixed_folder(convention.whens[0].path)
-    return len(listed_among(pages, root, text)) >= max(PROPOSED_FROM, ALWAYS.share * len(pages))
 
 
 def _is_scripted(kept: Changes, ledger: Ledger) -> bool:

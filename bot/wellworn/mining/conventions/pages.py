@@ -1,15 +1,14 @@
-"""Which pages a navigation file lists today, and where."""
+"""Which pages a navigation file lists today."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from posixpath import dirname, splitext
 
-from wellworn.mining.thresholds import LISTED_SHARE, MIN_WITNESSES
+from wellworn.mining.thresholds import ALWAYS, LISTED_SHARE, MIN_WITNESSES, PROPOSED_FROM
 from wellworn.text.words import letters
 
 FRONT_PAGE = re.compile(r"(?<=/)(?:index|readme)$", re.IGNORECASE)
-TOP_KEY = re.compile(r"^([A-Za-z_]\w{1,40}):", re.MULTILINE)
 
 
 def listed_among(pages: Sequence[str], root: str, text: str) -> set[str]:
@@ -35,13 +34,6 @@ def unlisted_folders(pages: Sequence[str], listed: set[str], root: str) -> list[
     return sorted(topmost, key=lambda folder: (-len(inside[folder]), folder))
 
 
-def keys_listing(pages: Sequence[str], root: str, yaml: str) -> tuple[str, ...]:
-    """The top keys that each name most of the pages. With two, a newcomer would see to the first alone."""
-    _, *parts = TOP_KEY.split(yaml)
-    counts = Counter(
-        key
-        for key, text in zip(parts[::2], parts[1::2], strict=True)
-        for page in pages
-        if page[len(root) + 1 :] in text
-    )
-    return tuple(key for key, count in counts.items() if count >= max(MIN_WITNESSES, LISTED_SHARE * len(pages)))
+def nearly_all(listed: set[str], pages: Sequence[str]) -> bool:
+    """Then a change that did without it forgot it, and somebody put that right."""
+    return len(listed) >= max(PROPOSED_FROM, ALWAYS.share * len(pages))

@@ -11,14 +11,15 @@ from wellworn.mining.claims import file
 from wellworn.mining.conventions.doubts import why_aside
 from wellworn.mining.conventions.fragments import fragment_shapes
 from wellworn.mining.conventions.joining import Convention
-from wellworn.mining.conventions.pages import keys_listing
-from wellworn.mining.conventions.reach import lists_pages, pages_of, redrawn
+from wellworn.mining.conventions.pages import listed_among, mostly
+from wellworn.mining.conventions.reach import lists_nearly_all, lists_pages, pages_of, redrawn
 from wellworn.mining.conventions.rule import Rule
 from wellworn.mining.conventions.sense import Kind
 from wellworn.mining.conventions.titles import title_of
 from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Changes, Ledger, rows
 from wellworn.mining.proof.judge import Bar, Today, judge
+from wellworn.mining.recipes.keys import keys_that_hold
 from wellworn.mining.selection.draft import with_evidence
 from wellworn.mining.thresholds import (
     ALWAYS,
@@ -88,16 +89,17 @@ def proved(convention: Convention, court: Court) -> Pattern | None:
     if len(whens) < (len(convention.whens) if convention.is_mutual else 1):
         return None
     groups = court.witnesses(reduce(or_, (one.rule.kept for one, _ in steps)))
+    outputs = [step.path or "" for _, step in steps if step.generated]
     pattern = Pattern(
         id="",
         markdown="",
         status=Status.DETECTED,
         trigger=Trigger.of(*whens),
-        title=title_of(whens, best.kind, best.rule.need.path, convention.is_mutual),
+        title=title_of(whens, best.kind, best.rule.need.path, convention.is_mutual, outputs),
         when=condition(*whens),
         steps=tuple(sorted((step for _, step in steps), key=lambda step: (step.generated, step.usually))),
         held=tuple(held),
-        aside=why_aside(convention, best, surest, court.ledger, court.texts),
+        aside=why_aside(convention, best, surest, court.ledger),
         rank=round(worth, 3),
     )
     return with_evidence(pattern, list(map(testimony, groups)), [case for cases in groups for case in cases])
@@ -110,9 +112,14 @@ def _with_details(step: Step, one: Weighed, convention: Convention, court: Court
         shapes = fragment_shapes(one.rule, court.ledger).items()
         verdicts = (court.verdict(file_claim(shape, "add"), replace(one.rule, kept=kept), 0) for shape, kept in shapes)
         return step.but(named=tuple(basename(own.path or "") for own in verdicts if not isinstance(own, Held)))
-    if lists_pages(convention) and need.endswith((".yml", ".yaml")):
-        keys = keys_listing(pages_of(when, court.ledger), fixed_folder(when.path), court.texts.get(need, ""))
-        return step.but(within=keys)
+    if lists_pages(convention) and one is convention.rules[0]:
+        pages, root = pages_of(when, court.ledger), fixed_folder(when.path)
+        keys = keys_that_hold(
+            need, court.texts.get(need, ""), lambda own: mostly(listed_among(pages, root, own), pages)
+        )
+        return step.but(
+            within=keys, usually=step.usually and not lists_nearly_all(convention, court.ledger, court.texts)
+        )
     return step
 
 

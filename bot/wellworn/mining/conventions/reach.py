@@ -2,27 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from posixpath import basename, commonpath, dirname
+from posixpath import basename, commonpath
 
 from wellworn.mining.conventions.joining import Convention, leaving_out
-from wellworn.mining.conventions.pages import listed_among, mostly, unlisted_folders
+from wellworn.mining.conventions.pages import listed_among, mostly, nearly_all, unlisted_folders
 from wellworn.mining.conventions.rule import tried_out
 from wellworn.mining.conventions.sense import Kind
-from wellworn.mining.ledger import Ledger
-from wellworn.mining.thresholds import MOST_EXCEPTIONS
+from wellworn.mining.ledger import Ledger, newest
+from wellworn.mining.thresholds import MIN_WITNESSES, MOST_EXCEPTIONS, TRIED_CHANGES
 from wellworn.model.duty import When
 from wellworn.model.file_roles import PROSE
-from wellworn.model.shapes import ANY_DEPTH, covers, fixed_folder, is_open
+from wellworn.model.shapes import ANY_DEPTH, covers, fixed_folder
 
 
 def redrawn(convention: Convention, ledger: Ledger, texts: Mapping[str, str]) -> Convention:
     """`texts` has the files that may list new ones."""
     best = convention.rules[0]
-    if len(convention.whens) > 1 and (folder := commonpath([fixed_folder(when.path) for when in convention.whens])):
+    if folder := commonpath([fixed_folder(when.path) for when in convention.whens]):
         whole = convention.whens[0]._replace(path=f"{folder}/{ANY_DEPTH}")
-        if best.kind is Kind.CHANGELOG:
+        if best.kind is Kind.CHANGELOG and (len(convention.whens) > 1 or _leaves_out_code(convention, whole, ledger)):
             return _for_all_of_the_code(convention, whole, ledger)
-        if best.kind is Kind.GENERATED:
+        if best.kind is Kind.GENERATED and len(convention.whens) > 1:
             return _for_all_sources(convention, whole, ledger)
     if lists_pages(convention) and (text := texts.get(best.rule.need.path)):
         return _without_unlisted(_at_any_depth(convention, ledger, text), ledger, text)
@@ -34,17 +34,35 @@ def lists_pages(convention: Convention) -> bool:
     return best.kind is Kind.REGISTRATION and not others and bool(PROSE.search(when.path))
 
 
+def lists_nearly_all(convention: Convention, ledger: Ledger, texts: Mapping[str, str]) -> bool:
+    when, text = convention.whens[0], texts.get(convention.rules[0].rule.need.path, "")
+    pages = pages_of(when, ledger) if lists_pages(convention) else ()
+    return nearly_all(listed_among(pages, fixed_folder(when.path), text), pages)
+
+
 def _for_all_of_the_code(convention: Convention, when: When, ledger: Ledger) -> Convention:
     """Any change to a package wants a changelog entry, whatever kinds of file the latest ones had."""
     best = convention.rules[0]
     for_users = when._replace(titled=when.titled or best.always_for)
-    rule, for_its_types = (tried_out(one, best.rule.need, ledger) for one in (when, for_users))
+    # A release deletes the fragments, which is not to write one.
+    writing = ledger.causing(When(best.rule.need.path))
+    releases = ledger.touched(best.rule.need.path) & ~writing
+    rule, for_its_types = (
+        tried_out(one, best.rule.need, ledger, ledger.to_try(ledger.causing(one) & ~releases))
+        for one in (when, for_users)
+    )
     if rule.holds:
         always_for = best.always_for if for_its_types.always_holds else ()
         return Convention((when,), (replace(best, rule=rule, always_for=always_for),))
     if for_its_types.holds:
         return Convention((for_users,), (replace(best, rule=for_its_types, always_for=()),))
     return convention
+
+
+def _leaves_out_code(convention: Convention, whole: When, ledger: Ledger) -> bool:
+    """Whether several changes to the folder kept the rule and did not set it off, as with `.tsx` beside `.ts`."""
+    kept = newest(ledger.causing(whole) & ledger.causing(When(convention.rules[0].rule.need.path)), TRIED_CHANGES)
+    return (kept & ~ledger.causing(convention.whens[0])).bit_count() >= MIN_WITNESSES
 
 
 def _for_all_sources(convention: Convention, when: When, ledger: Ledger) -> Convention:
@@ -57,14 +75,17 @@ def _for_all_sources(convention: Convention, when: When, ledger: Ledger) -> Conv
 
 def _at_any_depth(convention: Convention, ledger: Ledger, text: str) -> Convention:
     when, root = convention.whens[0], fixed_folder(convention.whens[0].path)
-    if is_open(dirname(when.path)) or any(one.rule.is_bound for one in convention.rules):
+    if ANY_DEPTH in when.path or any(one.rule.is_bound for one in convention.rules):
         return convention
     wider = when._replace(path=f"{root}/{ANY_DEPTH}/{basename(when.path)}")
-    deeper = [page for page in ledger.tree.matching(wider.path) if dirname(page) != root]
-    if not mostly(listed_among(deeper, root, text), deeper):
+    others = [page for page in ledger.tree.matching(wider.path) if not covers(when.path, page)]
+    if len(listed_among(others, root, text)) < MIN_WITNESSES:
         return convention
     rules = tuple(replace(one, rule=tried_out(wider, one.rule.need, ledger)) for one in convention.rules)
-    return Convention((wider,), rules) if all(one.rule.holds for one in rules) else convention
+    found = _without_unlisted(Convention((wider,), rules), ledger, text)
+    pages = pages_of(found.whens[0], ledger)
+    is_borne_out = mostly(listed_among(pages, root, text), pages) and all(one.rule.holds for one in found.rules)
+    return found if is_borne_out else convention
 
 
 def _without_unlisted(convention: Convention, ledger: Ledger, text: str) -> Convention:

@@ -10,7 +10,7 @@ from wellworn.model.shapes import WILDCARD, fixed_folder, is_open
 from wellworn.wording import listed
 
 
-def title_of(whens: Sequence[When], kind: Kind, need: str, is_mutual: bool) -> str:
+def title_of(whens: Sequence[When], kind: Kind, need: str, is_mutual: bool, outputs: Sequence[str] = ()) -> str:
     paths = [when.path for when in whens]
     if is_mutual:
         return f"{'Add to' if whens[0].adds else 'Change'} {_told_apart(paths)} together"
@@ -19,7 +19,8 @@ def title_of(whens: Sequence[When], kind: Kind, need: str, is_mutual: bool) -> s
     doing = f"adding a file to {place}" if whens[0].adds else f"changing {cause}"
     match kind:
         case Kind.GENERATED:
-            return f"Regenerate {_output(need, paths)} after {doing if len(paths) == 1 else 'changing its sources'}"
+            made = _either([_output(one, paths) for one in (need, *outputs)], "and")
+            return f"Regenerate {made} after {doing if len(paths) == 1 else 'changing its sources'}"
         case Kind.REGISTRATION:
             return f"Register each new file in {place}"
         case Kind.CHANGELOG:
@@ -29,7 +30,8 @@ def title_of(whens: Sequence[When], kind: Kind, need: str, is_mutual: bool) -> s
                 else f"a changelog {'fragment' if FRAGMENT.search(need) else 'entry'}"
             )
             folder = commonpath([fixed_folder(path) for path in paths])
-            return f"Add {entry} when {doing if whens[0].adds or not folder else f'changing code in {folder}'}"
+            code = f"changing code in {folder}" if folder else "changing code"
+            return f"Add {entry} when {doing if whens[0].adds else code}"
         case Kind.MIGRATION:
             return f"Add a migration when {doing}"
         case Kind.TESTS | Kind.OWN_TEST:
@@ -40,9 +42,9 @@ def title_of(whens: Sequence[When], kind: Kind, need: str, is_mutual: bool) -> s
             return f"Update {'all ' * (kind is Kind.SET)}{_files(need)} when {doing}"
 
 
-def _either(names: Sequence[str]) -> str:
+def _either(names: Sequence[str], joined_by: str = "or") -> str:
     first, *others = dict.fromkeys(names)
-    return f"{first} or {others[0]}" if len(others) == 1 else f"{first} and the like" if others else first
+    return f"{first} {joined_by} {others[0]}" if len(others) == 1 else f"{first} and the like" if others else first
 
 
 def _files(shape: str) -> str:

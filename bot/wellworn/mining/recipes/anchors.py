@@ -10,9 +10,9 @@ from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Changes, Ledger, rows
 from wellworn.mining.obligation import type_of
 from wellworn.mining.path_shapes import is_plain
-from wellworn.mining.recipes.nouns import listed_in, may_list, thing_of, words_of
+from wellworn.mining.recipes.nouns import adds_something, listed_in, may_list, thing_of, words_of
 from wellworn.mining.thresholds import ALWAYS, CROWD, EXPLAINED, FEWEST_WEEKS, MOST_MADE, RECENT, TRIED_CHANGES
-from wellworn.model.duty import FEATURE, FIX, When
+from wellworn.model.duty import FIX, When
 from wellworn.model.file_roles import DOCS, PROSE, TEST, VIEW
 from wellworn.model.shapes import ANY_DEPTH, covers, is_open, unnamed
 from wellworn.text.subjects import action_of
@@ -75,13 +75,8 @@ def _at_one_depth(when: When, others: Iterable[When], ledger: Ledger) -> When:
 
 def _adding(changes: Changes, ledger: Ledger) -> Changes:
     """Those whose titles say that they add something, if enough do."""
-    adding = sum(1 << row for row in rows(changes) if _adds_something(ledger.cases[row].task))
+    adding = sum(1 << row for row in rows(changes) if adds_something(ledger.cases[row].task))
     return adding if adding.bit_count() >= RECENT // 2 else changes
-
-
-def _adds_something(title: str) -> bool:
-    """A file is also new when old code is moved into it, and then nothing else is done."""
-    return action_of(title) in ("Add", word_key("support")) or (type_of(title) == FEATURE and not action_of(title))
 
 
 def _are_the_same(first: Changes, second: Changes) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from wellworn.mining.claims import file, line
 from wellworn.mining.recipes.keys import keys_that_hold
 from wellworn.mining.recipes.standing import made
-from wellworn.mining.thresholds import MIN_SHARE, MIN_WITNESSES, MOST_REGISTERS
+from wellworn.mining.thresholds import ALWAYS, MIN_SHARE, MIN_WITNESSES, MOST_REGISTERS
 from wellworn.model.claim import Step
 from wellworn.model.file_roles import CHANGELOG, DATA, DOCUMENT, MANIFEST, SOURCE_LOCALE, TEST
 from wellworn.model.pattern import Pattern
@@ -54,7 +54,9 @@ def with_lists(recipe: Pattern, texts: Mapping[str, str], tree: FileTree) -> Pat
             return step
         keys = keys_that_hold(step.path or "", texts.get(step.path or "", ""), lambda text: holds_them(text, step))
         flags = {"registers": step.registers or step in registers, "lists": _is_for_people(step)}
-        return step.but(**flags, within=step.within or keys)
+        named = [name in names[path] for name, path in found[step]]
+        is_a_must = step.witnesses == step.of and sum(named) >= ALWAYS.share * len(named)
+        return step.but(**flags, within=step.within or keys, usually=step.usually and not is_a_must)
 
     return recipe.but(steps=tuple(map(told, recipe.steps)))
 

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 from posixpath import basename, splitext
 
+from wellworn.mining.obligation import type_of
 from wellworn.mining.thresholds import MIN_WITNESSES, NAMED_BY, NAMED_BY_IF_IN_PATH
+from wellworn.model.duty import FEATURE
 from wellworn.model.file_roles import DOCS, MIGRATION, PROSE
 from wellworn.model.shapes import WILDCARD, fixed_folder, is_open, unnamed
 from wellworn.model.templates import WORD_BREAK
-from wellworn.text.subjects import LABELS, subject_of, verb_of
-from wellworn.text.words import FILLER, QUALIFIERS, singular
+from wellworn.text.subjects import LABELS, action_of, subject_of, verb_of
+from wellworn.text.words import FILLER, QUALIFIERS, singular, word_key
 
 WORD = re.compile(r"(?<![\w./`'-])[A-Za-z]{2,}(?![\w/`'(-]|\.\w)")
 NO_KIND = frozenset(
@@ -37,6 +39,11 @@ NEAREST_FOLDERS = 3
 
 def words_of(title: str) -> list[str]:
     return [singular(word.lower()) for word in WORD.findall(LABELS.sub("", subject_of(title)))]
+
+
+def adds_something(title: str) -> bool:
+    """A file is also new when old code is moved into it, and then nothing else is done."""
+    return action_of(title) in ("Add", word_key("support")) or (type_of(title) == FEATURE and not action_of(title))
 
 
 def nouns_in(shape: str) -> list[list[str]]:

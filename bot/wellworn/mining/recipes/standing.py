@@ -31,7 +31,7 @@ from wellworn.model.claim import Step
 from wellworn.model.duty import When
 from wellworn.model.file_roles import CONTENTS, DOCS, DOCUMENT, FRAGMENT, PROSE, TEST, VIEW
 from wellworn.model.pattern import Pattern
-from wellworn.model.shapes import PLACEHOLDER, fixed_folder, is_open, matcher
+from wellworn.model.shapes import PLACEHOLDER, is_open, matcher
 from wellworn.model.status import Status
 
 A_YEAR = timedelta(days=365)
@@ -159,9 +159,9 @@ def by_its_thing(convention: Pattern, best: Weighed, recipes: Sequence[Pattern])
         return convention
     if PROSE.search(best.trigger.path) and DOCS.search(best.trigger.path):
         name = basename(best.rule.need.path)
-        is_for_a_part = PROSE.search(name) and not CONTENTS.match(name)
-        pages = f"page in {fixed_folder(best.trigger.path)}" if is_for_a_part else "docs page"
-        return convention.but(title=f"Add each new {pages} to {name}")
+        if PROSE.search(name) and not CONTENTS.match(name):
+            return convention.but(aside=NO_LIST)  # A page that links to its neighbours is not the navigation.
+        return convention.but(title=f"Add each new docs page to {name}")
     if recipes and not VIEW.search(best.rule.need.path):
         return convention.but(title=f"Register each new {recipes[0].title.split(' ', 2)[2]}")
     return convention.but(aside=NO_LIST)
@@ -186,6 +186,8 @@ def unless_said(convention: Pattern, better: Sequence[Pattern], ledger: Ledger) 
 def unless_unsaid_how(pattern: Pattern) -> Pattern:
     """A maintainer would have to add the command before merging it."""
     is_bare = pattern.is_convention and all(step.generated and not step.made_with for step in pattern.steps)
+    if any(step.documents and step.made_with for step in pattern.steps):
+        return pattern.but(aside=pattern.aside or NOTHING_MADE)  # It cannot say which part of the manual to write.
     return pattern.but(aside=pattern.aside or NO_COMMAND) if is_bare else pattern
 
 

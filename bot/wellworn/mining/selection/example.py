@@ -8,6 +8,7 @@ from posixpath import dirname, splitext
 from wellworn.cases.diffs import parse_diff
 from wellworn.mining.claims import file, line
 from wellworn.mining.proof.judge import Today
+from wellworn.mining.recipes.nouns import adds_something
 from wellworn.mining.selection.main_file import main_of
 from wellworn.mining.thresholds import HIGH_RISK_WITNESSES, MIN_WITNESSES, MOST_MADE
 from wellworn.model.case import Case, FileChange
@@ -19,6 +20,8 @@ from wellworn.safety.loaders import unfit_for_a_skill
 from wellworn.safety.risk import RULES, has_risk, risk_of_file, risk_of_text
 from wellworn.safety.screen import OVERRIDE
 from wellworn.text.conditions import as_shape
+from wellworn.text.subjects import action_of
+from wellworn.text.words import word_key
 
 MAX_FILES, MAX_LINE = 20, 400
 
@@ -42,7 +45,9 @@ def example_of(steps: Sequence[Step], witnesses: Sequence[Case], today: Today, a
         written = sum(case.id in step.cases for step in lines)
         return sum(bool(file.touched(step, case)) for step in files), is_small, written
 
-    for case in sorted(witnesses, key=taken, reverse=True):
+    is_for_a_list = anchor is not None and not is_open(anchor)
+    models = [case for case in witnesses if not is_for_a_list or _adds_to(anchor or "", case)]
+    for case in sorted(models, key=taken, reverse=True):
         own = {step: _playing(step, files, case) for step in (*first, *files)}
         named = [path for paths in own.values() for path in paths if _can_be_named(path, today)]
         if not (first and own[first[0]] and set(own[first[0]]) <= set(named)):
@@ -56,6 +61,12 @@ def example_of(steps: Sequence[Step], witnesses: Sequence[Case], today: Today, a
             return example
         fallback = Example(commit=None, files=example.files[:1])
     return fallback
+
+
+def _adds_to(path: str, case: Case) -> bool:
+    """Much work on a list of options only alters one that was there."""
+    grows = any(len(one.added) > len(one.removed) for one in parse_diff(case.diff or "") if one.path == path)
+    return grows and (adds_something(case.task) or action_of(case.task) == word_key("deprecate"))
 
 
 def _playing(step: Step, files: Sequence[Step], case: Case) -> list[str]:
