@@ -41,7 +41,7 @@ def test_each_step_links_to_its_own_witnesses():
     cases = PATTERN.cases[1:4]
     rows = re.findall("<tr>.*?</tr>", html_of(body_of(with_first_step(cases=cases, witnesses=3))), re.DOTALL)
     assert "3 of 5" in rows[1]
-    assert "at least 3 of 5 independent cases" in body_of(with_first_step(witnesses=3))
+    assert "Its steps were each reproduced in at least 3." in body_of(with_first_step(witnesses=3))
     assert re.findall('href="(.*?)"', rows[1]) == [f"{SITE}/commit/{case}" for case in cases]
 
 

@@ -73,8 +73,9 @@ def summary(pattern: Pattern) -> str:
         "Its steps were" if len(proved) == len(pattern.steps) else "Its steps, but for those marked approved, were"
     )
     fewest = min(proved, default=0)
-    reproduced = "reproduced in" if fewest >= len(witnesses) else f"each reproduced in at least {fewest} of"
-    return f"{subject} {reproduced} {cases}."
+    if fewest >= len(witnesses):
+        return f"{subject} reproduced in {cases}."
+    return f"The evidence is {cases}. {subject} each reproduced in at least {fewest}."
 
 
 def how_often(evidence: Evidence) -> str:

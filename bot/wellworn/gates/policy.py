@@ -25,20 +25,20 @@ NOT = r"(?:(?:do|does|will|can|must|may) ?not|don't|doesn't|won't|can't|never|no
 ORDER = rf"(?:^|: |\bplease |\byou ){NOT}"
 ANY_OF_IT = rf"{LIST}(?:{AI_WORK}\b|{AI_USE}{HERE}\W*$)"
 REFUSES = re.compile(
-    rf"\b{NOT} (?:accept|allow|permit|merge) (?:any )?{ANY_OF_IT}"
+    rf"\b(?:we|i|project|repo\w*|maintainers?|team)(?: \w+ly)? {NOT} (?:accept|allow|permit|merge) (?:any )?{ANY_OF_IT}"
     rf"|{ORDER} (?:submit|send|open|contribute) (?:any )?{ANY_OF_IT}"
     rf"|\b{WORK} (?:must|may) not (?:include|contain) (?:any )?{ANY_OF_IT}"
     rf"|\b(?:forbidden|prohibited) to (?:submit|contribute) (?:[\w-]+ ){{0,3}}{AI_WORK}\b"
     rf"|\b(?:we|i|project|policy is to) (?:will )?(?:forbid|prohibit|ban|decline|reject)s? (?:any |all )?{ANY_OF_IT}"
-    rf"|\b(?:{AI_WORK}(?: tools?)?|{AI_USE}){HERE} {BANNED}\b"
+    rf"|\b(?:{AI_WORK}(?: tools?)?|{AI_USE}){HERE} {BANNED}\b(?! to\b)"
     rf"|{ORDER} use {AI}(?: tools?)?{HERE}\W*$"
     rf"|^(?:absolutely |strictly )?no (?:{AI} use|{AI}[- ]{MADE} {WORK}|{AI} contributions)"
     r"(?: (?:allowed|accepted))?\W*$"
-    rf"|\bno[- ]{AI} policy\b",
+    rf"|(?<!not )(?<!n't )\b(?:ha(?:ve|s)|follows?|enforces?) an? (?:\w+ )?no[- ]{AI} policy\b",
     re.IGNORECASE,
 )
 IN_PART = re.compile(
-    r"\b(?:without|unless|except|if|only|but|mostly|entirely|primarily|fully|purely|solely|wholly|completely|largely"
+    r"\b(?:without|unless|until|before|lazy|except|if|only|but|mostly|entirely|primarily|fully|purely|solely|wholly|completely|largely"
     r"|exclusively|substantial\w*|predominantly|raw|blindly|bulk|mass|slop|spam|vibe|autonomous\w*|low[- ]\w+"
     r"|un(?:review|verifi|test|edit|supervis|disclos|check)ed|disclos\w+|underst(?:and|ood)\w*"
     r"|(?:that|which) (?:you|ha\w+ not|do\w* not|is not|are not)|you (?:ha|do|can)\w*(?:n't| not)"
@@ -49,7 +49,8 @@ IN_PART = re.compile(
 ALLOWS = re.compile(
     rf"\b(?:you (?:may|can|are (?:free|welcome) to)|feel free to|we encourage you to) use {AI}\b"
     rf"|(?<!not )(?<!n't )\b(?:welcomes?|allows?|accepts?) (?:{AI_WORK}|{AI_USE})\b"
-    rf"|(?<!no )\b(?:{AI_WORK}|{AI_USE}) (?:is|are) (?:allowed|welcome|permitted|accepted|fine)\b",
+    rf"|(?<!no )\b(?:{AI_WORK}|{AI_USE}) (?:is|are) (?:very |also |\w+ly )?"
+    r"(?:allowed|welcome|permitted|accepted|fine)\b",
     re.IGNORECASE,
 )
 NAMES_AI = re.compile(rf"\b{AI}\b", re.IGNORECASE)

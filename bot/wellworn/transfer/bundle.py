@@ -140,6 +140,7 @@ class SharedPattern(Model):
 def shared(pattern: Pattern) -> SharedPattern:
     """Raises ValidationError for a pattern that the format cannot hold."""
     has_form = (pattern.trigger == TASK or pattern.is_convention) and all(step.kind in FIELDS for step in pattern.steps)
+    has_form = has_form and not any(step.partly or step.submodule for step in pattern.steps)
     as_written = pattern.edited or not pattern.steps or not has_form
     steps = []
     for step in () if as_written else pattern.steps:

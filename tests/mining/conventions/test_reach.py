@@ -5,6 +5,7 @@ import pytest
 from tests.support.made_up_histories import learn, said
 from tests.support.repos import FORMATS as NAMES
 from wellworn.entries.duties import duties_of
+from wellworn.mining.conventions.pages import listed_among
 
 
 def nav(*pages, key="nav"):
@@ -85,6 +86,17 @@ def test_pages_in_deeper_folders_count_if_they_are_listed_too():
     assert [pattern.trigger.path for pattern in found] == ["docs/**/*.md", "docs/*.md"]
 
 
+def test_notes_that_are_mostly_edited_are_not_to_be_created():
+    changes = [f"src/{name}.py {'+' * (n % 5 == 0)}docs/release-notes/v{n // 5}.md" for n, name in enumerate(NAMES * 2)]
+    assert said(learn(changes))[0][1] == "1. Update a file that matches `docs/release-notes/*.md`."
+
+
+def test_a_page_is_listed_only_by_its_whole_name():
+    pages = [f"docs/{page}.md" for page in ("api", "cli", "guide/index", "guide/Setup", "index", "user")]
+    text = "- Rapid client: /guide/\n- [Set up](guide/setup.md)\n- users.md\n"
+    assert listed_among(pages, "docs", text) == {"docs/guide/index.md", "docs/guide/Setup.md", "docs/index.md"}
+
+
 def schemas(then):
     return learn(["api/schema.json gen/client.ts"] * 10 + then, generated=["gen/"])
 
@@ -103,7 +115,8 @@ def test_what_a_script_commits_under_one_title_is_not_proposed_unasked():
 
 
 def test_one_letter_of_an_alphabet_is_not_proposed_unasked():
-    found = [learn([f"{folder}/{name}.sql {folder}/{name}.yml" for name in NAMES])[0] for folder in ("db/u", "db/all")]
+    changes = [f"db/c/{name}.sql db/c/{name}.yml" for name in NAMES]
+    found = [learn([*others, *changes])[0] for others in (["db/a/x.txt db/b/x.txt"], [])]
     assert [pattern.aside for pattern in found] == ["it names only some of the files that it holds for", None]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from wellworn.model.duty import When
 from wellworn.model.pattern import Pattern
 from wellworn.model.shapes import covers
 
@@ -24,8 +25,9 @@ def _command_of(convention: Pattern) -> str | None:
 
 
 def _says_it_too(wider: Pattern, one: Pattern) -> bool:
-    theirs = wider.trigger.whens
-    is_within = (
-        any(covers(own.path, when.path) and own.adds <= when.adds for own in theirs) for when in one.trigger.whens
-    )
-    return _command_of(wider) == _command_of(one) and all(is_within)
+    theirs = [when for when in wider.trigger.whens if not (when.excepting or when.titled)]
+
+    def is_within(when: When) -> bool:
+        return any(covers(own.path, when.path) and own.adds <= when.adds for own in theirs)
+
+    return _command_of(wider) == _command_of(one) and all(map(is_within, one.trigger.whens))

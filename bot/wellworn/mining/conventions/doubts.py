@@ -3,7 +3,9 @@
 from collections import Counter
 from itertools import islice
 from posixpath import basename, commonpath
+from string import ascii_lowercase
 
+from wellworn.mining.cited.files import upwards
 from wellworn.mining.conventions.joining import Convention
 from wellworn.mining.conventions.sense import Kind
 from wellworn.mining.conventions.weighed import Weighed
@@ -33,7 +35,7 @@ SCRIPTED = "most of its changes have the same title, so a script makes them"
 def why_aside(convention: Convention, best: Weighed, step: Step, ledger: Ledger) -> str | None:
     if _is_scripted(best.rule.kept, ledger):
         return SCRIPTED
-    is_a_slice = _is_one_shard(convention) or _has_other_causes(convention, best, ledger)
+    is_a_slice = _is_one_shard(convention, ledger) or _has_other_causes(convention, best, ledger)
     is_a_slice = is_a_slice or (convention.is_mutual and _has_another_twin(convention, ledger))
     return _why_unwanted(best, step, convention.is_mutual) or (A_SLICE if is_a_slice else None)
 
@@ -64,9 +66,13 @@ def _is_scripted(kept: Changes, ledger: Ledger) -> bool:
     return max(titles.values()) >= max(MIN_WITNESSES, MIN_SHARE * titles.total())
 
 
-def _is_one_shard(convention: Convention) -> bool:
-    """A folder named by one letter holds the things that start with it."""
-    return any(len(folder) == 1 for when in convention.whens for folder in fixed_folder(when.path).split("/")[1:])
+def _is_one_shard(convention: Convention, ledger: Ledger) -> bool:
+    """Of several folders named by one letter, each holds the things that start with it."""
+    folders = (folder for when in convention.whens for folder in upwards(fixed_folder(when.path)))
+    starts = (folder[:-1] for folder in folders if len(basename(folder)) == 1)
+    return any(
+        sum(start + letter in ledger.tree.folders for letter in ascii_lowercase) >= MIN_WITNESSES for start in starts
+    )
 
 
 def _has_other_causes(convention: Convention, best: Weighed, ledger: Ledger) -> bool:

@@ -3,18 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from posixpath import dirname, splitext
+from posixpath import dirname
 
 from wellworn.mining.thresholds import ALWAYS, LISTED_SHARE, MIN_WITNESSES, PROPOSED_FROM
-from wellworn.text.words import letters
 
-FRONT_PAGE = re.compile(r"(?<=/)(?:index|readme)$", re.IGNORECASE)
+LINK = re.compile(r"[\w./-]{1,300}")
+ENDING = re.compile(r"(?:(?:^|/)(?:index|readme))?(?:\.(?:mdx?|rst|txt|adoc|html))?/?$")
 
 
 def listed_among(pages: Sequence[str], root: str, text: str) -> set[str]:
     """Lists give a page's path from the root of the site, with or without its ending."""
-    names = letters(text)
-    return {page for page in pages if letters(FRONT_PAGE.sub("", splitext(page[len(root) :])[0])) in names}
+    links = [_bare(link).split("/") for link in set(LINK.findall(text))]
+    names = {"/".join(link[start:]) for link in links for start in range(len(link) + 1)}
+    return {page for page in pages if _bare(page[len(root) :]).removeprefix("/") in names}
+
+
+def _bare(path: str) -> str:
+    return ENDING.sub("", path.lower(), count=1)
 
 
 def mostly(listed: set[str], pages: Sequence[str]) -> bool:

@@ -111,7 +111,7 @@ def _with_details(step: Step, one: Weighed, convention: Convention, court: Court
     if one.kind is Kind.CHANGELOG and step.action == "add":
         shapes = fragment_shapes(one.rule, court.ledger).items()
         verdicts = (court.verdict(file_claim(shape, "add"), replace(one.rule, kept=kept), 0) for shape, kept in shapes)
-        return step.but(named=tuple(basename(own.path or "") for own in verdicts if not isinstance(own, Held)))
+        return step.but(named=tuple({basename(own.path or ""): None for own in verdicts if not isinstance(own, Held)}))
     if lists_pages(convention) and one is convention.rules[0]:
         pages, root = pages_of(when, court.ledger), fixed_folder(when.path)
         keys = keys_that_hold(
@@ -127,7 +127,8 @@ def claim_of(rule: Rule, ledger: Ledger) -> Claim:
     """It says to create a file where that is what most changes did."""
     files, changes = ledger.files_of(rule.need.path), [ledger.changes[row].files for row in rows(rule.kept)]
     adding = sum(any(action == "add" and path in files for path, action in own.items()) for own in changes)
-    is_made = bool(FRAGMENT.search(rule.need.path)) or adding >= MIN_SHARE * len(changes)
+    # Others edit a fragment that is there, or a release deletes them all. Notes for each version are mostly edited.
+    is_made = adding >= (0.5 if FRAGMENT.search(rule.need.path) else MIN_SHARE) * len(changes)
     is_new = is_open(rule.need.path) and not rule.need.every and is_made
     return file_claim(rule.need.path, "add" if is_new else "modify", every=rule.need.every)
 

@@ -20,7 +20,8 @@ def redrawn(convention: Convention, ledger: Ledger, texts: Mapping[str, str]) ->
     best = convention.rules[0]
     if folder := commonpath([fixed_folder(when.path) for when in convention.whens]):
         whole = convention.whens[0]._replace(path=f"{folder}/{ANY_DEPTH}")
-        if best.kind is Kind.CHANGELOG and (len(convention.whens) > 1 or _leaves_out_code(convention, whole, ledger)):
+        is_changelog = best.kind is Kind.CHANGELOG and len(convention.rules) == 1
+        if is_changelog and (len(convention.whens) > 1 or _leaves_out_code(convention, whole, ledger)):
             return _for_all_of_the_code(convention, whole, ledger)
         if best.kind is Kind.GENERATED and len(convention.whens) > 1:
             return _for_all_sources(convention, whole, ledger)

@@ -63,7 +63,7 @@ def _output(need: str, causes: Sequence[str]) -> str:
     """Such as "util.js", "proto/gen", or "the .yml files" beside their sources."""
     if not is_open(need):
         return _files(need)
-    is_beside = fixed_folder(need) in map(fixed_folder, causes)
+    is_beside = fixed_folder(need) in ("", *map(fixed_folder, causes))
     return f"the {_files(need).partition(' in ')[0]}" if is_beside else fixed_folder(need)
 
 
