@@ -73,7 +73,7 @@ def test_a_mined_line_is_held_and_cannot_be_approved_and_the_rest_is_proposed(tm
     assert held.reason.startswith("unfit to publish: an agent that loads the skill would")
     with pytest.raises(InputError, match="even with approval"):
         approve(workspace, pattern.id, held.digest)
-    assert "3. Edit `docs/formats.md`." in propose(workspace, pattern.id, dry_run=True).content
+    assert "3. List it in `docs/formats.md`." in propose(workspace, pattern.id, dry_run=True).content
 
 
 @pytest.mark.parametrize(

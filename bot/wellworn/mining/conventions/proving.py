@@ -19,8 +19,8 @@ from wellworn.mining.conventions.titles import title_of
 from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Changes, Ledger, rows
 from wellworn.mining.proof.judge import Bar, Today, judge
-from wellworn.mining.recipes.keys import keys_that_hold
 from wellworn.mining.selection.draft import with_evidence
+from wellworn.mining.selection.keys import keys_that_hold
 from wellworn.mining.thresholds import (
     ALWAYS,
     HIGH_RISK_WITNESSES,

@@ -10,7 +10,7 @@ from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Changes, Ledger, rows
 from wellworn.mining.obligation import type_of
 from wellworn.mining.path_shapes import is_plain
-from wellworn.mining.recipes.nouns import adds_something, listed_in, may_list, thing_of, words_of
+from wellworn.mining.selection.nouns import adds_something, listed_in, may_list, thing_of, words_of
 from wellworn.mining.thresholds import ALWAYS, CROWD, EXPLAINED, FEWEST_WEEKS, MOST_MADE, RECENT, TRIED_CHANGES
 from wellworn.model.duty import FIX, When
 from wellworn.model.file_roles import DOCS, PROSE, TEST, VIEW

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from wellworn.mining.claims import file, line
-from wellworn.mining.recipes.keys import keys_that_hold
 from wellworn.mining.recipes.standing import made
+from wellworn.mining.selection.keys import keys_that_hold
 from wellworn.mining.thresholds import ALWAYS, MIN_SHARE, MIN_WITNESSES, MOST_REGISTERS
 from wellworn.model.claim import Step
 from wellworn.model.file_roles import CHANGELOG, DATA, DOCUMENT, MANIFEST, SOURCE_LOCALE, TEST

@@ -12,8 +12,8 @@ from wellworn.mining.conventions.sense import Kind, mostly_releases
 from wellworn.mining.conventions.weighed import Weighed
 from wellworn.mining.ledger import Ledger
 from wellworn.mining.match import match
-from wellworn.mining.recipes.nouns import is_called
 from wellworn.mining.recipes.often import bare_edits
+from wellworn.mining.selection.nouns import is_called
 from wellworn.mining.thresholds import (
     CHORE_RANK,
     CLEARLY_NEW,

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from posixpath import basename
 
 from wellworn.mining.claims import file
-from wellworn.mining.recipes.nouns import is_called, may_name, thing_of, words_of
 from wellworn.mining.selection.main_file import main_of
+from wellworn.mining.selection.nouns import is_called, may_name, thing_of, words_of
 from wellworn.mining.thresholds import MIN_WITNESSES, NAMED_BY, NAMED_BY_IF_IN_PATH
 from wellworn.model.duty import When
 from wellworn.model.file_roles import MIGRATION, PROSE, TEST

@@ -8,8 +8,8 @@ from posixpath import dirname, splitext
 from wellworn.cases.diffs import parse_diff
 from wellworn.mining.claims import file, line
 from wellworn.mining.proof.judge import Today
-from wellworn.mining.recipes.nouns import adds_something
 from wellworn.mining.selection.main_file import main_of
+from wellworn.mining.selection.nouns import adds_something
 from wellworn.mining.thresholds import HIGH_RISK_WITNESSES, MIN_WITNESSES, MOST_MADE
 from wellworn.model.case import Case, FileChange
 from wellworn.model.claim import Step

@@ -1,6 +1,6 @@
 import pytest
 
-from wellworn.mining.recipes.nouns import listed_in, may_list, thing_of
+from wellworn.mining.selection.nouns import listed_in, may_list, thing_of
 
 VARIED = ["Support Zulip", "feat: Webex", "Gotify, at last", "Talk to Matrix"]
 
