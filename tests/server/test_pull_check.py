@@ -1,5 +1,8 @@
 """The App's check run on pull requests."""
 
+import json
+from functools import partial
+
 import pytest
 
 from tests.support.app_github import APP_ID
@@ -10,9 +13,12 @@ from wellworn.forge import app_pulls
 from wellworn.forge.app_checks import read_checks
 from wellworn.forge.errors import UnavailableError
 from wellworn.forge.repository import GitHubRepository
+from wellworn.model.base import now
 from wellworn.model.job import Job
 from wellworn.model.settings import SETTINGS_PATH
 from wellworn.model.status import Status
+from wellworn.server.events import jobs_for
+from wellworn.server.runner import MOST_WAITS, Runner
 from wellworn.skills.entry import append_entry
 from wellworn.store import installations, patterns
 from wellworn.store.database import Store
@@ -78,6 +84,41 @@ def test_a_forgotten_file_is_an_annotation_on_its_cause_and_nothing_else_is_writ
     assert "client/api.ts" in annotation["message"]
     assert f"Wellworn-Skip: {CLIENT.id}" in place.output(pull, "summary")
     assert [path for _, path in github.writes() if "tokens" not in path] == ["/repos/acme/new/check-runs"]
+
+
+class Asked(list):
+    """Stands in for the queue, so that the test chooses the order of the jobs."""
+
+    def ask(self, job):
+        self.append(job)
+
+    def ask_at(self, job, *, asked, due):
+        self.append(job)
+
+
+def test_a_pull_request_that_comes_before_its_repository_is_stored_is_checked(github, app, new, database):
+    new.push("trunk", FILES | skill(CLIENT))
+    github.install(new)
+    new.push("work", FORGETS)
+    pull, asked = new.open_pull("work", "Change the API"), Asked()
+    event, payload = github.pull_event(new, pull, "opened")
+    (check,) = [job for job in jobs_for(event, json.dumps(payload).encode()) if job.is_check]
+    runner = Runner(database, asked, partial(do_job, app.context), retry=1)
+    runner.perform(check, now())
+    assert asked == [Job(kind="installation", id=1), check]
+    for job in asked[:2]:
+        runner.perform(job, now())
+    assert [run["output"]["title"] for run in github.pull_checks(new, pull)] == ["1 warning"]
+
+
+def test_a_check_for_a_repository_that_never_comes_is_given_up(app, database):
+    check, asked = Job(kind="pull", id=404, installation=1, pull=1), Asked()
+    runner = Runner(database, asked, partial(do_job, app.context), retry=1)
+    for _ in range(MOST_WAITS + 2):
+        runner.perform(check, now())
+        if asked[-1] != check:
+            break
+    assert (asked.count(check), asked[-1].kind) == (MOST_WAITS, "installation")
 
 
 def test_a_fork_cannot_change_the_rules_that_it_is_checked_by_and_is_never_fetched(place, github, new):

@@ -18,6 +18,7 @@ from wellworn.store.database import Database
 
 LONGEST_BACKOFF_SECONDS = 6 * 3600
 MOST_CRASHES = 3
+MOST_WAITS = 3
 log = structlog.get_logger(__name__)
 
 
@@ -66,6 +67,10 @@ class Runner:
         except Skipped:
             # Its repository may be being stored at this moment, with an earlier time, and must then still be due.
             covered = last.covered
+            # No visit makes up for a check, so it waits a little for the installation's job that it asked for.
+            if job.is_check and job.installation and last.failures < MOST_WAITS:
+                outcome, failures = "postponed", last.failures + 1
+                retry_at = now() + timedelta(seconds=backoff(self._retry_seconds, failures))
         except Postponed as postponed:
             log.warning("job postponed", until=postponed.until.isoformat())
             outcome, failures, retry_at = "postponed", last.failures, postponed.until
