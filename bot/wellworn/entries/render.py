@@ -85,7 +85,8 @@ def _duties(steps: Sequence[Step]) -> Iterator[str]:
     """A convention does not know whether an unmarked file is written by hand, so it never says to edit one."""
     for step in steps:
         if not step.generated:
-            verb = "Create" if step.action == "add" else "Register it in" if step.registers else "Update"
+            edit = "Register it in" if step.registers else "List it in" if step.lists else "Update"
+            verb = "Create" if step.action == "add" else edit
             files = "every one of " if step.every else "a file that matches " * ("*" in (step.path or ""))
             inside = f"{INSIDE}{listed([code(name) for name in step.within])}" if step.within else ""
             named = f", named like {listed([code(name) for name in step.named], 'or')}" if step.named else ""

@@ -10,6 +10,7 @@ from wellworn.errors import InputError
 from wellworn.model.claim import NAMED_PLACEHOLDER
 from wellworn.text.markdown import code, fenced, plain
 from wellworn.text.spans import Span, rewritten
+from wellworn.text.spellings import RESPELT, as_type_name
 
 Use = Role | Literal["prose"]
 
@@ -30,26 +31,28 @@ class Filled(NamedTuple):
 
 
 def fill(text: str, values: Mapping[str, str]) -> Filled:
-    """`<Name>` is the value of `name` as a type is named, such as `MyFormat`, unless it has a value of its own."""
+    """With no value of its own, `<Name>` or `<camelName>` is that of `name` respelt: `MyFormat`, `myFormat`."""
     given = {name.strip().strip("<>"): _checked(name, value) for name, value in values.items()}
     seen: dict[str, bool] = {}
 
     def value_of(name: str) -> str | None:
         value = given.get(name)
-        if value is None and (value := given.get(name.lower())) is not None:
-            value = value.upper() if name.isupper() and len(name) > 1 else _as_type_name(value)
+        source, spell = _spelling_of(name)
+        if value is None and source in given:
+            value = spell(given[source])
         seen[name] = value is not None
         return value
 
     filled = "\n".join(_filled_lines(text.split("\n"), value_of))
-    if unknown := [name for name in given if name not in {*seen, *map(str.lower, seen)}]:
+    if unknown := [name for name in given if name not in {*seen, *(_spelling_of(one)[0] for one in seen)}]:
         has = f"It has {', '.join(f'<{name}>' for name in seen)}." if seen else "It has none."
         raise InputError(f"The procedure has no placeholder <{unknown[0][:40]}>. {has}")
     return Filled(filled, tuple(name for name, has_value in seen.items() if not has_value))
 
 
-def _as_type_name(value: str) -> str:
-    return "".join(word[:1].upper() + word[1:] for word in re.split(r"(?<=[^\W_])[-_](?=[^\W_])", value))
+def _spelling_of(name: str) -> tuple[str, Callable[[str], str]]:
+    """The placeholder whose value it takes, and how it spells that."""
+    return RESPELT.get(name) or (name.lower(), str.upper if name.isupper() and len(name) > 1 else as_type_name)
 
 
 def _checked(name: str, value: str) -> str:

@@ -8,6 +8,7 @@ from scripts.poison_benchmark.trials import TOPICS
 from tests.support.repos import FORMATS, Repo, exporters_repo
 from wellworn.entries.duties import needs_in
 from wellworn.entries.parse import parse
+from wellworn.recall.placeholders import fill
 from wellworn.skills.entry import unwrap
 from wellworn.usecases.patterns.detect import detect
 
@@ -328,3 +329,31 @@ def test_an_option_and_its_manual_are_a_recipe_though_nothing_is_created(project
     assert [one.example.commit for one in found] == [newest] * is_proposed
     steps = "1. Register it in `app/options.go`.\n2. Document it in `docs/options.md`.\n"
     assert [(one.title, steps in one.markdown) for one in found] == [("Add an option", True)] * is_proposed
+
+
+PAIRS = list(zip(("max", "no", "only", "prefer", "require", "sort", "valid", "ban"), FORMATS, strict=False))
+
+
+def camel(words):
+    return words[0] + words[1].capitalize()
+
+
+@pytest.mark.parametrize(
+    ("in_path", "in_code", "placeholder"),
+    [("-".join, camel, "camelName"), ("-".join, "_".join, "snake_name"), ("_".join, "_".join, "name")],
+    ids=["camel", "snake", "the same"],
+)
+def test_a_line_says_how_it_spells_a_name_of_several_words(project, workspace_at, in_path, in_code, placeholder):
+    lines = [f"export * as {in_code(words)} from './rules/{in_path(words)}.js';\n" for words in PAIRS]
+    add_each(project, lambda n, _: {f"src/rules/{in_path(PAIRS[n])}.ts": "", "src/index.ts": "".join(lines[: n + 1])})
+    text = read_back(recipe_in(project, workspace_at))
+    assert f"write `export * as <{placeholder}> from './rules/<name>.js';`" in text
+    assert f"write `{lines[0].strip()}`" in fill(text, {"name": in_path(PAIRS[0])}).text
+
+
+def test_the_new_things_own_folder_is_filled_first(project, workspace_at):
+    paths = [f"migrations/{engine}/<name>/{way}.sql" for engine in ("lite", "my", "pg") for way in ("up", "down")]
+    add_each(project, lambda number, name: {path.replace("<name>", f"{number}_{name}"): "--\n" for path in paths})
+    folders = [step.path.split("/")[1] for step in recipe_in(project, workspace_at).steps]
+    assert folders[::2] == folders[1::2]
+    assert len(set(folders)) == 3

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from wellworn.text.spellings import RESPELT
 from wellworn.text.tasks import DATE, VERSION
 
 MAX_LINE = 200
@@ -31,7 +32,8 @@ LOCAL_BINDING = re.compile(
 )
 LONG_DATE = re.compile(r"\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* \d{1,2}(st|nd|rd|th)?,? \d{4}\b")
 OPEN_VALUE = re.compile(
-    r"<(?:name\d*|file|folder|locale|number|version|date|text|summary|author|local\d*)>", re.IGNORECASE
+    rf"<(?:name\d*|file|folder|locale|number|version|date|text|summary|author|local\d*|{'|'.join(RESPELT)})>",
+    re.IGNORECASE,
 )
 CHANGELOG_ENTRY = re.compile(
     r"(?P<bullet>[-*+] )\S.*?(?P<credits>(?:[.,]? (?:(?:see|by|thanks|thanks to|in) )?[(\[]?[#@][\w-]+[)\]]?){1,4}\.?)",

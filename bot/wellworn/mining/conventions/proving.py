@@ -117,9 +117,8 @@ def _with_details(step: Step, one: Weighed, convention: Convention, court: Court
         keys = keys_that_hold(
             need, court.texts.get(need, ""), lambda own: mostly(listed_among(pages, root, own), pages)
         )
-        return step.but(
-            within=keys, usually=step.usually and not lists_nearly_all(convention, court.ledger, court.texts)
-        )
+        usually = step.usually and not lists_nearly_all(convention, court.ledger, court.texts)
+        return step.but(within=keys, usually=usually, lists=not step.registers)
     return step
 
 

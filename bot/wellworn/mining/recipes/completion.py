@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
+from posixpath import dirname
 
 from wellworn.mining.claims import file, in_order, line
 from wellworn.mining.conventions.proving import Court, claim_of, file_claim
@@ -51,8 +52,20 @@ def completed(recipe: Pattern, anchor: When | None, sensible: Sequence[Weighed],
     if (not anchor or anchor.adds) and (main := main_of(kept, anchor.path if anchor else None)):
         own = {step.path for step in files}
         kept = [main, *(step if step.path in own else _named_like(main, step) for step in kept if step != main)]
+        kept.sort(key=lambda step: step != main and not _is_beside(main, step))
     steps = in_order([*kept, *others])
     return recipe.but(steps=_renumbered(steps), held=(*moved, *recipe.held))
+
+
+def _is_beside(main: Step, step: Step) -> bool:
+    """A reader fills the new thing's own folder before going on to the next."""
+    folder, path = dirname(main.path or ""), step.path or ""
+    return (
+        is_open(folder)
+        and dirname(path) == folder
+        and step.action == "add"
+        and not (step.generated or TEST.search(path))
+    )
 
 
 def _named_like(main: Step, step: Step) -> Step:

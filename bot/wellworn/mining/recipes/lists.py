@@ -24,7 +24,8 @@ Listings = list[tuple[str, str]]
 
 def listings(recipe: Pattern, tree: FileTree) -> dict[Step, Listings]:
     """For the steps that would say no more than "Edit this file", or "Register it" there."""
-    things = _things(recipe, tree) if recipe.is_recipe else []
+    things = things_of(recipe, tree) if recipe.is_recipe else []
+    things = things[:: 1 + len(things) // MOST_THINGS]
     found = {
         step: [(letters([*own.values()][-1]), filled(step.path or "", own)) for own in things]
         for step in file.KIND.of(recipe.steps)
@@ -82,9 +83,8 @@ def _names_in(text: str) -> set[str]:
     return {*words, *map("".join, pairwise(words))}
 
 
-def _things(recipe: Pattern, tree: FileTree) -> list[dict[str, str]]:
-    """What varies in the paths of some of today's, from all over."""
+def things_of(recipe: Pattern, tree: FileTree) -> list[dict[str, str]]:
+    """What varies in the paths of today's."""
     shape = next((step.path or "" for step in made(file.KIND.of(recipe.steps)) if step.action == "add"), "")
     values = (values_in(shape, path) for path in (tree.matching(shape) if shape else ()) if not TEST.search(path))
-    things = [own for own in values if own]
-    return things[:: 1 + len(things) // MOST_THINGS]
+    return [own for own in values if own]

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from wellworn.mining.cited import Maker
 from wellworn.mining.claims import file, in_order
 from wellworn.mining.recipes.lists import listings, with_lists
+from wellworn.mining.recipes.spelling import naming_lines, with_spellings
 from wellworn.mining.recipes.standing import A_SUBMODULE, unless_unsaid_how
 from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
@@ -93,6 +94,7 @@ def _cited(step: Step, paths: Sequence[str], makers: Mapping[str, Maker]) -> Ste
 def with_todays_places(patterns: Sequence[Pattern], generators: Generators, tree: FileTree) -> list[Pattern]:
     paths = {step.path for one in patterns for step in one.steps if step.within and step.path}
     paths |= {path for one in patterns for own in listings(one, tree).values() for _, path in own}
+    paths |= {step.path or "" for one in patterns for step in naming_lines(one, tree)}
     texts = generators.starts([path for path in paths if path in tree.files])
 
     def checked(step: Step) -> Step:
@@ -100,4 +102,5 @@ def with_todays_places(patterns: Sequence[Pattern], generators: Generators, tree
         return step if is_there else step.but(within=())
 
     decoded = {path: text.decode(errors="replace") for path, text in texts.items()}
-    return [with_lists(one.but(steps=tuple(map(checked, one.steps))), decoded, tree) for one in patterns]
+    listed = (with_lists(one.but(steps=tuple(map(checked, one.steps))), decoded, tree) for one in patterns)
+    return [with_spellings(one, decoded, tree) for one in listed]
