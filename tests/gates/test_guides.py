@@ -52,6 +52,11 @@ def test_a_mention_an_overview_or_another_task_does_not(text):
     assert line_in(text) is None
 
 
+def test_a_guide_that_names_no_file_is_not_said_to_name_none():
+    text = "## Adding an exporter\n\n- Subclass `Exporter`.\n- List it with the others.\n- Describe it."
+    assert find_guide(RECIPE, [Passage("CONTRIBUTING.md", 1, text)]).figure == "it lists steps under such a heading"
+
+
 @pytest.mark.parametrize(("path", "gives"), [("docs/adding_formats.md", True), ("CONTRIBUTING.md", False)])
 def test_a_how_to_page_is_read_whole_whatever_it_calls_the_thing(path, gives):
     intro = "Read on. " * 500

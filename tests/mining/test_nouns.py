@@ -19,6 +19,7 @@ VARIED = ["Support Zulip", "feat: Webex", "Gotify, at last", "Talk to Matrix"]
         ("docs/*.rst", VARIED, "docs page"),
         ("src/system/*.rs", [f"Add system packages for {name}" for name in "ABCD"], None),
         ("src/utils/*.py", VARIED, None),
+        ("rules/utils/*.js", [f"Add {name} rule" for name in ("Foo", "Bar", "Baz")], None),
     ],
 )
 def test_a_thing_is_named_by_its_place_and_never_by_titles_alone(shape, titles, thing):

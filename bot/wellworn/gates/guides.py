@@ -44,7 +44,9 @@ class Guide:
 
     @property
     def figure(self) -> str:
-        return "it names a command for this task" if self.scaffolds else f"it names {self.named} of its {self.of} files"
+        if self.scaffolds:
+            return "it names a command for this task"
+        return f"it names {self.named} of its {self.of} files" if self.named else "it lists steps under such a heading"
 
 
 def find_guide(recipe: Pattern, files: Iterable[Passage]) -> Guide | None:

@@ -50,7 +50,8 @@ def day(time: datetime) -> str:
 
 
 def sentence(clause: str) -> str:
-    return f"{clause[:1].upper()}{clause[1:].rstrip('.')}." if clause else ""
+    first = clause[:1] if clause.startswith("wellworn") else clause[:1].upper()
+    return f"{first}{clause[1:].rstrip('.')}." if clause else ""
 
 
 def headline(findings: Findings) -> str:
@@ -91,7 +92,7 @@ def why_few(findings: Findings) -> str:
     if findings.of(Standing.WRITTEN):
         return f"Some of the work that repeats here is in your guides already, and needs no second copy. {needs}"
     if findings.of(Standing.ASKED, Standing.BARRED):
-        return "Some work repeats here, but none that is worth a review. Each pattern below says why. That is common."
+        return "Some work repeats here, but none that is worth a review. Each pattern says why. That is common."
     if reading.changes + reading.tasks < YOUNG:
         return f"In a history this short, little has had time to repeat. {needs}"
     return (

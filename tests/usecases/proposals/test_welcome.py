@@ -12,6 +12,8 @@ def test_a_project_that_refuses_work_by_ai_gets_only_what_is_asked_for(team_of, 
         assert (paced.opened, "CONTRIBUTING.md, line 3, refuses" in paced.waiting) == ([], True)
     outlook = Forecast(team.workspace).of(team.stored())
     assert (outlook.standing, outlook.why) == (Standing.ASKED, paced.waiting)
+    # To opt in would not bring a chore.
+    assert Forecast(team.workspace).of(team.stored().but(aside="it is a chore")).why == "it is a chore"
     assert team.propose().url
 
 

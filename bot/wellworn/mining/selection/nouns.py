@@ -22,6 +22,8 @@ NO_KIND = frozenset(
     "fix new support allow initial basic more some via when setup code implementation ability".split()
 )
 """Folders and words that any project has, and that name no kind of thing in it."""
+HELPERS = re.compile(r"(^|/)_?(utils?|helpers?|shared|common)$")
+"""What is in `rules/utils/` serves the rules, and is none."""
 SUBCOMMAND = re.compile(r"(^|/)(cli|cmd)/(\w+|\*)/.*\*")
 USUAL_FOLDERS = (
     (
@@ -70,6 +72,8 @@ def thing_of(shape: str, titles: Sequence[str]) -> str | None:
 
     if MIGRATION.search(shape):
         return "migration"
+    if HELPERS.search(fixed_folder(shape)) and not WILDCARD.sub("", basename(shape)).partition(".")[0]:
+        return None
     if SUBCOMMAND.search(shape):
         return "subcommand"
     if place := next(filter(is_borne_out, places), None):

@@ -100,7 +100,7 @@ class Forecast:
             return f"it was proposed before, in {earlier.url or earlier.branch}"
         if pattern.id in withheld_from(self._workspace.store):
             return "it has an entry already, in skills that this repository may not read"
-        if aside := self._unwelcome or pattern.aside or self._gates.aside(pattern):
+        if aside := pattern.aside or self._gates.aside(pattern) or self._unwelcome:
             return aside
         if pattern.is_convention and any(one.is_convention and checks_all_of(one, pattern) for one in ready):
             return "a better convention asks for the same files"
