@@ -50,9 +50,13 @@ def adds_something(title: str) -> bool:
 
 def nouns_in(shape: str) -> list[list[str]]:
     """The words that its files' names share, and those of its nearest folders, nearest first."""
-    name = WILDCARD.sub("", basename(shape)).partition(".")[0] if is_open(basename(shape)) else ""
+    name = _shared_name(shape) if is_open(basename(shape)) else ""
     places = [name, *fixed_folder(shape).split("/")[::-1][:NEAREST_FOLDERS]]
     return [words for place in places if (words := [w.lower() for w in WORD_BREAK.split(place) if w.isalpha()])]
+
+
+def _shared_name(shape: str) -> str:
+    return WILDCARD.sub("", basename(shape)).partition(".")[0]
 
 
 def thing_of(shape: str, titles: Sequence[str]) -> str | None:
@@ -72,7 +76,7 @@ def thing_of(shape: str, titles: Sequence[str]) -> str | None:
 
     if MIGRATION.search(shape):
         return "migration"
-    if HELPERS.search(fixed_folder(shape)) and not WILDCARD.sub("", basename(shape)).partition(".")[0]:
+    if HELPERS.search(fixed_folder(shape)) and not _shared_name(shape):
         return None
     if SUBCOMMAND.search(shape):
         return "subcommand"
