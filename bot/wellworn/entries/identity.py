@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 
-from wellworn.entries.render import written
+from wellworn.entries.render import wording_of, written
 from wellworn.entries.revision import revision
 from wellworn.entries.triggers import trigger_of
 from wellworn.model.hashes import digest
@@ -51,23 +51,7 @@ def _updated(known: Pattern, found: Pattern) -> Pattern:
     if not passed and (known.origin != "mined" or known.status is Status.IGNORED):
         return known
     keeps_status = known.status is Status.IGNORED or (known.status is Status.QUARANTINED and passed)
-    reads_the_same = (
-        known.origin,
-        known.title,
-        known.when,
-        known.steps,
-        known.checked,
-        known.example,
-        known.often,
-    ) == (
-        "mined",
-        found.title,
-        found.when,
-        found.steps,
-        found.checked,
-        found.example,
-        found.often,
-    )
+    reads_the_same = known.origin == "mined" and wording_of(known) == wording_of(found)
     is_inert = not loader_syntax(known.markdown)
     text = found.but(id=known.id, markdown=known.markdown) if reads_the_same and is_inert else written(found, known.id)
     return text.but(

@@ -16,6 +16,7 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.tree import FileTree
 from wellworn.model.trigger import PATH
 from wellworn.skills.entry import claims_in, unwrap
+from wellworn.text.lesson_facts import without_facts
 from wellworn.text.markdown import unquoted
 from wellworn.text.mentions import Mention, mentions
 from wellworn.text.sentences import CHECKED, CONDITION, without_when
@@ -44,7 +45,7 @@ def parse(markdown: str) -> list[Step]:
     text, marked = unwrap(markdown), claims_in(markdown)
     if any(line[1] != CHECKED and read_trigger(line[2]).kind == PATH for line in CONDITION.finditer(text)):
         return [_needed(need, marked) for need in needs_in(text)]
-    lines = without_when(text).split("\n")
+    lines = without_facts(without_when(text)).split("\n")
     said: list[tuple[int, dict[str, Any]]] = []
     for numbers, sentences in _items(lines):
         if all(read := [_exactly(sentence) for sentence in sentences]):

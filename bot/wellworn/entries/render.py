@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 from wellworn.mining.claims import correction, describe, file, kind_of, line
 from wellworn.mining.triggers import read_trigger
 from wellworn.model.claim import Step
 from wellworn.model.file_roles import CHANGELOG, FRAGMENT
-from wellworn.model.pattern import Example, Pattern
+from wellworn.model.pattern import Example, Fact, Pattern
 from wellworn.model.shapes import matcher
 from wellworn.model.trigger import LESSONS, PATH, Trigger
 from wellworn.skills.entry import wrap
@@ -32,6 +33,7 @@ def render(
     checked: Trigger | None = None,
     example: Example | None = None,
     often: Sequence[Step] = (),
+    facts: Sequence[Fact] = (),
 ) -> str:
     notes = [step for step in steps if kind_of(step).is_note]
     # An imported convention may have steps of any kind.
@@ -44,6 +46,7 @@ def render(
         _pointing_to(example, steps) if example else "",
         "\n".join(f"{number}. {text}" for number, text in enumerate(procedure, 1)),
         "\n".join(f"- {describe(step)}." for step in notes),
+        *(fact.text for fact in facts),
         f"{OFTEN}{listed([code(step.path or '') for step in often])}." if often else "",
         f"{CHECKED}: {quoting(condition(*checked.whens))}" if checked else "",
     ]
@@ -61,10 +64,12 @@ def heading(title: str, when: str, steps: Sequence[Step]) -> str:
 
 
 def written(pattern: Pattern, pattern_id: str) -> Pattern:
-    markdown = render(
-        pattern_id, pattern.title, pattern.when, pattern.steps, pattern.checked, pattern.example, pattern.often
-    )
-    return pattern.but(id=pattern_id, markdown=markdown)
+    return pattern.but(id=pattern_id, markdown=render(pattern_id, **wording_of(pattern)))
+
+
+def wording_of(pattern: Pattern) -> dict[str, Any]:
+    """All that its text is written from."""
+    return {name: getattr(pattern, name) for name in ("title", "when", "steps", "checked", "example", "often", "facts")}
 
 
 def _pointing_to(example: Example, steps: Sequence[Step]) -> str:

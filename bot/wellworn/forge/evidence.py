@@ -42,6 +42,8 @@ class Evidence:
     """Where a guide causes a lesson's error, in Markdown."""
     cause: str = ""
     """That line, if it is fit to publish."""
+    can_mend_cause: bool = True
+    """False where a tool writes that line."""
     unverified: bool = False
     """Whether some of its cases came from Entire's branch."""
 
@@ -116,12 +118,12 @@ def citations(evidence: Evidence, steps: Sequence[Step]) -> list[str]:
     """Where the tree gives each command, and says that each file is generated."""
     commands = {step.made_with: step.cited[0] for step in reversed(steps) if step.made_with and step.cited}
     marks = dict.fromkeys(cited for step in steps for cited in step.cited[bool(step.made_with) :])
-    found = [f"{command(text)} is from {_cited(cited, evidence)}." for text, cited in reversed(commands.items())]
-    places = [_cited(cited, evidence) for cited in marks]
+    found = [f"{command(text)} is from {cited_line(cited, evidence)}." for text, cited in reversed(commands.items())]
+    places = [cited_line(cited, evidence) for cited in marks]
     return [*found, f"Marked as generated at {listed(places)}."] if places else found
 
 
-def _cited(cited: Citation, evidence: Evidence) -> str:
+def cited_line(cited: Citation, evidence: Evidence) -> str:
     path = quote(cited.path, errors="replace")
     return link(code(str(cited)), evidence.site and f"{evidence.site}/blob/{evidence.commit}/{path}#L{cited.line}")
 

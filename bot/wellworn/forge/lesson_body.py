@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from wellworn.forge.evidence import Evidence, risks
+from wellworn.forge.evidence import Evidence, cited_line, risks
 from wellworn.mining.claims import correction, describe
 from wellworn.model.claim import Step
 from wellworn.model.pattern import Pattern
 from wellworn.model.trigger import ERROR
+from wellworn.text.lesson_facts import EXCEPTION, states
 from wellworn.text.markdown import plain, quoting
 from wellworn.wording import counted, first_line
 
@@ -26,13 +27,23 @@ def lesson_blocks(evidence: Evidence, rows: int) -> Iterator[str]:
     yield f"When {quoting(pattern.when).removesuffix('.')}:"
     yield "\n".join(f"- {describe(step)}. {_proof(step, pattern)}" for step in pattern.steps)
     yield from risks(pattern, rows)
+    # The guide that a lesson is an exception to is quoted below.
+    facts = (fact for fact in pattern.facts if not (evidence.caused_in and states(fact.text, EXCEPTION)))
+    yield from (f"{fact.text} This is from {cited_line(fact.cited, evidence)}." for fact in facts)
     if evidence.caused_in:
-        cure = "Mending that line is the better cure, and this lesson is then not needed"
-        yield f"**{evidence.caused_in} tells agents to type it the way that fails.** {cure}:"
+        yield f"**{evidence.caused_in} tells agents to type it the way that fails:**"
         words = re.sub(r"\*\*|^[-*+] ", "", first_line(evidence.cause, MAX_QUOTED))
         yield f"> {quoting(words)}" if words else ""
+        yield cure(can_mend=evidence.can_mend_cause)
     stated = f"{evidence.stated_in} says this already." if evidence.stated_in else ""
     yield " ".join(filter(None, [one_persons(pattern), stated]))
+
+
+def cure(*, can_mend: bool) -> str:
+    """For the line of a guide that causes a lesson's error."""
+    if can_mend:
+        return "If you would rather mend that line, this lesson is not needed."
+    return "That line is in a block that is marked as a tool's, so an edit to it may be overwritten."
 
 
 def one_persons(pattern: Pattern) -> str:

@@ -38,6 +38,8 @@ HANDING_OVER = re.compile(
     r"|\bafter (?:each|every|any|making)\b[^.\n]{0,20}\b(?:change|modification|edit)|\bend of (?:any|each|every) task",
     re.IGNORECASE,
 )
+MARK = re.compile(r"<!--(.{1,200})-->")
+CLOSES = frozenset(("/", "end", "stop"))
 ANY_VERB = frozenset((*VERBS, *map(root, "open keep maintain write run md".split())))
 
 
@@ -66,6 +68,17 @@ def causing(lesson: Pattern, guides: Iterable[Passage]) -> Passage | None:
                 number, line = next(((n, line) for n, line in lines if one.written in line), lines[0])
                 return Passage(guide.path, guide.line and number, line.strip())
     return None
+
+
+def is_in_a_tools_block(cause: Passage, guides: Iterable[Passage]) -> bool:
+    """A tool finds what it wrote into a guide by a comment before it and one after it, and writes it all again."""
+    lines = next((guide.text.splitlines() for guide in guides if guide.path == cause.path), [])
+    before, after = (
+        [set(re.findall(r"[a-z]+|/", found[1].lower())) for line in part if (found := MARK.fullmatch(line.strip()))]
+        for part in (lines[: cause.line], lines[cause.line :])
+    )
+    is_open = bool(before) and not before[-1] & CLOSES
+    return is_open and bool(after) and bool(after[0] & CLOSES) and after[0] - CLOSES <= before[-1]
 
 
 def _orders(one: Mention, step: Step, change: Respelling) -> bool:

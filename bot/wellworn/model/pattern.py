@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Set
 from typing import Literal
 
 from wellworn.model.base import Model, Time
-from wellworn.model.claim import Held, Step
+from wellworn.model.claim import Citation, Held, Step
 from wellworn.model.hashes import digest
 from wellworn.model.status import Status
 from wellworn.model.trigger import LESSONS, PATH, TASK, Trigger
@@ -91,6 +91,13 @@ class Example(Model):
     is_merge: bool = False
 
 
+class Fact(Model):
+    """A sentence that a lesson takes from the default branch. It is no part of a pattern's hash or identity."""
+
+    text: str
+    cited: Citation
+
+
 class Pattern(Model):
     id: str
     title: str
@@ -106,6 +113,7 @@ class Pattern(Model):
     often: tuple[Step, ...] = ()
     """Files that many of its cases changed too, but too few for a step."""
     example: Example | None = None
+    facts: tuple[Fact, ...] = ()
     held: tuple[Held, ...] = ()
     held_unlisted: int = 0
     """How many more claims were held, all for too few witnesses, than `held` lists."""

@@ -15,9 +15,10 @@ from textwrap import shorten
 
 from wellworn.model.shapes import ANY_DEPTH, fixed_folder, unnamed
 from wellworn.model.trigger import Family
-from wellworn.skills.entry import find_entries
+from wellworn.skills.entry import Entry, find_entries
 from wellworn.skills.skill import MAX_DESCRIPTION, heading_for
 from wellworn.text.conditions import read_conditions
+from wellworn.text.lesson_facts import EXCEPTION, states
 from wellworn.text.outline import BOM, newline_of
 
 NOT_INERT = re.compile(r"(?:[^\w./*+()\[\]-]|-{3,})+")
@@ -32,8 +33,8 @@ class Listing:
     name: str
     lead: str
     introduction: str
-    cues_of: Callable[[str], Iterable[str]]
-    """From an entry's "When" line. Empty for an entry of another family."""
+    cues_of: Callable[[Entry], Iterable[str]]
+    """Empty for an entry of another family."""
     cue: str
     """What a line of the description looks like, for as long as nobody has reworded it."""
 
@@ -50,13 +51,14 @@ class Listing:
 
     def cues(self, text: str) -> list[str]:
         """Of the entries in this text, as a description names them."""
-        return list(dict.fromkeys(cue for entry in find_entries(text) for cue in self.cues_of(entry.when)))
+        return list(dict.fromkeys(cue for entry in find_entries(text) for cue in self.cues_of(entry)))
 
     def described(self, text: str) -> list[str]:
         return [line.strip() for line in found["cues"].splitlines()] if (found := self.description(text)) else []
 
 
-def _paths(when: str) -> list[str]:
+def _paths(entry: Entry) -> list[str]:
+    when = entry.when
     return [_as_named(one.path) for one in read_conditions(when)] if when.lower().startswith("a change") else []
 
 
@@ -66,11 +68,16 @@ def _as_named(shape: str) -> str:
     return path if len(path) <= MAX_PATH else f"{fixed_folder(path[:MAX_PATH])}/{ANY_DEPTH}".lstrip("/")
 
 
-def _moments(when: str) -> list[str]:
-    if not A_LESSONS.match(when):
+def _moments(entry: Entry) -> list[str]:
+    if not A_LESSONS.match(entry.when):
         return []
-    moment, joint, error = re.sub(r"<[\w-]+>", " ", when.removesuffix(".")).partition(" fails with ")
-    moment, error = (shorten(NOT_INERT.sub(" ", part), MAX_QUOTED, placeholder="") for part in (moment, error))
+    moment, joint, error = re.sub(r"<[\w-]+>", " ", entry.when.removesuffix(".")).partition(" fails with ")
+    moment, error, title = (
+        shorten(NOT_INERT.sub(" ", part), MAX_QUOTED, placeholder="") for part in (moment, error, entry.title)
+    )
+    if joint and states(entry.text, EXCEPTION):
+        # Agents always have the description before them, as they have the guide that would lead them into the error.
+        return [f"before you type {moment}, which is known to fail ({title[:1].lower()}{title[1:]});"]
     return [f'when {moment}{joint}"{error.removeprefix("error ")}";' if joint else f"when {moment};"]
 
 

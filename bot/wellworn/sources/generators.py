@@ -48,6 +48,10 @@ class Generators:
         task = self._catalogue.wrapper_of(commands)
         return Maker(task.command, (task.at,)) if task else None
 
+    def needed_by(self, command: str) -> set[str]:
+        """The tasks that it starts, and the files and folders that it names, of those that this commit has."""
+        return self._catalogue.needed_by(command)
+
     def changed_only_its_part(self, path: str, commits: Sequence[str]) -> bool:
         """Whether the newest of these commits left all of the file alone but its generated part."""
         pairs = [(f"{commit}^:{path}", f"{commit}:{path}") for commit in commits[:REGENERATIONS]]

@@ -13,6 +13,7 @@ from wellworn.model.shapes import PLACEHOLDER
 from wellworn.model.trigger import TASK
 from wellworn.skills.entry import unwrap
 from wellworn.text.conditions import condition, read_conditions
+from wellworn.text.lesson_facts import without_facts
 
 FORMAT, VERSION = "wellworn-patterns", 1
 Kind = Literal["file", "line", "command", "recovery", "correction"]
@@ -158,5 +159,6 @@ def shared(pattern: Pattern) -> SharedPattern:
 
 
 def _body(markdown: str) -> str:
-    """An entry without its heading and its `When` line."""
-    return re.sub(r"\A(?:#+ .*\n+)?(?:[*_]{0,2}When[*_]{0,2}:.*\n+)?", "", unwrap(markdown))
+    """An entry without its heading, its `When` line, and what it says of this repository's own files."""
+    text = without_facts(unwrap(markdown)).rstrip("\n")
+    return re.sub(r"\A(?:#+ .*\n+)?(?:[*_]{0,2}When[*_]{0,2}:.*\n+)?", "", text)

@@ -7,6 +7,9 @@ import pytest
 from tests.support.conventions import convention
 from tests.support.lessons import DRAFTS, LESSONS, LINT_FIRST, NO_LIB, NO_PYTHON, NO_WRAPPER, lesson, on, remedy
 from tests.support.sessions_that_ran import fails, independent, ran
+from wellworn.entries.render import written
+from wellworn.mining.lessons.facts import stating
+from wellworn.model.claim import Citation
 from wellworn.model.status import Status
 from wellworn.recall.query import Query
 from wellworn.safety.loaders import loader_syntax
@@ -14,6 +17,7 @@ from wellworn.skills.entry import find_entries, remove_entry
 from wellworn.skills.listings import LESSONS as LISTING
 from wellworn.skills.skill import SkillFile, specification_faults
 from wellworn.store import cases, patterns
+from wellworn.text.lesson_facts import EXCEPTION
 from wellworn.usecases.agents.recall import recall
 from wellworn.usecases.checks.check import Question, check
 from wellworn.usecases.measures.gates import set_aside_lessons
@@ -107,10 +111,36 @@ def test_the_guide_that_causes_an_error_is_quoted_and_one_that_gives_the_fix_kee
     paced = three.due(dry_run=True)
     assert paced.opened[0].patterns == ids(NO_LIB, NO_WRAPPER)
     assert "given already in AGENTS.md, line 5" in paced.refused[LINT_FIRST.id]
-    assert "**`AGENTS.md`, line 3, tells agents to type it the way that fails.**" in paced.opened[0].body
+    assert "**`AGENTS.md`, line 3, tells agents to type it the way that fails:**" in paced.opened[0].body
+    assert "If you would rather mend that line" in paced.opened[0].body
     assert "> Always prefix commands with `wrap`, `@dev-1.`" in paced.opened[0].body
     asked = three.propose(LINT_FIRST, alone=True, dry_run=True)
     assert (asked.patterns, "`AGENTS.md`, line 5, says this already." in asked.body) == (ids(LINT_FIRST), True)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_a_tools"),
+    [
+        ("<!-- wrap-instructions v2 -->", "<!-- /wrap-instructions -->", True),
+        ("<!-- BEGIN WRAP INTEGRATION -->", "<!-- END WRAP INTEGRATION -->", True),
+        ("<!-- wrap:start -->", "<!-- wrap:end -->", True),
+        ("<!-- toc -->\n<!-- /toc -->", "<!-- wrap -->\n<!-- /wrap -->", False),
+        ("<!-- keep this short -->", "<!-- end of the rules -->", False),
+    ],
+)
+def test_nobody_is_told_to_mend_a_line_that_a_tool_writes(bare, before, after, is_a_tools):
+    write_guide(bare, f"# Rules\n\n{before}\n\nAlways prefix commands with `wrap`.\n\n{after}\n")
+    body = bare.propose(bare.add(NO_WRAPPER), dry_run=True).body
+    assert ("may be overwritten" in body, "rather mend that line" in body) == (is_a_tools, not is_a_tools)
+
+
+def test_an_exception_to_a_guide_is_in_the_description_before_its_error_comes(bare):
+    cited = stating(NO_WRAPPER, EXCEPTION, Citation(path="AGENTS.md", line=1), subject="wrap")
+    proposal = bare.propose(bare.add(written(cited, cited.id)), dry_run=True)
+    assert LISTING.described(proposal.content) == [
+        "before you type wrap bun run, which is known to fail (run bun without wrap);"
+    ]
+    assert "says about `wrap`. This is from " in proposal.body
 
 
 def test_a_lesson_is_aside_only_while_a_guide_gives_it_and_another_reason_stays(three):

@@ -15,7 +15,7 @@ from wellworn.mining.lessons.lesson import School, lesson
 from wellworn.mining.lessons.runs import Run
 from wellworn.mining.lessons.titles import title_of_fix
 from wellworn.mining.lessons.troubles import Trouble, blamed, count, failures, is_set_up, troubles_in
-from wellworn.mining.proof.judge import Bar, judge
+from wellworn.mining.proof.judge import Bar
 from wellworn.mining.thresholds import FIXED_SHARE, MIN_SHARE, MIN_WITNESSES, SESSIONS_HEARD
 from wellworn.mining.triggers import error
 from wellworn.model.case import Case
@@ -123,7 +123,7 @@ def _verdict(trouble: Trouble, fixes: Sequence[Fix], text: str, school: School, 
         # One step alone is shown to work. Among several, a planted one could ride along.
         heard = [_told_of(case, text, None if is_alone else school.today.tree.files) for case in heard]
     claimed = [[claim] if school.lineage[case.id] in fixed else [] for case in heard]
-    return judge(claimed, heard, school.today, Bar(FIXED_SHARE, SESSIONS_HEARD))[claim.key]
+    return school.judge(claimed, heard, Bar(FIXED_SHARE, SESSIONS_HEARD))[claim.key]
 
 
 def _since_mended(trouble: Trouble, runs: Sequence[Run]) -> list[Run]:

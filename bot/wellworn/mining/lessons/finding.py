@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from wellworn.mining.lessons.asides import aside_of
 from wellworn.mining.lessons.errors import error_lessons
+from wellworn.mining.lessons.facts import Branch, with_facts
 from wellworn.mining.lessons.habits import habit_lessons
 from wellworn.mining.lessons.lesson import School
 from wellworn.mining.lessons.reminders import reminder_lessons
@@ -14,7 +15,7 @@ from wellworn.model.pattern import Pattern
 from wellworn.model.status import Status
 
 
-def find_lessons(cases: Sequence[Case], school: School, recipes: Sequence[Pattern]) -> list[Pattern]:
+def find_lessons(cases: Sequence[Case], school: School, recipes: Sequence[Pattern], branch: Branch) -> list[Pattern]:
     """A task that failed as a whole still shows what got past an error, so every case is heard."""
     work = [case for case in cases if case.origin not in ("history", "pull_request")]
     sessions = sessions_of(work)
@@ -22,7 +23,7 @@ def find_lessons(cases: Sequence[Case], school: School, recipes: Sequence[Patter
     people = len({case.actor for case in work if case.actor})
     new = [
         one.but(aside=one.aside or aside_of(one, people))
-        for one in found
+        for one in (with_facts(one, branch) for one in found)
         if not any(_only_repeats(one, recipe) for recipe in recipes)
     ]
     return sorted(new, key=lambda one: (one.status is Status.CANDIDATE, -one.rank, one.title))[:MOST_LESSONS]

@@ -14,7 +14,7 @@ from wellworn.mining.claims import command
 from wellworn.mining.claims.alignment import consensus_order
 from wellworn.mining.lessons.lesson import School, lesson
 from wellworn.mining.lessons.runs import Run
-from wellworn.mining.proof.judge import Bar, judge
+from wellworn.mining.proof.judge import Bar
 from wellworn.mining.thresholds import FEWEST_FOR_A_HABIT, MIN_SHARE, MIN_WITNESSES, SESSIONS_HEARD
 from wellworn.mining.triggers import always
 from wellworn.model.case import Case
@@ -51,7 +51,7 @@ def habit_lessons(sessions: Sequence[Sequence[Run]], school: School) -> Iterator
 
 def _lesson(claimed: Sequence[Sequence[Claim]], groups: Sequence[list[Case]], school: School) -> Iterator[Pattern]:
     heard = [_without_workflows(testimony(cases)) for cases in groups]
-    verdicts = judge(claimed, heard, school.today, Bar(MIN_SHARE, SESSIONS_HEARD))
+    verdicts = school.judge(claimed, heard, Bar(MIN_SHARE, SESSIONS_HEARD))
     proved = [[claim.key for claim in own if not isinstance(verdicts[claim.key], Held)] for own in claimed]
     steps = [verdicts[key].but(verifies=command.is_check(verdicts[key].text or "")) for key in consensus_order(proved)]
     names = [(step.text or "").removesuffix(ARGUMENTS) for step in steps]

@@ -1,16 +1,18 @@
 """Makes a lesson's pattern from the verdicts on its claims."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from statistics import fmean
 
 from wellworn.cases.independence import Group, group, testimony
-from wellworn.mining.proof.judge import Today
+from wellworn.mining.claims import correction
+from wellworn.mining.proof.judge import Bar, Today, judge
 from wellworn.mining.selection.draft import with_evidence
 from wellworn.mining.selection.worth import Worth
 from wellworn.mining.thresholds import SURE_Z
 from wellworn.model.case import Case
-from wellworn.model.claim import Cause, Held, Step
+from wellworn.model.claim import Cause, Claim, Held, Step, hold
 from wellworn.model.pattern import Pattern
 from wellworn.model.rates import wilson
 from wellworn.model.status import Status
@@ -26,9 +28,21 @@ class School:
 
     today: Today
     lineage: Mapping[str, Hashable]
+    lost: Callable[[str, datetime], str | None] = lambda command, since: None
+    """A task, script or folder of this command, which the repository had at that time and has no more."""
 
     def witnesses(self, cases: Iterable[Case]) -> list[Group]:
         return group(list({case.id: case for case in cases}.values()), self.lineage)
+
+    def judge(self, claimed: Sequence[Sequence[Claim]], heard: list[Case], bar: Bar) -> dict[str, Step | Held]:
+        return {key: self._if_it_lasts(one, heard) for key, one in judge(claimed, heard, self.today, bar).items()}
+
+    def _if_it_lasts(self, step: Step, heard: Sequence[Case]) -> Step | Held:
+        last = max((case.time for case in heard if case.time and case.id in step.cases), default=None)
+        if isinstance(step, Held) or step.kind == correction.KIND.name or not last:
+            return step
+        gone = self.lost(step.text or "", last)
+        return hold(step, Cause.OUT_OF_DATE, f"{gone} no longer exists") if gone else step
 
 
 def lesson(

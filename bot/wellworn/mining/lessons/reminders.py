@@ -13,7 +13,7 @@ from wellworn.cases.independence import testimony
 from wellworn.mining.claims import correction
 from wellworn.mining.lessons.lesson import School, lesson
 from wellworn.mining.lessons.wishes import Wish, wishes
-from wellworn.mining.proof.judge import Bar, judge
+from wellworn.mining.proof.judge import Bar
 from wellworn.mining.thresholds import MIN_WITNESSES, PASTED_WISH, SESSIONS_HEARD
 from wellworn.mining.triggers import always
 from wellworn.model.case import Case
@@ -84,7 +84,7 @@ def _lesson(said: Sequence[Said], core: frozenset[str], school: School) -> Patte
     claim = Claim(kind=correction.KIND.name, text=want or None, trigger=avoid or None, key="")
     claim = claim.but(key=correction.KIND.key(claim))
     heard = [_before_it_was_said(testimony(cases)) for cases in groups]
-    verdict = judge([[claim]] * len(heard), heard, school.today, Bar(0, SESSIONS_HEARD))[claim.key]
+    verdict = school.judge([[claim]] * len(heard), heard, Bar(0, SESSIONS_HEARD))[claim.key]
     trigger = Counter(one.wish.moment for one in said).most_common(1)[0][0]
     is_a_verb = any(re.search(rf"(?:n'?o?t|never) {re.escape(avoid)}", one.wish.sentence, re.I) for one in said)
     lead = "Never" if is_a_verb else "Avoid"

@@ -11,7 +11,7 @@ from wellworn.gates.conflicts import Conflict, find_ban, find_conflict
 from wellworn.gates.conventions import checks_all_of
 from wellworn.gates.duplicates import Repeat, find_repeat
 from wellworn.gates.guides import calling_generated, find_guide
-from wellworn.gates.lessons import causing, giving, what_it_asks
+from wellworn.gates.lessons import causing, giving, is_in_a_tools_block, what_it_asks
 from wellworn.gates.passages import Passage, passages
 from wellworn.gates.remarks import find_remark
 from wellworn.gates.statements import stated_in
@@ -113,6 +113,9 @@ class Gates:
     def cause_of(self, pattern: Pattern) -> Passage | None:
         """The line of a guide that causes a lesson's error."""
         return causing(pattern, self._for_any_task) if pattern.is_lesson else None
+
+    def can_be_mended(self, cause: Passage) -> bool:
+        return not is_in_a_tools_block(cause, self._for_any_task)
 
     def statement_of(self, pattern: Pattern) -> Passage | None:
         """Where a guide or a skill gives a convention or a lesson in prose."""

@@ -21,7 +21,7 @@ from wellworn.store import cases, proofs
 from wellworn.store.damage import read_cache
 from wellworn.store.database import Store
 
-MINER = f"{__version__} 27"
+MINER = f"{__version__} 28"
 """Part of each cache's key. Raise the number when results that are stored may be wrong."""
 
 

@@ -5,8 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 
 from wellworn.cases.independence import lineages
 from wellworn.mining.conventions.commands import with_each_command_once
-from wellworn.mining.lessons.finding import find_lessons
-from wellworn.mining.lessons.lesson import School
 from wellworn.mining.pool import Pool
 from wellworn.mining.proof.judge import Today
 from wellworn.mining.recipes.together import anchored, together, whole
@@ -26,6 +24,7 @@ from wellworn.usecases.patterns.commands import with_commands, with_todays_place
 from wellworn.usecases.patterns.conventions import find_rules
 from wellworn.usecases.patterns.drafts import KeptDrafts, Revision
 from wellworn.usecases.patterns.fragments import with_fragments_to_copy
+from wellworn.usecases.patterns.lessons import lessons_at
 from wellworn.usecases.patterns.proving import drafts_of
 from wellworn.usecases.workspace import Workspace
 
@@ -72,5 +71,5 @@ def find_patterns(
 
     # 5. Sessions teach lessons too, whatever their tasks.
     with workspace.progress.stage("Finding lessons"):
-        lessons = find_lessons(cases, School(today, pool.lineage), found)
+        lessons = lessons_at(git, commit, revision, cases, pool.lineage, found)
     return sorted([*found, *lessons], key=lambda one: (one.status is Status.CANDIDATE, -one.rank))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from wellworn.errors import ProposeError
 from wellworn.forge.evidence import UNVERIFIED
-from wellworn.forge.lesson_body import one_persons
+from wellworn.forge.lesson_body import cure, one_persons
 from wellworn.gates.conventions import checks_all_of
 from wellworn.gates.measures import NOVELTY
 from wellworn.model.pattern import Pattern
@@ -110,9 +110,9 @@ class Forecast:
         """What to know before merging it."""
         witnessed = cases.find(self._workspace.store, [witness.case for witness in pattern.witnesses])
         cause = self._gates.cause_of(pattern) if pattern.is_lesson else None
-        cure = "Mend that line if you can, and propose this if you cannot"
+        advice = cure(can_mend=self._gates.can_be_mended(cause)) if cause else ""
         found = [
-            f"{cause.place} causes this error. {cure}: “{one_line(cause.text)}”" if cause else "",
+            f"{cause.place} causes this error: “{one_line(cause.text)}” {advice}" if cause else "",
             one_persons(pattern),
             UNVERIFIED * any(case.unverified for case in witnessed.values()),
         ]

@@ -200,7 +200,8 @@ def _evidence(workspace: Workspace, pattern: Pattern, destination: Destination, 
     public = {case.id for case in stored.values() if case.origin in ("history", "pull_request")}
     # A title is somebody's unproved text. One that fails the screen is left out, and the link stays.
     witnesses = tuple(witness.but(task="") if screen(witness.task) else witness for witness in pattern.witnesses)
-    commit = workspace.clone.default_tip() if workspace.clone and any(step.cited for step in pattern.steps) else None
+    cites = pattern.facts or any(step.cited for step in pattern.steps)
+    commit = workspace.clone.default_tip() if workspace.clone and cites else None
     stated, cause = (gates.statement_of(pattern), gates.cause_of(pattern)) if gates else (None, None)
     return Evidence(
         pattern.but(witnesses=witnesses),
@@ -210,6 +211,7 @@ def _evidence(workspace: Workspace, pattern: Pattern, destination: Destination, 
         stated_in=_place(stated),
         caused_in=_place(cause),
         cause=cause.text if cause and not screen(cause.text) else "",
+        can_mend_cause=not (gates and cause) or gates.can_be_mended(cause),
         unverified=any(case.unverified for case in stored.values()),
     )
 
