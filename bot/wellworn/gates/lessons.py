@@ -40,6 +40,8 @@ HANDING_OVER = re.compile(
 )
 MARK = re.compile(r"<!--(.{1,200})-->")
 CLOSES = frozenset(("/", "end", "stop"))
+BY_PEOPLE = frozenset(("manual", "custom", "user", "ignore", "disable"))
+"""Such comments keep a tool out of what they enclose."""
 ANY_VERB = frozenset((*VERBS, *map(root, "open keep maintain write run md".split())))
 
 
@@ -74,11 +76,17 @@ def is_in_a_tools_block(cause: Passage, guides: Iterable[Passage]) -> bool:
     """A tool finds what it wrote into a guide by a comment before it and one after it, and writes it all again."""
     lines = next((guide.text.splitlines() for guide in guides if guide.path == cause.path), [])
     before, after = (
-        [set(re.findall(r"[a-z]+|/", found[1].lower())) for line in part if (found := MARK.fullmatch(line.strip()))]
+        [re.findall(r"[a-z]+|^/", found[1].strip().lower()) for line in part if (found := MARK.fullmatch(line.strip()))]
         for part in (lines[: cause.line], lines[cause.line :])
     )
-    is_open = bool(before) and not before[-1] & CLOSES
-    return is_open and bool(after) and bool(after[0] & CLOSES) and after[0] - CLOSES <= before[-1]
+    closing = next(filter(_closes, after), [])
+    name = set(closing) - CLOSES
+    named = [mark for mark in before if name <= set(mark)]
+    return bool(name and named) and not _closes(named[-1]) and name.isdisjoint(BY_PEOPLE)
+
+
+def _closes(mark: Sequence[str]) -> bool:
+    return not CLOSES.isdisjoint((*mark[:1], *mark[-1:]))
 
 
 def _orders(one: Mention, step: Step, change: Respelling) -> bool:
@@ -87,6 +95,8 @@ def _orders(one: Mention, step: Step, change: Respelling) -> bool:
         return False
     if change.part is Part.START and not change.new and tuple(one.written.split()) == change.old:
         return bool(ORDERS_A_PREFIX.search(before))
+    if change.part is Part.FOLDER and change.new[0] in one.sentence:
+        return False
     is_typed = any(len(call.words) > 1 and is_spelt_wrongly(call, step) for call in calls(one.written))
     return is_typed and bool(ORDERS.search(before) if before.strip("`* ") else LISTED.match(after))
 

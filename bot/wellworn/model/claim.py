@@ -57,6 +57,8 @@ class Step(Claim):
     optional: bool = False
     usually: bool = False
     """Whether enough changes do without it that `check` gives a note, and no warning."""
+    if_noticed: bool = False
+    """Whether its wish holds only for a change that users will notice."""
     always_for: tuple[str, ...] = ()
     """The types of change, such as `fix`, that get a warning all the same."""
     within: tuple[str, ...] = ()

@@ -92,7 +92,7 @@ class Example(Model):
 
 
 class Fact(Model):
-    """A sentence that a lesson takes from the default branch. It is no part of a pattern's hash or identity."""
+    """A sentence that a lesson takes from the repository. It is no part of a pattern's hash or identity."""
 
     text: str
     cited: Citation

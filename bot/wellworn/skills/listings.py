@@ -20,6 +20,7 @@ from wellworn.skills.skill import MAX_DESCRIPTION, heading_for
 from wellworn.text.conditions import read_conditions
 from wellworn.text.lesson_facts import EXCEPTION, states
 from wellworn.text.outline import BOM, newline_of
+from wellworn.text.shared_words import GAP
 
 NOT_INERT = re.compile(r"(?:[^\w./*+()\[\]-]|-{3,})+")
 """Loaders act on some signs and refuse others, and three hyphens end Claude Code's front matter."""
@@ -71,14 +72,18 @@ def _as_named(shape: str) -> str:
 def _moments(entry: Entry) -> list[str]:
     if not A_LESSONS.match(entry.when):
         return []
+    # Agents always have the description before them, as they have the guide that would lead them into the error.
+    written = (entry.when.partition(" fails with ")[0], entry.title)
+    typed, title = (text.replace("`", "").removesuffix(f" {GAP}") for text in written)
+    if states(entry.text, EXCEPTION) and all(text == _inert(text) for text in (typed, title)):
+        return [f"before you type {typed}, which is known to fail ({title[:1].lower()}{title[1:]});"]
     moment, joint, error = re.sub(r"<[\w-]+>", " ", entry.when.removesuffix(".")).partition(" fails with ")
-    moment, error, title = (
-        shorten(NOT_INERT.sub(" ", part), MAX_QUOTED, placeholder="") for part in (moment, error, entry.title)
-    )
-    if joint and states(entry.text, EXCEPTION):
-        # Agents always have the description before them, as they have the guide that would lead them into the error.
-        return [f"before you type {moment}, which is known to fail ({title[:1].lower()}{title[1:]});"]
+    moment, error = _inert(moment), _inert(error)
     return [f'when {moment}{joint}"{error.removeprefix("error ")}";' if joint else f"when {moment};"]
+
+
+def _inert(text: str) -> str:
+    return shorten(NOT_INERT.sub(" ", text), MAX_QUOTED, placeholder="")
 
 
 CONVENTIONS = Listing(

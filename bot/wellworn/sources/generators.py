@@ -9,6 +9,7 @@ from wellworn.mining.cited.files import MAX_BYTES, Files, as_text
 from wellworn.mining.cited.quoting import is_citable
 from wellworn.mining.cited.task import Task
 from wellworn.mining.cited.verdict import outside_its_part
+from wellworn.mining.cited.writes.runs import Run
 from wellworn.sources.blob_starts import read_starts
 from wellworn.sources.git import Git, TreeEntry
 
@@ -48,9 +49,8 @@ class Generators:
         task = self._catalogue.wrapper_of(commands)
         return Maker(task.command, (task.at,)) if task else None
 
-    def needed_by(self, command: str) -> set[str]:
-        """The tasks that it starts, and the files and folders that it names, of those that this commit has."""
-        return self._catalogue.needed_by(command)
+    def started_by(self, run: Run) -> list[Task]:
+        return self._catalogue.started_by(run)
 
     def changed_only_its_part(self, path: str, commits: Sequence[str]) -> bool:
         """Whether the newest of these commits left all of the file alone but its generated part."""

@@ -1,4 +1,4 @@
-"""The sentences in which a lesson says what the default branch shows. They are none of its steps."""
+"""The sentences in which a lesson says what the repository shows. They are none of its steps."""
 
 from wellworn.text.forms import Form
 

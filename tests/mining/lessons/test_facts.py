@@ -16,10 +16,8 @@ RELEASES = "".join(f"## 1.{n}\n\n### Added\n\n- A thing\n\n### Fixed\n\n- A faul
 
 def held_against(pattern, files, changed=()):
     contents = {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}
-    changes = [
-        Case(id=f"h{n}", task="A change", success=True, reward=1, files=[FileChange(path=path, action="modify")])
-        for n, path in enumerate(changed)
-    ]
+    touched = [FileChange(path=path.lstrip("+"), action="add" if path[0] == "+" else "modify") for path in changed]
+    changes = [Case(id=f"h{n}", task="A change", success=True, reward=1, files=[one]) for n, one in enumerate(touched)]
     return written(with_facts(pattern, Branch(Files(contents, lambda paths: contents), changes)), pattern.id)
 
 
@@ -37,6 +35,8 @@ def missing(program, launcher):
         ("biome", "bunx", "package.json", '{\n "devDependencies": {\n  "@biomejs/biome": "2"\n }\n}', 3),
         ("tsc", "npx", "package.json", '{"devDependencies": {"typescript": "5"}}', 1),
         ("pytest", "uv run", "pyproject.toml", '[dependency-groups]\ndev = ["ruff", "pytest>=8"]\n', 2),
+        ("jest", "npx", "package.json", '{"scripts": {"jest": "jest"},\n"dependencies": {\n"jest": "29"}}', 3),
+        ("mypy", "poetry run", "pyproject.toml", '[tool.poetry.group.dev.dependencies]\nmypy = "^1"\n', 2),
         ("rspec", "bundle exec", "Gemfile", "source 'x'\n  gem 'rspec', '~> 3'\n", 2),
     ],
 )
@@ -53,6 +53,14 @@ def test_a_program_that_the_project_lists_is_not_one_machines_lack(program, laun
         (missing("hk", "mise x --"), {"mise.toml": '[tools]\nhk-extras = "1"\n[tasks.lint]\nrun = "hk check"\n'}),
         (missing("hk", "mise x --"), {"package.json": '{"devDependencies": {"hk": "1"}}'}),
         (missing("pytest", "uv run"), {"pyproject.toml": '[tool.pytest.ini_options]\ndev = ["pytest-cov"]\n'}),
+        (missing("jest", "npx"), {"package.json": '{"scripts": {"jest": "x"}, "jest": {}, "keywords": ["jest"]}'}),
+        (missing("jest", "npx"), {"package.json": '{"devDependencies": {"@types/jest": "29"}}'}),
+        (missing("jest", "npx"), {"package.json": '{"devDependencies": {"jest": '}),
+        (missing("black", "uv run"), {"pyproject.toml": '# no flake8, black\n[dependency-groups]\nblack = ["x"]\n'}),
+        (
+            lesson("Fix it", always.WORKING, {"kind": "correction", "text": f"fix the date in {LOG}"}),
+            {LOG: "# Unreleased"},
+        ),
         (NO_PYTHON, {"mise.toml": '[tools]\npython = "3"\n'}),
         (NO_LIB, {"Cargo.toml": "[package]\n"}),
         (DRAFTS, {LOG: "## Unreleased\n"}),
@@ -71,6 +79,8 @@ def test_a_lesson_says_nothing_that_the_tree_does_not(pattern, files):
         ),
         ("Changes\n=======\n\nUNRELEASED\n----------\n\n- A thing\n", ["Add a line to its `UNRELEASED` section."]),
         (f"# Changelog\n\n{RELEASES}## Unreleased\n", []),
+        ("## Upcoming breaking changes\n\n## Unreleased (2.0)\n", ["Add a line to its `Unreleased` section."]),
+        ("## Unreleased\n" + "### Contributors\n### Checksums\n" * 3, ["Add a line to its `Unreleased` section."]),
     ],
 )
 def test_a_wish_for_the_changelog_says_where_the_line_goes(text, said):
@@ -82,6 +92,7 @@ def test_a_wish_for_the_changelog_says_where_the_line_goes(text, said):
     [
         ([LOG, "a.py", "b.py", "c.py"], f"- If users will notice the change, update {LOG}."),
         ([LOG, LOG, LOG, "c.py"], f"- Remember: update {LOG}."),
+        ([LOG, LOG, LOG, f"+{LOG}", "a.py", "b.py", "c.py"], f"- Remember: update {LOG}."),
         (["a.py"], f"- Remember: update {LOG}."),
     ],
 )

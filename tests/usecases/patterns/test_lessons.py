@@ -3,8 +3,6 @@
 import json
 from datetime import timedelta
 
-import pytest
-
 from tests.support.sessions_that_ran import fails, independent, ran
 from wellworn.entries.parse import parse
 from wellworn.store import cases
@@ -31,21 +29,35 @@ def scripts(*names):
     return json.dumps({"scripts": dict.fromkeys(names, "node go.js")})
 
 
-@pytest.mark.parametrize(
-    ("fix", "had", "has"),
-    [
-        ("npm run prepare:db", {"package.json": scripts("start", "prepare:db")}, {"package.json": scripts("start")}),
-        ("make schema", {"Makefile": "schema:\n\t./go\n"}, {"Makefile": "tables:\n\t./go\n"}),
-        ("./tools/seed.sh", {"tools/seed.sh": "echo\n"}, {"tools/seed.sh": None}),
-    ],
-)
-def test_a_fix_is_dropped_once_the_repository_has_lost_its_task_or_script(repo, workspace, fix, had, has):
-    repo.commit("Add a way to set up", had)
+def test_a_fix_is_dropped_once_the_repository_has_lost_its_script(repo, workspace):
+    fix = "./tools/seed.sh"
+    repo.commit("Add a way to set up", {fix: "echo\n"})
     met(repo, workspace, fails("npm start", "error: no such table: users"), fix, "npm start")
     repo.commit("Reword the manual", {"README.md": "# The project\n"})
     assert [one.steps[0].text for one in lessons(workspace)] == [fix]
-    repo.commit("Set up in another way", has)
+    repo.commit("Set up in another way", {fix: None})
     assert lessons(workspace) == []
+
+
+def test_half_a_fix_is_no_lesson_even_if_a_late_session_still_had_it_all(repo, workspace):
+    repo.commit("Add a way to set up", {"package.json": scripts("start", "seed")})
+    met(repo, workspace, fails("npm start", "error: no such table: users"), "npm ci", "npm run seed", "npm start")
+    assert [len(one.steps) for one in lessons(workspace)] == [2]
+    repo.commit("Set up in another way", {"package.json": scripts("start")}, after=-timedelta(days=1.5))
+    assert lessons(workspace) == []
+
+
+def test_a_partial_clone_that_is_offline_still_learns(repo, workspace_at, tmp_path):
+    repo.commit("Add a way to set up", {"package.json": scripts("start", "seed")})
+    since = repo.time
+    repo.commit("Set up in another way", {"package.json": scripts("start")}, after=timedelta(days=30))
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--filter=blob:none", repo.path.as_uri(), tmp_path / "part")
+    detect(workspace := workspace_at(tmp_path / "part"))
+    repo.path.rename(tmp_path / "away")
+    repo.time = since
+    met(repo, workspace, fails("npm start", "error: no such table: users"), "npm run seed", "npm start")
+    assert [one.steps[0].text for one in lessons(workspace)] == ["npm run seed"]
 
 
 def test_a_fix_that_the_repository_never_held_stays(repo, workspace):

@@ -5,7 +5,18 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.conventions import convention
-from tests.support.lessons import DRAFTS, LESSONS, LINT_FIRST, NO_LIB, NO_PYTHON, NO_WRAPPER, lesson, on, remedy
+from tests.support.lessons import (
+    DRAFTS,
+    LESSONS,
+    LINT_FIRST,
+    NO_LIB,
+    NO_PYTHON,
+    NO_WRAPPER,
+    lesson,
+    on,
+    remedy,
+    rewrite,
+)
 from tests.support.sessions_that_ran import fails, independent, ran
 from wellworn.entries.render import written
 from wellworn.mining.lessons.facts import stating
@@ -124,6 +135,10 @@ def test_the_guide_that_causes_an_error_is_quoted_and_one_that_gives_the_fix_kee
         ("<!-- wrap-instructions v2 -->", "<!-- /wrap-instructions -->", True),
         ("<!-- BEGIN WRAP INTEGRATION -->", "<!-- END WRAP INTEGRATION -->", True),
         ("<!-- wrap:start -->", "<!-- wrap:end -->", True),
+        ("<!-- BEGIN wrap (see a/b) -->\n<!-- Leave the start & end comments -->", "<!-- END wrap -->", True),
+        ("<!-- MANUAL ADDITIONS START -->", "<!-- MANUAL ADDITIONS END -->", False),
+        ("<!-- TODO tidy -->", "<!-- end -->", False),
+        ("<!-- toc -->\n<!-- /toc -->", "<!-- toc -->\n<!-- /toc -->", False),
         ("<!-- toc -->\n<!-- /toc -->", "<!-- wrap -->\n<!-- /wrap -->", False),
         ("<!-- keep this short -->", "<!-- end of the rules -->", False),
     ],
@@ -141,6 +156,24 @@ def test_an_exception_to_a_guide_is_in_the_description_before_its_error_comes(ba
         "before you type wrap bun run, which is known to fail (run bun without wrap);"
     ]
     assert "says about `wrap`. This is from " in proposal.body
+
+
+def test_a_description_never_gives_a_command_that_it_cannot_spell(bare):
+    odd = lesson(
+        "Run npm test without CI=1", on("error: no terminal", "CI=1 npm test"), rewrite("CI=1 npm test", "npm test")
+    )
+    cited = stating(odd, EXCEPTION, Citation(path="AGENTS.md", line=1), subject="CI=1")
+    proposal = bare.propose(bare.add(written(cited, cited.id)), dry_run=True)
+    assert LISTING.described(proposal.content) == ['when CI 1 npm test fails with "no terminal";']
+
+
+def test_a_guide_that_names_the_right_folder_is_not_blamed(bare):
+    write_guide(bare, "From the `web` folder, run `npm run build`.\n")
+    step = rewrite("npm run build", "cd web && npm run build")
+    inside = bare.add(lesson("Run npm run in web", on("error: no such script", "npm run build"), step))
+    assert "the way that fails" not in bare.propose(inside, dry_run=True).body
+    write_guide(bare, "Run `npm run build`.\n")
+    assert "the way that fails" in bare.propose(inside, dry_run=True).body
 
 
 def test_a_lesson_is_aside_only_while_a_guide_gives_it_and_another_reason_stays(three):

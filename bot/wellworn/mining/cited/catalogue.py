@@ -9,14 +9,14 @@ from wellworn.mining.cited.builds import READERS, ci, files_for, go_generate, re
 from wellworn.mining.cited.calls import Calls, runner_of
 from wellworn.mining.cited.choice import Chooser
 from wellworn.mining.cited.evidence import Output
-from wellworn.mining.cited.files import FOREIGN, Files, as_text, join, whole_text
+from wellworn.mining.cited.files import FOREIGN, Files, as_text, whole_text
 from wellworn.mining.cited.guards import guarded
 from wellworn.mining.cited.header import Header, header_of
 from wellworn.mining.cited.header_tasks import named_in, quoted_in
 from wellworn.mining.cited.quoting import PLAIN_COMMAND, PLAIN_NAME, commands_in, is_citable, is_publishable
 from wellworn.mining.cited.task import Task, has_another_purpose, sounds_like_generating, starts_something
 from wellworn.mining.cited.verdict import Judge, Verdict
-from wellworn.mining.cited.writes.runs import runs_in
+from wellworn.mining.cited.writes.runs import Run
 from wellworn.mining.cited.writes.work import MAX_FOLLOWED, Follower, Work
 from wellworn.model.file_roles import LOCK_FILE
 
@@ -60,15 +60,8 @@ class Catalogue:
         fit = (task for task in wrappers if _is_fit(task) and sounds_like_generating(task.name))
         return min(fit, key=lambda task: len(started[task]), default=None)
 
-    def needed_by(self, command: str) -> set[str]:
-        found = set()
-        for run in runs_in(command, ""):
-            # A bare word is a program or a subcommand, even if a folder has that name.
-            paths = [run.folder, *(join(run.folder, word) for word in run.words if "/" in word or "." in word)]
-            found |= {path for path in paths if path and (path in self._files or path in self._files.folders)}
-            if runner_of(run):
-                found |= {f"the task {task.name}" for task in Calls(self._tasks).started_by(run)}
-        return found
+    def started_by(self, run: Run) -> list[Task]:
+        return Calls(self._tasks).started_by(run)
 
     def stood_in(self, quoted: Task, earlier: bytes) -> bool:
         """Whether an earlier version of the file that gives this command gave the same."""

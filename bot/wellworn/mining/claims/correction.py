@@ -120,7 +120,7 @@ KIND = ClaimKind(
     [
         Form("Avoid: {trigger:prose}. Instead: {text:prose}"),
         Form("Avoid: {trigger:prose}"),
-        Form("If users will notice the change, {text:prose}", usually=True),
+        Form("If users will notice the change, {text:prose}", if_noticed=True),
         Form("Remember: {text:prose}"),
     ],
     records,

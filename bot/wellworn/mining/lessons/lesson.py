@@ -16,7 +16,7 @@ from wellworn.model.claim import Cause, Claim, Held, Step, hold
 from wellworn.model.pattern import Pattern
 from wellworn.model.rates import wilson
 from wellworn.model.status import Status
-from wellworn.model.trigger import Trigger
+from wellworn.model.trigger import ERROR, Trigger
 
 WORTH_A_LOOK = (Cause.HIGH_RISK, Cause.ONE_ORIGIN)
 """A person may release such a claim, so its lesson is listed as a candidate."""
@@ -38,10 +38,11 @@ class School:
         return {key: self._if_it_lasts(one, heard) for key, one in judge(claimed, heard, self.today, bar).items()}
 
     def _if_it_lasts(self, step: Step, heard: Sequence[Case]) -> Step | Held:
-        last = max((case.time for case in heard if case.time and case.id in step.cases), default=None)
-        if isinstance(step, Held) or step.kind == correction.KIND.name or not last:
+        times = sorted(case.time for case in heard if case.time and case.id in step.cases)
+        if isinstance(step, Held) or step.kind == correction.KIND.name or not times:
             return step
-        gone = self.lost(step.text or "", last)
+        # The last session may have run in a checkout that was already behind.
+        gone = self.lost(step.text or "", times[-1]) or self.lost(step.text or "", times[0])
         return hold(step, Cause.OUT_OF_DATE, f"{gone} no longer exists") if gone else step
 
 
@@ -53,6 +54,8 @@ def lesson(
     steps = [one for one in verdicts if not isinstance(one, Held)]
     if not steps and not any(one.cause in WORTH_A_LOOK for one in held):
         return None
+    if trigger.kind == ERROR and any(one.cause is Cause.OUT_OF_DATE for one in held):
+        return None  # No session got past the error with the other steps alone.
     witnesses = {case for step in steps or held for case in step.cases}
     followed = [cases for cases in followed if cases[0].id in witnesses]
     sure = fmean(wilson(step.share, step.of, SURE_Z)[0] for step in steps or held)
