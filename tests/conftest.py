@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -18,6 +19,9 @@ settings.load_profile("seeded")
 
 # The model stays in the real cache, though each test has a home of its own.
 os.environ.setdefault("HF_HOME", str(Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "huggingface"))
+
+# As in the command: by default the collector looks at every imported module's objects again and again.
+gc.set_threshold(100_000, 20, 20)
 
 
 @pytest.fixture(autouse=True)
