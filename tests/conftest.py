@@ -66,18 +66,34 @@ def repo(tmp_path):
     return Repo(tmp_path / "project", {"README.md": "# Project\n"})
 
 
-@pytest.fixture
-def workspace_at(own_home):
-    """Opens workspaces on the test's store, and closes them after it."""
-    databases = []
+@pytest.fixture(scope="session")
+def empty_store(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty-store") / "wellworn.db"
+    Database(f"sqlite:///{path}").close()
+    return path
 
-    def opened(path):
+
+@pytest.fixture
+def open_database(own_home, empty_store):
+    """Opens the test's store, and closes it after the test."""
+    path, databases = own_home / "store/wellworn.db", []
+
+    def opened():
+        # Migrating takes longer than most tests do, so a new SQLite store is a copy of one that was migrated.
+        if os.environ.get("WELLWORN_DATABASE_URL") == f"sqlite:///{path}" and not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            shutil.copy(empty_store, path)
         databases.append(Database())
-        return open_workspace(path, databases[-1])
+        return databases[-1]
 
     yield opened
     for database in databases:
         database.close()
+
+
+@pytest.fixture
+def workspace_at(open_database):
+    return lambda path: open_workspace(path, open_database())
 
 
 @pytest.fixture

@@ -10,7 +10,6 @@ from tests.support.repos import Repo, exporters_repo
 from wellworn.server.queue import Queue
 from wellworn.server.routes import build_api
 from wellworn.server.serve import listen
-from wellworn.store.database import Database
 
 
 @pytest.fixture
@@ -39,10 +38,8 @@ def project(github, sources):
 
 
 @pytest.fixture
-def database(own_home):
-    opened = Database()
-    yield opened
-    opened.close()
+def database(open_database):
+    return open_database()
 
 
 @pytest.fixture
