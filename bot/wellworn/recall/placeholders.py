@@ -21,7 +21,7 @@ SHELL_LANGUAGES = ("", "sh", "bash", "zsh", "shell", "console")
 READ_TWICE = re.compile(
     r"\$[('\[]|\$\{[^}]*<|`|<<|\b(?:eval|ssh|watch)\b|\b(?:\w*sh|su|python[\d.]*|node|perl|ruby) +-\w*[ce]\b"
 )
-CLOSED = re.compile(r"""^(?:(?<!\S)#[^\n]*|[^\\'"]|\\.|'[^']*'|"(?:[^\\"]|\\.)*+")*+""", re.DOTALL)
+CLOSED = re.compile(r"""^(?>(?<!\S)#[^\n]*|[^\\'"]|\\.|'[^']*'|"(?>[^\\"]|\\.)*+")*+""", re.DOTALL)
 MAX_VALUE = 500
 
 

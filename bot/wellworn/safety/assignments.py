@@ -20,7 +20,7 @@ SECRET_KEY = re.compile(
 VALUE = re.compile(
     r"""(?:_?(?:value|base|\d{1,2}))?(?:\\?["'`])?\]?
     (?P<sign>[ \t]{0,40}(?::[ ]?(?:str|string)[ ]?=|:=|=>|=(?!=)|:(?!:))[ \t]{0,40}|>|[ ]is:?[ ]|[ ]{1,4})
-    (?:[bru]?(?P<quote>\\?["'`])(?:(?:bearer|basic|token)[ ])?(?P<quoted>(?:(?!(?P=quote))[^\r\n]){1,500}+)(?P=quote)
+    (?:[bru]?(?P<quote>\\?["'`])(?:(?:bearer|basic|token)[ ])?(?P<quoted>(?>(?!(?P=quote))[^\r\n]){1,500}+)(?P=quote)
       |(?P<scheme>(?:bearer|basic|token)[ ])?(?P<bare>[^\s"'`,;<\\]{1,500}+))""",
     re.VERBOSE | re.IGNORECASE,
 )

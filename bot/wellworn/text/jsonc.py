@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from wellworn.text.outline import newline_of
 
 Keys = tuple[str | int, ...]
-STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"?|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+STRING_OR_COMMENT = re.compile(r'"(?>[^"\\]|\\.)*+"?|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 BETWEEN = re.compile(r"[ \t\r\n,:]*")
 SPACE = " \t\r\n"
 

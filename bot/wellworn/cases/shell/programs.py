@@ -38,7 +38,7 @@ SWITCH = re.compile(
 )
 ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 LAUNCHER = re.compile(
-    r"(?:\w+=\S* |sudo |(?:uv|poetry|pipenv|pdm|hatch) run (?:--\S+ )*|(?:bundle|pnpm|npm) exec |npx |bunx |uvx "
+    r"(?>\w+=\S* |sudo |(?:uv|poetry|pipenv|pdm|hatch) run (?:--\S+ )*|(?:bundle|pnpm|npm) exec |npx |bunx |uvx "
     r"|\S*python[\d.]* (?:-m )?|(?:ba)?sh |(?:cd|export|source|\.) \S+ && )*+"
 )
 CHECK_WORD = r"(?:tests?|runtests|checks?|lint|verify|validate|smoke|typecheck|e2e|ci|vet|clippy|spec)"

@@ -15,7 +15,7 @@ from wellworn.text.shared_words import GAP
 MOST_LINES = 120
 LONGEST_LINE = 300
 # A bullet, a task runner's tag, a shell's name, or the place in a file that a linter points to.
-LEAD = re.compile(r"(?:make: \*\*\* (?!\[)|[^\w'\"`(\[]+|\[[^\]]{1,40}\] |\S{1,200}?:\d+(?::\d+)?:? )*+")
+LEAD = re.compile(r"(?>make: \*\*\* (?!\[)|[^\w'\"`(\[]+|\[[^\]]{1,40}\] |\S{1,200}?:\d+(?::\d+)?:? )*+")
 NO_SUCH_COMMAND = "command not found"
 SAYS_ONLY_THAT_IT_FAILED = re.compile(
     r"exit(?:ed)?\b.{0,12}\b(?:code|status)|\d+ (?:failed|passed|errors?)\b"

@@ -18,7 +18,7 @@ TOKEN = re.compile(
 WORD_PART = re.compile(r"""[^\s'"`\\$;&|<>()]+|'[^']*'|`[^`]*`|\\.|\$(?!\()""", re.DOTALL)
 QUOTED_PART = re.compile(r"""[^"\\$]+|\\.|\$(?!\()""", re.DOTALL)
 NESTED_PART = re.compile(r"""[^'"\\()]+|'[^']*'|\\.""", re.DOTALL)
-LITERAL = re.compile(r"""(?:[^'"\\$`*?{~(]|'[^']*'|"(?:[^"\\$`]|\\.)*+"|\\.)*+""", re.DOTALL)
+LITERAL = re.compile(r"""(?>[^'"\\$`*?{~(]|'[^']*'|"(?>[^"\\$`]|\\.)*+"|\\.)*+""", re.DOTALL)
 PLAIN = re.compile(r"[\w@%+=:,./^-]+")
 SETTING = re.compile(r"(?:--?[\w-]+|[A-Za-z_]\w*)=")
 DEEPEST = 20

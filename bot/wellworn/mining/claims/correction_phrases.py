@@ -11,7 +11,7 @@ LONGEST = 1000
 MOST_WORDS = 16
 SENTENCE = re.compile(r"(?<=[.!?])\s+|\n+")
 OPENING = re.compile(
-    r"(?:(?:no+|nope|wait|hmm+|ok(?:ay)?|actually|sorry|again|wrong|stop|hey|oops|ugh|remember)\s*[,.:!;—–-]+\s*"
+    r"(?>(?:no+|nope|wait|hmm+|ok(?:ay)?|actually|sorry|again|wrong|stop|hey|oops|ugh|remember)\s*[,.:!;—–-]+\s*"
     r"|(?:please|actually|but|and|just|always|(?:that's|that is|this is) (?:wrong|not right)[,.:;]?"
     r"|i (?:said|told you)(?: to)?"
     r"|(?:you|we) (?:should|must|need to|have to)(?! not| never)|(?:can|could) you|let's|make sure (?:to|you)"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wellworn.sources.transcripts.values import embedded, text, whole_number, words_in
 
 # The closing quote is optional, or a string that lacks it would be scanned again from each quote inside.
-LITERAL = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`?"""
+LITERAL = r""""(?>[^"\\\n]|\\.)*+"?|'(?>[^'\\\n]|\\.)*+'?|`(?>[^`\\]|\\.)*+`?"""
 # Every string is matched, so that one which holds `cmd:` is not searched.
 COMMAND = re.compile(
     rf"""(?:\b(?:cmd|command)|["'](?:cmd|command)["'])\s{{0,9}}[:=]\s{{0,99}}({LITERAL})|{LITERAL}""", re.DOTALL

@@ -29,12 +29,12 @@ def _starting(words: str) -> re.Pattern[str]:
 
 
 COURTESY = re.compile(
-    r"(?:(?:ok(?:ay)?|alright|please|pls|so|hm+|sorry|now|then|just|let'?s|(?:can|could|would) (?:you|we)"
+    r"(?>(?:ok(?:ay)?|alright|please|pls|so|hm+|sorry|now|then|just|let'?s|(?:can|could|would) (?:you|we)"
     r"|go ahead and)\b[\s,.!:]*)*+"
 )
 ASSENT = re.compile(r"(?:y|yes|yeah|yep|yup|sure|agreed|sounds good|好的?|是的?|はい)(?![a-z])[\s,.!，。]*")
 PRAISE = re.compile(
-    r"(?:(?:lgtm|looks (?:good|great|right)(?: to me)?|(?:that|it|this) work(?:s|ed)|works|perfect|great|nice|awesome"
+    r"(?>(?:lgtm|looks (?:good|great|right)(?: to me)?|(?:that|it|this) work(?:s|ed)|works|perfect|great|nice|awesome"
     r"|excellent|thanks?(?: you)?|thx|(?:good|great|nice) (?:job|work)|well done|ship it|approved|谢谢|完美|ありがとう)"
     r"(?: now| a lot)?(?:$|[ ]*[\n,.!:;，。！—-]+\s*))++"
 )
@@ -74,7 +74,7 @@ REFERS_BACK = _starting(
     r"|(?:\w+ ){1,2}(?:it|that|this|them|those|these|again|both)(?: (?:all|too|again|now|please|then))?\W*$"
 )
 QUOTED = re.compile(r'```.*?(?:```|$)|`[^`\n]*`|"[^"]{12,}"|“[^”]{12,}”|https?://\S*[^\s?]', re.DOTALL)
-SENTENCE = re.compile(r"(?:[^\n.?!？]|[.?!]++(?!\s|$))++[.?!？]*")
+SENTENCE = re.compile(r"(?>[^\n.?!？]|[.?!]++(?!\s|$))++[.?!？]*")
 MOST_SENTENCES = 3
 QUESTION = re.compile(
     r"[?？]\W*$|\bdo you think\b|^(?:(?:no|wait|but|and|or|also|actually|question|q)\W+)*"

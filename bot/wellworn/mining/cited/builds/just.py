@@ -8,7 +8,7 @@ from wellworn.mining.cited.files import Files, folder_of, join, with_short_lines
 from wellworn.mining.cited.task import Reader, Task
 from wellworn.model.claim import Citation
 
-RECIPE = re.compile(r"""@?([A-Za-z_][\w-]*+)((?:[^:"'\n]|"[^"]*"|'[^']*')*+):(?!=)(.*)""")
+RECIPE = re.compile(r"""@?([A-Za-z_][\w-]*+)((?>[^:"'\n]|"[^"]*"|'[^']*')*+):(?!=)(.*)""")
 VARIABLE = re.compile(r"""^(?:export )?([\w-]+) *:= *["']([^"'\n]*)["'] *$""", re.MULTILINE)
 PLACEHOLDER = re.compile(r"\{\{([^{}]*)\}\}")
 DEFAULTED = re.compile(r"""\*\$?[\w-]+|[+$]*[\w-]++ *= *(?:"[^"]*"|'[^']*'|\S+)""")

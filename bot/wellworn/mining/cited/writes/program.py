@@ -22,7 +22,7 @@ READS = re.compile(r"(?i)read|load|parse|^require$|file_get_contents|^open$")
 # To read a file only to see whether it is fresh is not to edit it.
 COMPARES = re.compile(r"[=!]=")
 WRITE_MODE = re.compile(r"""\s*,?\s*(?:mode ?[=:] ?)?["']w[bt+]?["':]""")
-OWNER = re.compile(r"(?:[\w.]*+\((?:[^()]|\([^()]*\))*+\)|(?<![\w.])[\w.]+)$")
+OWNER = re.compile(r"(?:[\w.]*+\((?>[^()]|\([^()]*\))*+\)|(?<![\w.])[\w.]+)$")
 OUTPUT_SETTING = re.compile(
     r"\b(?:(?:out|output)(?:[fF]ile|[dD]ir|Directory|Path)?:|outputs\.(?:file|dir)[( ]"
     r"|(?:output|destination)Dir\w{0,6}(?: =|\.set\())"
