@@ -1,3 +1,3 @@
 """Finds work that keeps succeeding, and proposes it as a skill."""
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"

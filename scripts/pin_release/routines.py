@@ -17,6 +17,7 @@ SCHEMA, CLIENT = "api/schema.json", "web/client.ts"
 TOGETHER = [[SCHEMA, CLIENT], LOCALES, ["core/options.py", "docs/options.md"], []]
 FILES = {
     "Makefile": f"client:\n\tapigen {SCHEMA} > {CLIENT}\n",
+    "AGENTS.md": "Run `cargo test --lib` to test.\n",
     ".github/wellworn.yml": "proposals:\n  enabled: false\ncheck:\n  fail_on_warnings: true\n",
     **{path: "" for paths in TOGETHER for path in paths},
 }

@@ -154,6 +154,10 @@ _ENTRIES = [
     ("a command fails with `no database is set`", "- Run `make database`, then try again."),
     ("you see `no database is set`", "- Run `make database`, then try again."),
     ("you are about to commit", "1. Run `just fmt`.\n2. Verify with `cargo clippy <arguments>`."),
+    (
+        "you are about to commit",
+        "- If users will notice the change, update CHANGELOG.md.\n\nAdd a line to its `Unreleased` section.",
+    ),
     ("you open a pull request", "1. Run `make screenshots`."),
     ("you work on any task here", "1. Run `make setup`."),
     ("a change adds `plugins/<name>.py`", "1. Create `docs/<name>.md`.\n2. Register it in `plugins/all.py`."),
