@@ -15,7 +15,8 @@ def scripts(*names, **rest):
 
 def lost(command, *trees):
     files = (Files(tree, lambda paths, tree=tree: {path: tree[path].encode() for path in paths}) for tree in trees)
-    return list(losses(command, *(Commit(one, Catalogue(one, lambda *_: []).started_by) for one in files)))
+    then, now = (Commit(one, Catalogue(one, lambda *_: []).started_by) for one in files)
+    return list(losses(command, lambda: then, now))
 
 
 @pytest.mark.parametrize(

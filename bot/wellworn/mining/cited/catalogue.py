@@ -52,7 +52,7 @@ class Catalogue:
 
     def wrapper_of(self, commands: Collection[str]) -> Task | None:
         """The narrowest task for generating that starts each of these itself."""
-        calls, started = Calls(self._tasks), defaultdict[Task, set[str | None]](set)
+        calls, started = self._calls, defaultdict[Task, set[str | None]](set)
         for work in self._works:
             tasks = [*calls.needed_by(work.task), *(task for run in work.runs[:1] for task in calls.started_by(run))]
             started[work.task] |= {task.command for task in (work.task, *tasks)}
@@ -61,7 +61,7 @@ class Catalogue:
         return min(fit, key=lambda task: len(started[task]), default=None)
 
     def started_by(self, run: Run) -> list[Task]:
-        return Calls(self._tasks).started_by(run)
+        return self._calls.started_by(run)
 
     def stood_in(self, quoted: Task, earlier: bytes) -> bool:
         """Whether an earlier version of the file that gives this command gave the same."""
@@ -85,6 +85,10 @@ class Catalogue:
     @cached_property
     def _tasks(self) -> list[Task]:
         return read_tasks(self._files, ((one, path) for one in READERS for path in files_for(one, self._files)))
+
+    @cached_property
+    def _calls(self) -> Calls:
+        return Calls(self._tasks)
 
     @cached_property
     def _works(self) -> list[Work]:

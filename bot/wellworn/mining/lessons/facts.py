@@ -39,8 +39,9 @@ class Branch(NamedTuple):
 
 
 def with_facts(lesson: Pattern, branch: Branch) -> Pattern:
-    if declared := _declared(lesson, branch.files):
-        return stating(lesson, DECLARED, declared, program=missing_program(lesson.trigger.text or "") or "")
+    program = missing_program(lesson.trigger.text or "")
+    if program and (declared := listing(program, _launcher_of(lesson), branch.files)):
+        return stating(lesson, DECLARED, declared, program=program)
     log = _changelog_of(lesson, branch.files)
     return _with_its_place(_as_history_keeps_it(lesson, log, branch.changes), log, branch.files) if log else lesson
 
@@ -52,12 +53,12 @@ def stating(lesson: Pattern, form: Form, cited: Citation, **values: str) -> Patt
     return lesson.but(facts=(*lesson.facts, Fact(text=text, cited=cited))) if is_fit else lesson
 
 
-def _declared(lesson: Pattern, files: Files) -> Citation | None:
-    """The line that gives the missing program to the launcher that the fix puts before it."""
-    program = missing_program(lesson.trigger.text or "")
+def _launcher_of(lesson: Pattern) -> str:
+    """The program that its fix puts before the command, if it puts one."""
     changes = filter(None, map(rewrite.respelling_of, lesson.steps))
-    launchers = [change.new[0] for change in changes if change.part is Part.START and change.new and not change.old]
-    return listing(program, launchers[0], files) if program and launchers else None
+    return next(
+        (change.new[0] for change in changes if change.part is Part.START and change.new and not change.old), ""
+    )
 
 
 def _changelog_of(lesson: Pattern, files: Files) -> str | None:
@@ -78,13 +79,13 @@ def _as_history_keeps_it(lesson: Pattern, log: str, changes: Sequence[Case]) -> 
 
 def _with_its_place(lesson: Pattern, log: str, files: Files) -> Pattern:
     parts = [one for one in sections(files.text(log).splitlines(keepends=True)) if one.heading]
-    found = ((one, NOT_RELEASED.fullmatch(one.heading)) for one in parts[:FIRST_HEADINGS])
-    part, name = next(((one, name) for one, name in found if name), (None, None))
-    if not (part and name):
+    named = [(one.line, name[1]) for one in parts[:FIRST_HEADINGS] if (name := NOT_RELEASED.fullmatch(one.heading))]
+    if not named:
         return lesson
-    cited = Citation(path=log, line=part.line)
+    line, section = named[0]
+    cited = Citation(path=log, line=line)
     used = Counter(one.heading for one in parts if TYPE_OF_CHANGE.fullmatch(one.heading))
     types = [heading for heading, count in used.most_common(2) if count >= MIN_WITNESSES]
     if len(types) < 2:
-        return stating(lesson, UNRELEASED, cited, section=name[1])
-    return stating(lesson, UNRELEASED_BY_TYPE, cited, section=name[1], one=types[0], other=types[1])
+        return stating(lesson, UNRELEASED, cited, section=section)
+    return stating(lesson, UNRELEASED_BY_TYPE, cited, section=section, one=types[0], other=types[1])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wellworn.mining.cited.builds.formats import MAX_DEPTH, from_json, from_toml
+from wellworn.mining.cited.builds.formats import MAX_DEPTH, from_json, from_toml, table
 from wellworn.mining.cited.files import Files
 from wellworn.model.claim import Citation
 
@@ -26,10 +26,10 @@ ONE_A_LINE = re.compile(r"""^[ \t]*(?:gem[ (]["'])?([\w-]+)""", re.MULTILINE)
 def listing(program: str, launcher: str, files: Files) -> Citation | None:
     for path in LISTS_OF.get(launcher, ()):
         text = files.text(path)
-        for table, package in _packages(path, text):
+        for heading, package in _packages(path, text):
             is_it = re.split("[:/]", package)[-1] in (program, PACKAGE_OF.get(program))
             if is_it and not package.startswith("@types/"):
-                return Citation(path=path, line=_line_of(package, table, text))
+                return Citation(path=path, line=_line_of(package, heading, text))
     return None
 
 
@@ -41,22 +41,22 @@ def _packages(path: str, text: str) -> list[tuple[str, str]]:
 
 
 def _in_tables(data: object, depth: int = 0) -> Iterator[tuple[str, str]]:
-    for key, value in data.items() if isinstance(data, dict) and depth < MAX_DEPTH else ():
+    for key, value in table(data).items() if depth < MAX_DEPTH else ():
         if LISTS_PACKAGES.fullmatch(key) or (key in AT_THE_TOP and not depth):
             yield from ((key, found[0]) for item in _items(value) if (found := PACKAGE.match(item)))
         elif key != "scripts":
             yield from _in_tables(value, depth + 1)
 
 
-def _items(table: object) -> Iterator[str]:
+def _items(packages: object) -> Iterator[str]:
     """A list of requirements, a table of versions by package, or a table of such lists by group."""
-    if isinstance(table, list):
-        yield from (item for item in table if isinstance(item, str))
-    for key, value in table.items() if isinstance(table, dict) else ():
+    if isinstance(packages, list):
+        yield from (item for item in packages if isinstance(item, str))
+    for key, value in table(packages).items():
         yield from _items(value) if isinstance(value, list) else [key]
 
 
-def _line_of(package: str, table: str, text: str) -> int:
-    start = re.search(rf"(?m)^[^#\n]*?(?<![\w-]){re.escape(table)}\b", text) if table else None
+def _line_of(package: str, heading: str, text: str) -> int:
+    start = re.search(rf"(?m)^[^#\n]*?(?<![\w-]){re.escape(heading)}\b", text) if heading else None
     named = re.compile(rf"(?<![\w/-]){re.escape(package)}(?![\w-])").search(text, start.end() if start else 0)
     return text.count("\n", 0, named.start() if named else 0) + 1

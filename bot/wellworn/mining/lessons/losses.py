@@ -20,11 +20,12 @@ class Commit(NamedTuple):
     started_by: Callable[[Run], list[Task]]
 
 
-def losses(command: str, then: Commit, now: Commit) -> Iterator[str]:
+def losses(command: str, then: Callable[[], Commit], now: Commit) -> Iterator[str]:
+    """The earlier commit is read only for what is missing now, which is seldom anything."""
     for run in runs_in(command, ""):
-        yield from (path for path in _paths(run) if _has(then.files, path) and not _has(now.files, path))
+        yield from (path for path in _paths(run) if not _has(now.files, path) and _has(then().files, path))
         if (name := _task_name(run)) and not now.started_by(run):
-            homes = [now.files.text(task.at.path) for task in then.started_by(run) if task.name == name]
+            homes = [now.files.text(task.at.path) for task in then().started_by(run) if task.name == name]
             if homes and not any(name in re.findall(r"[\w:-]*\w", text) or TAKES_OTHERS.search(text) for text in homes):
                 yield f"the task {name}"
 

@@ -36,7 +36,6 @@ def lessons_at(
     recipes: Sequence[Pattern],
 ) -> list[Pattern]:
     changes = sorted((case for case in cases if case.origin == "history"), key=recency, reverse=True)
-
     now = _commit(revision.files, revision.generators)
 
     @cache
@@ -47,7 +46,7 @@ def lessons_at(
     def lost(command: str, since: datetime) -> str | None:
         then = next((case.id for case in changes if case.time and case.time <= since), commit)
         try:
-            return next(losses(command, at(then), now), None) if then != commit else None
+            return next(losses(command, lambda: at(then), now), None) if then != commit else None
         except PartialCloneError:
             return None
 

@@ -109,7 +109,7 @@ class Forecast:
     def cautions(self, pattern: Pattern) -> list[str]:
         """What to know before merging it."""
         witnessed = cases.find(self._workspace.store, [witness.case for witness in pattern.witnesses])
-        cause = self._gates.cause_of(pattern) if pattern.is_lesson else None
+        cause = self._gates.cause_of(pattern)
         advice = cure(can_mend=self._gates.can_be_mended(cause)) if cause else ""
         found = [
             f"{cause.place} causes this error: “{one_line(cause.text)}” {advice}" if cause else "",
